@@ -1,0 +1,1 @@
+"""Training and evaluation: corpora and ratings in, a model bundle out."""

@@ -1,0 +1,1 @@
+"""Text to flat arrays of tokens, sentences and syntax, computed once for a batch."""

@@ -1,0 +1,1 @@
+"""The `readgate` command, one file a subcommand."""

@@ -1,0 +1,1 @@
+"""Named numbers from an analysis, one file a group."""

@@ -1,0 +1,1 @@
+"""The bundle, the scorer and its verdicts; no Kafka, and no I/O beyond loading."""
