@@ -1,0 +1,1 @@
+"""Training and measuring the tagger, chunker, clause splitter and error finder."""

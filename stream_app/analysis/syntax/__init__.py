@@ -1,0 +1,1 @@
+"""Shallow syntax: tags, chunks, clauses, roles and errors, filled into an Analysis."""

@@ -1,0 +1,32 @@
+"""Names for the codes that codes.pxd declares."""
+
+_PENN_SPELLINGS = {
+    "PRP_POSSESSIVE": "PRP$",
+    "WP_POSSESSIVE": "WP$",
+    "CURRENCY": "$",
+    "COMMA": ",",
+    "PERIOD": ".",
+    "COLON": ":",
+    "OPEN_QUOTE": "``",
+    "CLOSE_QUOTE": "''",
+    "OPEN_BRACKET": "-LRB-",
+    "CLOSE_BRACKET": "-RRB-",
+}
+
+PENN_TAGS = tuple(_PENN_SPELLINGS.get(name, name) for name in Tag.__members__)
+
+# Indexed by Token.error.
+ERROR_KINDS = (
+    "none",
+    "agreement",
+    "article",
+    "verb_form",
+    "confused_word",
+    "repeated_word",
+    "fragment",
+    "run_on",
+    "spelling",
+    "punctuation",
+    "capitalisation",
+    "usage",
+)
