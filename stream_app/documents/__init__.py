@@ -1,0 +1,17 @@
+"""Bytes or files to documents: crawlers' message shapes, HTML, Markdown and file formats."""
+
+from stream_app.documents.document import Document, Unusable
+from stream_app.documents.files import FILE_TYPES, Record, read_files, read_rows
+from stream_app.documents.message import DEFAULT_MAX_BYTES, FORMATS, MessageReader
+
+__all__ = [
+    "DEFAULT_MAX_BYTES",
+    "FILE_TYPES",
+    "FORMATS",
+    "Document",
+    "MessageReader",
+    "Record",
+    "Unusable",
+    "read_files",
+    "read_rows",
+]

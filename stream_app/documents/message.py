@@ -1,0 +1,200 @@
+"""One message, or one row of a file, to a document."""
+
+import codecs
+import json
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+import orjson
+
+from stream_app.documents import shapes
+from stream_app.documents.document import Document, Unusable
+from stream_app.documents.fields import folded, value_at
+from stream_app.documents.markup import decode_page, plain_text
+from stream_app.documents.shapes import Form, Shape
+from stream_app.errors import ReadgateError
+
+Format = Literal["auto", "text", "html", "markdown"]
+FORMATS = get_args(Format)
+
+# Common Crawl cuts pages at 5 MiB. Base64 adds a third, and some crawlers send several forms.
+DEFAULT_MAX_BYTES = 32 * 2**20
+
+# Confluent's Schema Registry puts a zero byte and a four-byte schema id before the JSON.
+_REGISTRY_PREFIX_BYTES = 5
+# Enough for a Firecrawl event inside a Kafka Connect envelope.
+_MAX_ENVELOPES = 2
+_JSON_TYPES = {dict: "an object", list: "an array", str: "a string", bool: "a boolean"}
+
+
+@dataclass(frozen=True, slots=True)
+class MessageReader:
+    """Finds the text, id and URL of a record. Thread-safe; bad input gives an `Unusable`.
+
+    Fields are dotted paths; those left None follow the table in `shapes`. A `format` other than
+    "auto" means bare bodies or, where there are fields, the form of the text field.
+    """
+
+    text_field: str | None = None
+    id_field: str | None = None
+    url_field: str | None = None
+    format: Format = "auto"
+    max_bytes: int = DEFAULT_MAX_BYTES
+
+    def __post_init__(self) -> None:
+        if self.format not in FORMATS:
+            raise ReadgateError(f"format {self.format!r} is not one of {', '.join(FORMATS)}")
+
+    @property
+    def takes_bare_bodies(self) -> bool:
+        return self.format != "auto" and self.text_field is None
+
+    def read(self, value: bytes | None) -> Document | Unusable:
+        """Read the value of a Kafka message."""
+        if value is None:
+            return Unusable("no_text", "a tombstone: the message has no value")
+        if self.takes_bare_bodies:
+            return self.read_body(value, self.format)
+        return self.read_json(value)
+
+    def read_body(self, body: bytes, form: Form, charset: str | None = None) -> Document | Unusable:
+        if len(body) > self.max_bytes:
+            return self.too_large()
+        if form == "html":
+            return Document(None, plain_text(decode_page(body, charset), form))
+        return Document(None, plain_text(body.decode("utf-8-sig", "replace"), form))
+
+    def read_json(self, value: bytes) -> Document | Unusable:
+        if len(value) > self.max_bytes:
+            return self.too_large()
+        if value and value[0] in b"\x00\xef":
+            value = _without_prefix(value)
+        try:
+            record = orjson.loads(value)
+        except orjson.JSONDecodeError as error:
+            return Unusable("invalid_json", f"{error.msg}, at character {error.pos + 1}")
+        document = self.read_record(record)
+        if type(document.id) is float:
+            return self._read_with_exact_numbers(value, document)
+        return document
+
+    def read_record(self, record: Any) -> Document | Unusable:
+        """Read a record that is already parsed."""
+        if not isinstance(record, dict):
+            kind = "null" if record is None else _JSON_TYPES.get(type(record), "a number")
+            return Unusable("no_text", f"the record is {kind}, not an object")
+        document = self._find(record, _MAX_ENVELOPES)
+        if document is None:
+            return Unusable("no_text", self._why_no_text(record), self._id(record))
+        return document
+
+    def too_large(self) -> Unusable:
+        return Unusable("too_large", f"over the limit of {self.max_bytes:,} bytes")
+
+    def _find(self, record: dict[str, Any], envelopes_left: int) -> Document | None:
+        fields = folded(record)
+        text = self._named_text(record) if self.text_field else self._known_text(fields)
+        if text is not None:
+            return Document(self._id(record), text, self._url(record, fields))
+        for name in shapes.ENVELOPES if envelopes_left else ():
+            inside = fields.get(name)
+            pages = [
+                page
+                for item in (inside if isinstance(inside, list) else [inside])
+                if isinstance(item, dict) and (page := self._find(item, envelopes_left - 1))
+            ]
+            if pages:
+                return self._unwrapped(record, pages)
+        return None
+
+    def _unwrapped(self, envelope: dict[str, Any], pages: list[Document]) -> Document:
+        document = pages[0]
+        if len(pages) > 1:
+            text = "\n\n".join(page.text for page in pages)
+            document = Document(None, text, document.url, tuple(pages))
+        # An envelope's own id names the job, not the page, so it counts only when asked for.
+        if self.id_field and document.id is None:
+            document.id = self._id(envelope)
+        if document.url is None:
+            document.url = self._url(envelope, folded(envelope))
+        return document
+
+    def _named_text(self, record: dict[str, Any]) -> str | None:
+        path = str(self.text_field)
+        content = _string(value_at(record, path), repeated=True)
+        if content is None:
+            return None
+        last = path.rpartition(".")[2].lower()
+        known = (shape for shape in shapes.SHAPES if shape.text_field.rpartition(".")[2] == last)
+        return self._plain(content, next(known, Shape(path, "auto")), record)
+
+    def _known_text(self, fields: dict[str, Any]) -> str | None:
+        blank = None
+        for shape in shapes.SHAPES:
+            content = fields.get(shape.text_field)
+            if type(content) is not str:
+                content = _string(value_at(fields, shape.text_field), shape.repeated)
+            if content and not content.isspace():
+                return self._plain(content, shape, fields)
+            if blank is None:
+                blank = content
+        return blank
+
+    def _plain(self, content: str, shape: Shape, record: dict[str, Any]) -> str:
+        form = shape.form if self.format == "auto" else self.format
+        charset = value_at(record, shapes.CHARSET_FIELD) if form == "body" else None
+        return plain_text(content, form, charset if isinstance(charset, str) else None)
+
+    def _id(self, record: dict[str, Any]) -> Any:
+        for path in (self.id_field,) if self.id_field else shapes.ID_FIELDS:
+            value = _first(value_at(record, path))
+            if type(value) in (str, int, float) and value != "":
+                return value
+        return None
+
+    def _url(self, record: dict[str, Any], fields: dict[str, Any]) -> str | None:
+        for path in (self.url_field,) if self.url_field else shapes.URL_FIELDS:
+            value = _first(value_at(record, path))
+            if value and type(value) is str:
+                return value
+        source = fields.get(shapes.URL_OR_NAME_FIELD)
+        return source if type(source) is str and "://" in source else None
+
+    def _read_with_exact_numbers(
+        self, value: bytes, rounded: Document | Unusable
+    ) -> Document | Unusable:
+        """orjson rounds integers beyond 64 bits, such as a 128-bit hash; such an id is a string."""
+        try:
+            return self.read_record(
+                json.loads(
+                    value, parse_int=lambda digits: digits if len(digits) > 18 else int(digits)
+                )
+            )
+        except RecursionError:
+            return rounded
+
+    def _why_no_text(self, record: dict[str, Any]) -> str:
+        path = self.text_field or "text"
+        value = value_at(record, path)
+        if value is not None:
+            return f"'{path}' is {_JSON_TYPES.get(type(value), 'a number')}, not a string"
+        if self.text_field:
+            return f"the record has no '{path}'"
+        return "no known text field; name yours with --text-field"
+
+
+def _without_prefix(value: bytes) -> bytes:
+    if value[0] == 0:
+        return value[_REGISTRY_PREFIX_BYTES:]
+    return value.removeprefix(codecs.BOM_UTF8)
+
+
+def _string(value: Any, repeated: bool) -> str | None:
+    if repeated and isinstance(value, list) and value and all(type(v) is str for v in value):
+        return "\n".join(value)
+    return value if isinstance(value, str) else None
+
+
+def _first(value: Any) -> Any:
+    """Nutch makes every field an array."""
+    return value[0] if type(value) is list and value else value
