@@ -1,6 +1,7 @@
 """Bytes or files to documents: crawlers' message shapes, HTML, Markdown and file formats."""
 
 from stream_app.documents.document import Document, Unusable
+from stream_app.documents.fields import value_at
 from stream_app.documents.files import FILE_TYPES, Record, read_files, read_rows
 from stream_app.documents.message import DEFAULT_MAX_BYTES, FORMATS, MessageReader
 
@@ -14,4 +15,5 @@ __all__ = [
     "Unusable",
     "read_files",
     "read_rows",
+    "value_at",
 ]

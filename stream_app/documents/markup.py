@@ -4,6 +4,7 @@ import base64
 import re
 
 from stream_app.documents.shapes import Form
+from stream_app.documents.tag_soup import tamed
 
 # Only tags that open a page or a block count: prose may well begin with "<s>" or "<3".
 _HTML_START = re.compile(
@@ -27,9 +28,10 @@ def plain_text(content: str, form: Form, charset: str | None = None) -> str:
 
 def decode_page(page: bytes, charset: str | None = None) -> str:
     """A web page's characters, by the charset that came with it or else by its own."""
-    from resiliparse.parse.encoding import bytes_to_str, detect_encoding
+    from resiliparse.parse.encoding import bytes_to_str, detect_encoding, map_encoding_to_html5
 
-    return bytes_to_str(page, charset or detect_encoding(page, from_html_meta=True), "replace")
+    declared = charset and map_encoding_to_html5(charset, fallback_utf8=False)
+    return bytes_to_str(page, declared or detect_encoding(page, from_html_meta=True) or "utf-8")
 
 
 def _from_base64(content: str, charset: str | None) -> str:
@@ -42,11 +44,17 @@ def _from_base64(content: str, charset: str | None) -> str:
 def _main_text(html: str) -> str:
     from resiliparse.extract.html2text import extract_plain_text
 
-    return extract_plain_text(html, main_content=True, list_bullets=False, alt_texts=False)
+    return extract_plain_text(tamed(html), main_content=True, list_bullets=False, alt_texts=False)
 
 
 def _markdown_text(markdown: str) -> str:
     import pyromark
     from resiliparse.extract.html2text import extract_plain_text
 
-    return extract_plain_text(pyromark.html(markdown), list_bullets=False, alt_texts=False)
+    html = pyromark.html(
+        markdown,
+        options=pyromark.Options.ENABLE_TABLES
+        | pyromark.Options.ENABLE_STRIKETHROUGH
+        | pyromark.Options.ENABLE_YAML_STYLE_METADATA_BLOCKS,
+    )
+    return extract_plain_text(tamed(html), list_bullets=False, alt_texts=False)

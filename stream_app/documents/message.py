@@ -57,12 +57,15 @@ class MessageReader:
             return self.read_body(value, self.format)
         return self.read_json(value)
 
-    def read_body(self, body: bytes, form: Form, charset: str | None = None) -> Document | Unusable:
+    def read_body(self, body: bytes, form: Form) -> Document | Unusable:
         if len(body) > self.max_bytes:
             return self.too_large()
         if form == "html":
-            return Document(None, plain_text(decode_page(body, charset), form))
-        return Document(None, plain_text(body.decode("utf-8-sig", "replace"), form))
+            return Document(None, plain_text(decode_page(body), form))
+        try:
+            return Document(None, plain_text(body.decode("utf-8-sig"), form))
+        except UnicodeDecodeError as error:
+            return Unusable("no_text", f"not UTF-8 text, at byte {error.start + 1}")
 
     def read_json(self, value: bytes) -> Document | Unusable:
         if len(value) > self.max_bytes:

@@ -1,34 +1,17 @@
-"""Files and folders to records, streamed."""
+"""Files and folders to records, streamed: one module a file type."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+from stream_app.documents.files.reading import read_files, read_sources
+from stream_app.documents.files.record import Record
+from stream_app.documents.files.rows import fields_of, read_rows
+from stream_app.documents.files.source import FILE_TYPES, Source, find_sources
 
-import orjson
-from xopen import xopen
-
-from stream_app.documents.document import Document, Unusable
-from stream_app.documents.message import MessageReader
-
-FILE_TYPES = ("jsonl",)
-
-
-@dataclass(slots=True)
-class Record:
-    place: str
-    message: bytes
-    document: Document | Unusable
-
-
-def read_files(paths: Iterable[str | Path], reader: MessageReader) -> Iterator[Record]:
-    for path in paths:
-        with xopen(path, "rb", threads=0) as lines:
-            for number, line in enumerate(lines, 1):
-                if message := line.strip():
-                    yield Record(f"{path}:{number}", message, reader.read(message))
-
-
-def read_rows(paths: Iterable[str | Path]) -> Iterator[dict[str, Any]]:
-    for record in read_files(paths, MessageReader()):
-        yield orjson.loads(record.message)
+__all__ = [
+    "FILE_TYPES",
+    "Record",
+    "Source",
+    "fields_of",
+    "find_sources",
+    "read_files",
+    "read_rows",
+    "read_sources",
+]

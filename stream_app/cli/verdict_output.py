@@ -1,0 +1,114 @@
+"""Prints verdicts: JSON Lines for a program, a table for a person."""
+
+import shutil
+import sys
+import textwrap
+from collections import Counter
+
+import click
+import orjson
+
+from stream_app.cli.printable import printable
+from stream_app.corpus.batches import ScoredBatch
+from stream_app.documents import Document, Unusable
+from stream_app.scoring.verdict import Span, Verdict
+
+_COLOURS = {"readable": "green", "unreadable": "red", "dead_letter": "yellow"}
+_ID_WIDTH = 24
+_REASONS_WIDTH = 24
+_CONTEXT_CHARACTERS = 40
+_MAX_SPAN_CHARACTERS = 400
+_INDENT = "    "
+
+
+def print_json(batch: ScoredBatch) -> None:
+    lines = []
+    for record, document, verdict in zip(*batch, strict=True):
+        fields = verdict.to_dict()
+        if isinstance(document, Unusable):
+            fields["detail"] = f"{record.place}: {document.detail}"
+        lines.append(orjson.dumps(fields, option=orjson.OPT_SERIALIZE_NUMPY))
+    lines.append(b"")
+    sys.stdout.buffer.write(b"\n".join(lines))
+    sys.stdout.buffer.flush()
+
+
+class Table:
+    """Columns have fixed widths, so that rows can be shown as they come."""
+
+    def __init__(self) -> None:
+        self._width = shutil.get_terminal_size().columns
+        self._has_heading = False
+
+    def print(self, batch: ScoredBatch) -> None:
+        lines = []
+        if not self._has_heading:
+            self._has_heading = True
+            heading = f"{'ID':{_ID_WIDTH}} {'ROUTE':11} SCORE {'REASONS':{_REASONS_WIDTH}} TEXT"
+            lines.append(click.style(heading, bold=True))
+        for record, document, verdict in zip(*batch, strict=True):
+            if isinstance(document, Document):
+                lines += [self._row(verdict, document.text), *self._details(verdict, document.text)]
+            else:
+                lines += [
+                    self._row(verdict, ""),
+                    *self._wrapped(f"{record.place}: {document.detail}"),
+                ]
+        click.echo("\n".join(lines))
+
+    def _row(self, verdict: Verdict, text: str) -> str:
+        id = printable(str(verdict.id))
+        if len(id) > _ID_WIDTH:  # The end of a path or a URL says the most.
+            id = "…" + id[1 - _ID_WIDTH :]
+        score = "-" if verdict.score is None else f"{verdict.score:.2f}"
+        left = f"{id:{_ID_WIDTH}} "
+        route = f"{verdict.route:11}"
+        right = f" {score:>5} {','.join(verdict.reasons):{_REASONS_WIDTH}} "
+        room = max(self._width - len(left + route + right), 0)
+        opening = " ".join(printable(text[: 4 * room]).split())[:room]
+        return (
+            left
+            + click.style(route, fg=_COLOURS[verdict.route])
+            + right
+            + click.style(opening, dim=True)
+        )
+
+    def _details(self, verdict: Verdict, text: str) -> list[str]:
+        notes = []
+        if verdict.coherence is not None:
+            notes.append(
+                f"coherence {verdict.coherence:.2f} ({'high' if verdict.coherent else 'low'})"
+            )
+        if verdict.perplexity is not None:
+            notes.append(f"perplexity {verdict.perplexity:.1f}")
+        if verdict.readable_spans is not None:
+            ranges = ", ".join(f"{start}-{end}" for start, end in verdict.readable_spans)
+            notes.append(f"readable characters: {ranges or 'none'}")
+        if verdict.features is not None:
+            notes.append(
+                " ".join(f"{name}={value:.4g}" for name, value in verdict.features.items())
+            )
+        lines = [line for note in notes for line in self._wrapped(note)]
+        return lines + [_highlighted(text, span) for span in verdict.spans or ()]
+
+    def _wrapped(self, note: str) -> list[str]:
+        room = max(self._width - len(_INDENT), 20)
+        return [
+            _INDENT + line for line in textwrap.wrap(printable(note), room, break_on_hyphens=False)
+        ]
+
+
+def _highlighted(text: str, span: Span) -> str:
+    end = min(span.end, span.start + _MAX_SPAN_CHARACTERS)
+    before = printable(text[max(span.start - _CONTEXT_CHARACTERS, 0) : span.start])
+    after = "…" if end < span.end else printable(text[end : end + _CONTEXT_CHARACTERS])
+    marked = click.style(printable(text[span.start : end]), fg="black", bg="yellow")
+    label = click.style(f"{span.reason}:", bold=True)
+    return f"{_INDENT}{label} {click.style(before, dim=True)}{marked}{click.style(after, dim=True)}"
+
+
+def summary(routes: Counter[str]) -> str:
+    return (
+        f"{routes['readable']:,} readable, {routes['unreadable']:,} unreadable, "
+        f"{routes['dead_letter']:,} dead letters"
+    )

@@ -1,0 +1,1 @@
+"""Scoring a corpus of files, without Kafka."""

@@ -1,0 +1,85 @@
+"""Records in, verdicts out, in order: a batch at a time, on one thread or several."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TYPE_CHECKING, NamedTuple
+
+from stream_app.documents import Document, Record, Unusable
+from stream_app.errors import ReadgateError
+from stream_app.scoring.verdict import Verdict
+
+if TYPE_CHECKING:
+    from stream_app import Scorer
+
+_BATCH_BYTES = 2**19
+_BATCH_RECORDS = 2048
+_BATCHES_AHEAD_PER_THREAD = 2
+
+
+class ScoredBatch(NamedTuple):
+    """Three lists of one length."""
+
+    records: list[Record]
+    documents: list[Document | Unusable]
+    verdicts: list[Verdict]
+
+
+def score_records(
+    records: Iterable[Record], scorer: "Scorer", threads: int = 1
+) -> Iterator[ScoredBatch]:
+    """If reading fails, everything read until then is scored before the error is raised."""
+    if threads == 1:
+        yield from (_score(batch, scorer) for batch in _batches(records))
+        return
+    pending: deque[Future[ScoredBatch]] = deque()
+    failure = None
+    with ThreadPoolExecutor(threads, thread_name_prefix="score") as pool:
+        try:
+            for batch in _batches(records):
+                pending.append(pool.submit(_score, batch, scorer))
+                ahead = 0 if batch[-1].pauses else threads * _BATCHES_AHEAD_PER_THREAD
+                while len(pending) > ahead:
+                    yield pending.popleft().result()
+        except ReadgateError as error:
+            failure = error
+        while pending:
+            yield pending.popleft().result()
+    if failure:
+        raise failure
+
+
+def _batches(records: Iterable[Record]) -> Iterator[list[Record]]:
+    batch: list[Record] = []
+    size = 0
+    failure = None
+    try:
+        for record in records:
+            batch.append(record)
+            size += len(record.message)
+            if size >= _BATCH_BYTES or len(batch) >= _BATCH_RECORDS or record.pauses:
+                yield batch
+                batch, size = [], 0
+    except ReadgateError as error:
+        failure = error
+    if batch:
+        yield batch
+    if failure:
+        raise failure
+
+
+def _score(records: list[Record], scorer: "Scorer") -> ScoredBatch:
+    documents = [record.read(record.message) for record in records]
+    texts, ids = [], []
+    dead_letters = {}
+    for index, document in enumerate(documents):
+        id = records[index].place if document.id is None else document.id
+        if isinstance(document, Document):
+            texts.append(document.text)
+            ids.append(id)
+        else:
+            dead_letters[index] = Verdict.dead_letter(id, document.reason, scorer.version)
+    verdicts = scorer.score_batch(texts, ids) if texts else []
+    for index, verdict in dead_letters.items():
+        verdicts.insert(index, verdict)
+    return ScoredBatch(records, documents, verdicts)

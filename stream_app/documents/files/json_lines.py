@@ -1,0 +1,48 @@
+"""JSON Lines. This is the hot path: a line is split off here and parsed only when scored."""
+
+import codecs
+import io
+from collections.abc import Iterator
+
+from stream_app.documents.files.opening import CHUNK_BYTES, skip_byte_order_mark
+from stream_app.documents.files.record import Record, unusable_record
+from stream_app.documents.files.source import Source
+from stream_app.documents.message import MessageReader
+
+_BLANK = b" \t\r\n"
+
+
+def read(stream: io.BufferedReader, source: Source, reader: MessageReader) -> Iterator[Record]:
+    skip_byte_order_mark(stream)
+    name, read_json = source.name, reader.read_json
+    number = 0
+    # The limit is on the record, so leave room for its line end.
+    for lines in _lines(stream, reader.max_bytes + 2):
+        records = []
+        for line in lines:
+            number += 1
+            if line is None:
+                records.append(unusable_record(f"{name}:{number}", source, reader.too_large()))
+            elif (message := line.strip(_BLANK)) and message != codecs.BOM_UTF8:
+                records.append(Record(f"{name}:{number}", message, source, read_json, line))
+        if records:
+            records[-1].pauses = source.is_idle()
+            yield from records
+
+
+def _lines(stream: io.BufferedReader, limit: int) -> Iterator[list[bytes | None]]:
+    """The whole lines of each read. None stands for a line too long to keep in memory."""
+    unfinished: list[bytes] = []
+    size = 0
+    while chunk := stream.read1(CHUNK_BYTES):
+        # readlines() finds line ends with memchr, several times as fast as split().
+        pieces = io.BytesIO(chunk).readlines()
+        rest = b"" if chunk.endswith(b"\n") else pieces.pop()
+        if pieces:
+            yield [b"".join([*unfinished, pieces[0]]) if size <= limit else None, *pieces[1:]]
+            unfinished, size = [], 0
+        size += len(rest)
+        if size <= limit:
+            unfinished.append(rest)
+    if size:
+        yield [b"".join(unfinished) if size <= limit else None]

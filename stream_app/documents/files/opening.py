@@ -1,0 +1,88 @@
+"""Opens a source as a stream of uncompressed bytes."""
+
+import codecs
+import contextlib
+import io
+import select
+import sys
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from stream_app.documents.files.source import Source
+from stream_app.errors import ReadgateError
+
+CHUNK_BYTES = 2**18
+_COMPRESSED = (
+    b"\x1f\x8b",
+    b"\x28\xb5\x2f\xfd",
+    b"\xfd7zXZ\x00",
+    *(b"BZh%d1AY" % n for n in range(10)),
+)
+_IDLE_SECONDS = 0.05
+
+
+class FileError(ReadgateError):
+    """A file cannot be read, or read any further. The message leaves the file's name out."""
+
+
+@contextlib.contextmanager
+def opened(source: Source) -> Iterator[io.BufferedReader]:
+    """Compression is known by the content, not the name."""
+    with contextlib.ExitStack() as stack:
+        file: Any = stack.enter_context(source.path.open("rb")) if source.path else sys.stdin.buffer
+        if source.size is None:
+            source.is_idle = lambda: _is_idle(file)
+        stream = io.BufferedReader(_Counted(file, source.advance), CHUNK_BYTES)
+        if stream.peek().startswith(_COMPRESSED):
+            from xopen import xopen
+
+            archive = stack.enter_context(xopen(stream, "rb", threads=0))
+            stream = io.BufferedReader(_Unpacked(archive), CHUNK_BYTES)
+        yield stream
+
+
+def skip_byte_order_mark(stream: io.BufferedReader) -> None:
+    head = stream.peek()
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise FileError("it is UTF-16; save it as UTF-8")
+    if head.startswith(codecs.BOM_UTF8):
+        stream.read(len(codecs.BOM_UTF8))
+
+
+def _is_idle(pipe: Any) -> bool:
+    try:
+        return not select.select([pipe], [], [], _IDLE_SECONDS)[0]
+    except OSError:  # A stream in memory, which never makes its reader wait.
+        return False
+
+
+class _Counted(io.RawIOBase):
+    def __init__(self, file: Any, advance: Callable[[int], object]) -> None:
+        self._file = file
+        self._advance = advance
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        count = self._file.readinto1(buffer)
+        self._advance(count)
+        return count
+
+
+class _Unpacked(io.RawIOBase):
+    def __init__(self, archive: Any) -> None:
+        self._archive = archive
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            data = self._archive.read1(len(buffer))
+        except EOFError as error:
+            raise FileError("the archive is cut off; copy or download it again") from error
+        except Exception as error:  # Each codec has error types of its own.
+            raise FileError(f"the archive is damaged ({error})") from error
+        buffer[: len(data)] = data
+        return len(data)

@@ -1,0 +1,52 @@
+"""Files that are one document each: text, HTML and Markdown."""
+
+import io
+from collections.abc import Iterator
+from typing import Any
+
+import orjson
+
+from stream_app.documents.document import Document, Unusable
+from stream_app.documents.files.opening import FileError
+from stream_app.documents.files.record import Record, unusable_record
+from stream_app.documents.files.source import Source
+from stream_app.documents.markup import decode_page
+from stream_app.documents.message import MessageReader
+
+
+def read(stream: io.BufferedReader, source: Source, reader: MessageReader) -> Iterator[Record]:
+    body = stream.read(reader.max_bytes + 1)
+    place, form = source.name, str(source.type)
+    if len(body) > reader.max_bytes:
+        yield unusable_record(place, source, reader.too_large())
+    elif reader.takes_bare_bodies:
+        yield Record(place, body, source, reader.read, body)
+    elif form == "html":
+        yield page_record(place, source, reader, body, id=place, html=decode_page(body))
+    else:
+        if not source.type_is_stated and _opens_with_a_record(body, reader):
+            raise FileError(
+                "it is ambiguous: named as text, but its first line is a JSON record; "
+                "give --file-type jsonl or --file-type text"
+            )
+        try:
+            text = body.decode("utf-8-sig")
+        except UnicodeDecodeError as error:
+            problem = Unusable("no_text", f"not UTF-8 text, at byte {error.start + 1}")
+            yield unusable_record(place, source, problem, body)
+        else:
+            yield page_record(place, source, reader, body, id=place, **{form: text})
+
+
+def page_record(
+    place: str, source: Source, reader: MessageReader, original: bytes, **fields: Any
+) -> Record:
+    """A record whose field names are ours, so that those the user gave do not apply."""
+    message = orjson.dumps(fields)
+    # The size was checked before escaping added to it.
+    own_reader = MessageReader(format=reader.format, max_bytes=len(message))
+    return Record(place, message, source, own_reader.read_json, original)
+
+
+def _opens_with_a_record(body: bytes, reader: MessageReader) -> bool:
+    return isinstance(reader.read_json(body.partition(b"\n")[0]), Document)

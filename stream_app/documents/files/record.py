@@ -1,0 +1,58 @@
+"""One record of a file."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+import orjson
+
+from stream_app.documents.document import Document, Unusable
+from stream_app.documents.files.source import Source
+
+
+@dataclass(slots=True)
+class Record:
+    """`place` is the file and the line or row; `message` is what to publish to Kafka.
+
+    `original` is the record in its file's own form. `pauses` says that a pipe has nothing more for
+    now, so that whoever collects batches should not wait. `is_pointer` marks a record that has
+    no JSON form, whose message only points to its place.
+    """
+
+    place: str
+    message: bytes
+    source: Source
+    read: Callable[[bytes], Document | Unusable]
+    original: Any = None
+    pauses: bool = False
+    is_pointer: bool = False
+
+    @property
+    def document(self) -> Document | Unusable:
+        """Read on each use, so that the work falls to the thread that scores, if to any."""
+        return self.read(self.message)
+
+
+def unusable_record(place: str, source: Source, problem: Unusable, original: Any = None) -> Record:
+    """A record that is known to be a dead letter before any message is made of it."""
+    pointer = {"id": problem.id or place, "place": place, "problem": problem.detail}
+    return Record(
+        place, orjson.dumps(pointer), source, lambda _: problem, original, is_pointer=True
+    )
+
+
+def as_json(value: Any) -> bytes:
+    """A parsed row as a message. Raises UnicodeError for a string that is not Unicode."""
+    try:
+        return orjson.dumps(value, default=_json_value)
+    except orjson.JSONEncodeError:  # Among others, integers beyond 64 bits.
+        return json.dumps(value, default=_json_value, ensure_ascii=False).encode()
+
+
+def _json_value(value: Any) -> Any:
+    if isinstance(value, Decimal):
+        return float(value)
+    # Older Parquet writers store strings as plain binary.
+    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)

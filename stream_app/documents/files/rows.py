@@ -1,0 +1,56 @@
+"""Whole rows, for files that hold labels beside their text."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from stream_app.documents.document import Unusable
+from stream_app.documents.fields import folded
+from stream_app.documents.files.reading import read_files
+from stream_app.documents.files.record import Record
+from stream_app.documents.message import MessageReader
+from stream_app.errors import ReadgateError
+
+# "007" is a name. "1,234" could be either of two numbers, so it stays a string.
+_NUMBER = re.compile(r"[-+]?(?:0|[1-9]\d{0,17})(\.\d+|,(?!\d{3}$)\d+)?", re.ASCII)
+
+
+def read_rows(
+    paths: Iterable[str | Path], reader: MessageReader | None = None, file_type: str | None = None
+) -> Iterator[dict[str, Any]]:
+    """Each record's fields, also under lower-case keys, with `text` and `id` as scoring sees them.
+
+    A row without text is passed on as it is; one that cannot be parsed raises ReadgateError.
+    """
+    for record in read_files(paths, reader or MessageReader(), file_type):
+        row, document = fields_of(record), record.document
+        if isinstance(document, Unusable):
+            if not row:
+                raise ReadgateError(f"{record.place}: {document.reason}: {document.detail}")
+        else:
+            row["text"] = document.text
+        row["id"] = record.place if document.id is None else document.id
+        yield row
+
+
+def fields_of(record: Record) -> dict[str, Any]:
+    """The record's fields, with a table's numbers as numbers. Empty if it cannot be parsed."""
+    try:
+        row = orjson.loads(record.message.removeprefix(b"\xef\xbb\xbf"))
+    except orjson.JSONDecodeError:
+        return {}
+    if not isinstance(row, dict) or record.is_pointer:
+        return {}
+    if record.source.type in ("csv", "tsv"):
+        row = {column: _typed(cell) for column, cell in row.items()}
+    return row | folded(row)
+
+
+def _typed(cell: str) -> Any:
+    number = _NUMBER.fullmatch(cell)
+    if number is None:
+        return cell or None
+    return float(cell.replace(",", ".")) if number[1] else int(cell)

@@ -1,0 +1,93 @@
+"""WARC and WET. A response, resource or conversion is a record; the rest describes the crawl."""
+
+import io
+from collections.abc import Iterator
+from typing import Any
+
+from stream_app.documents.document import Unusable
+from stream_app.documents.files.opening import FileError
+from stream_app.documents.files.page import page_record
+from stream_app.documents.files.record import Record, unusable_record
+from stream_app.documents.files.source import Source
+from stream_app.documents.markup import decode_page
+from stream_app.documents.message import MessageReader
+
+_FIELD_BY_MEDIA_TYPE = {
+    "text/html": "html",
+    "application/xhtml+xml": "html",
+    "text/markdown": "markdown",
+    "text/plain": "text",
+    "": "text",  # Read as HTML if it opens as HTML.
+}
+_CONTENT_TYPES = ("response", "resource", "conversion")
+# Wget's own log, and Heritrix's name look-ups.
+_NOT_PAGES = ("metadata:", "dns:")
+
+
+def read(stream: io.BufferedReader, source: Source, reader: MessageReader) -> Iterator[Record]:
+    from fastwarc.warc import ArchiveIterator
+
+    number = 0
+    try:
+        for entry in ArchiveIterator(
+            stream, parse_http=False, auto_decode="none", stream_detect=False
+        ):
+            place = f"{source.name}:{number + 1}"
+            too_large = entry.content_length > reader.max_bytes
+            block = b"" if too_large else entry.reader.read()
+            length = entry.consume() if too_large else len(block)
+            if length < entry.content_length or "Content-Length" not in entry.headers:
+                raise FileError(f"the archive is cut off in record {number + 1}")
+            number += 1
+            if entry.headers.get("WARC-Type") not in _CONTENT_TYPES or _url(entry).startswith(
+                _NOT_PAGES
+            ):
+                continue
+            if too_large:
+                yield unusable_record(place, source, reader.too_large())
+            else:
+                yield _record(entry, block, place, source, reader)
+    except OSError as error:
+        raise FileError(
+            f"it is cut off, damaged or not WARC after record {number} ({error})"
+        ) from error
+
+
+def _record(entry: Any, block: bytes, place: str, source: Source, reader: MessageReader) -> Record:
+    head = io.BytesIO()
+    entry.headers.write(head)
+    original = head.getvalue() + block + b"\r\n\r\n"
+    media_type, charset, body = entry.headers.get("Content-Type", ""), "utf-8", block
+    if entry.is_http:
+        media_type, charset, body = _response(original, reader.max_bytes + 1)
+    field = _FIELD_BY_MEDIA_TYPE.get(media_type.partition(";")[0].strip().lower())
+    if field is None:
+        problem = Unusable("no_text", "the content is neither HTML nor text", entry.record_id)
+        return unusable_record(place, source, problem, original)
+    if len(body) > reader.max_bytes:
+        return unusable_record(place, source, reader.too_large(), original)
+    content = decode_page(body, charset if entry.is_http or field != "html" else None)
+    fields = {"id": entry.record_id, "url": _url(entry), field: content}
+    return page_record(place, source, reader, original, **fields)
+
+
+def _response(original: bytes, limit: int) -> tuple[str, str | None, bytes]:
+    """Media type, charset and body. Some crawlers decode a body but keep its old headers."""
+    from fastwarc.warc import ArchiveIterator
+
+    for decoding in ("all", "content", "transfer", "none"):
+        try:
+            response = next(ArchiveIterator(io.BytesIO(original), auto_decode=decoding))
+            return (
+                response.http_content_type or "",
+                response.http_charset,
+                response.reader.read(limit),
+            )
+        except (OSError, ValueError):
+            continue
+    return "not a response", None, b""
+
+
+def _url(entry: Any) -> str:
+    # WARC 1.0's grammar put the address in angle brackets, and Wget follows it.
+    return entry.headers.get("WARC-Target-URI", "").strip("<>")
