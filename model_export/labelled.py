@@ -6,7 +6,7 @@ from math import isfinite
 from pathlib import Path
 from typing import Any
 
-from stream_app.documents import read_rows
+from stream_app.documents import MessageReader, read_rows
 from stream_app.errors import ReadgateError
 
 LOWEST, HIGHEST = 1.0, 5.0
@@ -31,7 +31,7 @@ class Passage:
 def read_passages(
     paths: Iterable[str | Path],
     *,
-    text_field: str = "text",
+    text_field: str | None = None,
     label_field: str = "readability",
     group_field: str = "group",
     genre_field: str = "genre",
@@ -41,15 +41,16 @@ def read_passages(
 
     A row without a group is a group of its own, and one without a source has its file's name.
     """
-    passages = []
+    passages: list[Passage] = []
+    reader = MessageReader(text_field=text_field)
     for path in map(Path, paths):
         before = len(passages)
-        for number, row in enumerate(read_rows([path]), start=1):
+        for number, row in enumerate(read_rows([path], reader), start=1):
             place = f"{path}:{number}"
             try:
                 passage = Passage(
                     id=_name(row.get("id"), f"{path.name}:{number}"),
-                    text=_text(row, text_field),
+                    text=_text(row, text_field or "text"),
                     group=_name(_find(row, group_field), place),
                     genre=_name(_find(row, genre_field), ""),
                     source=_name(row.get("source"), set_name(path)),
@@ -89,8 +90,9 @@ def _name(value: Any, otherwise: str) -> str:
 
 
 def _text(row: Mapping[str, Any], name: str) -> str:
-    text = _find(row, name)
-    if not isinstance(text, str):
+    # The reader has put the named field's text under "text", if it found any.
+    text = row.get("text")
+    if not isinstance(text, str) or _find(row, name) is None:
         raise ValueError(f"no text in {name!r}; the row has {list(row)}. See --text-field.")
     return text
 
