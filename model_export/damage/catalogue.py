@@ -74,7 +74,7 @@ TRAINED = (
     Damage("few_learner_errors", "grammar", writing.few_learner_errors, 4.0),
     Damage("many_learner_errors", "grammar", writing.many_learner_errors, 3.0),
     Damage("constant_learner_errors", "grammar", writing.constant_learner_errors, 2.5),
-    Damage("spliced_sentences", "disjointed", splicing.spliced_sentences, 3.0),
+    Damage("spliced_sentences", "disjointed", splicing.spliced_sentences, 3.5),
     Damage("spliced_fragments", "salad", splicing.spliced_fragments, 1.5),
 )
 """Kinds to train on. Those that score 3 or more stay readable and should be kept."""

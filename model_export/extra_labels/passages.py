@@ -1,11 +1,14 @@
 """Join the ratings, which hold no text, to the documents in the data folder."""
 
 import csv
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import orjson
+from xopen import xopen
+
 from model_export.labelled import Passage
-from stream_app.documents import read_rows
 from stream_app.errors import ReadgateError
 
 RATINGS = Path(__file__).with_name("ratings.tsv")
@@ -34,12 +37,20 @@ def extra_passages(data: Path, ratings: Path = RATINGS) -> list[Passage]:
     documents = {
         document["id"]: (document, genre)
         for name, genre in _GENRE_OF_FILE.items()
-        for document in read_rows([data / "crawl" / name])
+        for document in _stored_rows(data / "crawl" / name)
         if document["id"] in wanted
     }
     if missing := wanted - documents.keys():
         raise ReadgateError(f"{min(missing)} is rated, but is in no file of {data / 'crawl'}")
     return [_passage(row, *documents[row["document"]]) for row in rows]
+
+
+def _stored_rows(path: Path) -> Iterator[dict[str, Any]]:
+    # Offsets count characters of the stored text; the product's reader may strip markup from it.
+    if not path.is_file():
+        raise ReadgateError(f"{path} is missing from the data folder")
+    with xopen(path, "rb", threads=0) as lines:
+        yield from map(orjson.loads, lines)
 
 
 def _passage(row: dict[str, str], document: dict[str, Any], genre: str) -> Passage:

@@ -51,6 +51,13 @@ def test_a_rating_that_does_not_fit_the_data_is_refused(data, row, message):
         load(data, row)
 
 
+def test_markup_counts_towards_the_offsets(data):
+    page = {"id": "raw-1", "source": "sample", "text": "<!doctype html><html><p>Hello</p></html>"}
+    with xopen(data / "crawl" / "raw.jsonl.zst", "wb", threads=0) as file:
+        file.write(orjson.dumps(page))
+    assert load(data, "raw-1 21 33 2 1 layout")[0].text == "<p>Hello</p>"
+
+
 def test_a_wrong_data_folder_is_named(tmp_path):
     with pytest.raises(ReadgateError, match=r"free-ids\.txt is missing"):
         extra_passages(tmp_path)
