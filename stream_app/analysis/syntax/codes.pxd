@@ -41,6 +41,8 @@ cpdef enum:
     TAG_COUNT = 48
     CHUNK_COUNT = 14
     MISTAKE_COUNT = 12
+    STEPS_PER_LOGIT = 10  # every weight is a whole number of these steps
+    EVEN_ODDS = 128       # Token.doubt is this plus the log odds of a mistake
 
 
 cdef inline bint is_noun(unsigned tag) noexcept nogil:

@@ -13,7 +13,7 @@ _PENN_SPELLINGS = {
     "CLOSE_BRACKET": "-RRB-",
 }
 
-PENN_TAGS = tuple(_PENN_SPELLINGS.get(name, name) for name in Tag.__members__)
+PENN_TAGS = tuple(_PENN_SPELLINGS.get(tag.name, tag.name) for tag in <object>Tag)
 
 # Indexed by Token.error.
 ERROR_KINDS = (
