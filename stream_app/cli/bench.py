@@ -1,0 +1,104 @@
+"""`readgate bench`: throughput, latency and sizing on the operator's own cluster."""
+
+import asyncio
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import click
+
+from stream_app.cli.document_options import document_options, file_type_option
+from stream_app.cli.kafka_options import (
+    compression_option,
+    connection_options,
+    delivery_option,
+    new_topic_options,
+    threads_option,
+)
+from stream_app.cli.options import Number, option
+from stream_app.cli.scoring_options import scoring_options
+from stream_app.documents import MessageReader, read_files
+from stream_app.errors import ReadgateError
+from stream_app.streaming.settings import NewTopics
+
+if TYPE_CHECKING:
+    from stream_app import Scorer
+    from stream_app.streaming.connection import Connection
+
+
+@click.command()
+@click.argument("files", nargs=-1, metavar="[FILE]...")
+@option("--from-topic", help="Take the documents from this topic's newest, in place of files.")
+@option("--rate", type=Number(min=0, max=1e12), help="Documents a second to size a deployment for.")
+@option("--workers", type=click.IntRange(1, 256), default=1, help="Processes to run here.")
+@threads_option
+@delivery_option
+@option("--seconds", type=Number(min=1, max=3600), default=5, help="Length of each measurement.")
+@connection_options
+@compression_option
+@new_topic_options
+@file_type_option
+@scoring_options
+@document_options
+def bench(
+    files: tuple[str, ...],
+    from_topic: str | None,
+    rate: float | None,
+    workers: int,
+    threads: int,
+    delivery: str,
+    seconds: float,
+    connection: "Connection",
+    compression: str | None,
+    new_topics: NewTopics,
+    file_type: str | None,
+    load_scorer: Callable[[], "Scorer"],
+    reader: MessageReader,
+) -> None:
+    """Measure throughput and latency of real workers, on your cluster and documents.
+
+    It creates topics named readgate-bench-*, writes a backlog of up to 2 GB, and deletes them.
+    """
+    from stream_app.streaming.bench import documents, suite
+    from stream_app.streaming.bench.rig import Rig
+    from stream_app.streaming.bench.team import Setup
+    from stream_app.streaming.cluster import check_cluster, reported
+    from stream_app.streaming.sampling import sample_topics
+
+    if workers > new_topics.partitions:
+        raise ReadgateError(f"{workers} workers need at least as many --partitions")
+    if files and from_topic:
+        raise ReadgateError("give files or --from-topic, not both")
+    asyncio.run(check_cluster(connection, []))
+    if files:
+        records = read_files(files, reader, file_type, progress=False)
+        values = documents.first_messages(record.message for record in records)
+    elif from_topic:
+        sample = sample_topics(connection, [from_topic], documents.MAX_MESSAGES // 4)
+        values = documents.first_messages(record.value for record in sample)
+    else:
+        _say("No documents given. Made-up ones score faster than real ones; size with your own.")
+        values = documents.made_up_messages()
+
+    rig = Rig(connection, _worker_environment(), values, new_topics, compression)
+    setups = [Setup(delivery, workers, threads)]
+    with reported("the benchmark failed"):
+        results = asyncio.run(suite.run_suite(rig, reader, load_scorer(), setups, seconds, _say))
+    click.echo(suite.markdown(results))
+    if rate is not None:
+        click.echo("\n" + suite.sizing(results.by_setup[0], rate))
+
+
+def _say(progress: str) -> None:
+    click.echo(progress, err=True)
+
+
+def _worker_environment() -> dict[str, str]:
+    """The options that `run` shares with us, as variables, which keep secrets out of sight."""
+    from stream_app.cli.run import run
+
+    given = click.get_current_context().params
+    return {
+        str(parameter.envvar): " ".join(value) if isinstance(value, tuple) else str(value)
+        for parameter in run.params
+        if (value := given.get(str(parameter.name))) is not None
+    }

@@ -1,0 +1,100 @@
+"""`readgate demo`: the whole path on a trial broker, with nothing to set up."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Callable
+from pathlib import PurePath
+from typing import TYPE_CHECKING
+
+import click
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from stream_app.cli.document_options import document_options, file_type_option
+from stream_app.cli.printable import printable
+from stream_app.cli.scoring_options import scoring_options
+from stream_app.documents import Document, MessageReader, read_files
+from stream_app.streaming.settings import Topics
+
+if TYPE_CHECKING:
+    from aiokafka import ConsumerRecord
+
+    from stream_app import Scorer
+
+_ROWS_SHOWN = 30
+_COLOURS = {"readable": "green", "unreadable": "yellow", "dead_letter": "red"}
+
+
+@click.command()
+@click.argument("files", nargs=-1, metavar="[FILE]...")
+@file_type_option
+@scoring_options
+@document_options
+def demo(
+    files: tuple[str, ...],
+    file_type: str | None,
+    load_scorer: Callable[[], "Scorer"],
+    reader: MessageReader,
+) -> None:
+    """Send documents through the filter on a trial broker, and show where they went.
+
+    Without files, it uses a small sample.
+    """
+    from stream_app.streaming.brokers.embedded import embedded_broker
+    from stream_app.streaming.demo import SAMPLE, filter_through_broker
+
+    records = read_files(files or [SAMPLE], reader, file_type)
+    scorer = load_scorer()
+    summary = _Summary(reader)
+    with embedded_broker() as brokers:
+        click.echo(f"Broker {brokers}, model {scorer.version}, threshold {scorer.threshold}")
+        asyncio.run(filter_through_broker(brokers, records, reader, lambda: scorer, summary.add))
+    summary.show()
+
+
+class _Summary:
+    def __init__(self, reader: MessageReader) -> None:
+        self._reader = reader
+        self._rows: list[tuple[str, str, str, str, str]] = []
+        self._topics: Counter[str] = Counter()
+        self._reasons: dict[str, Counter[str]] = {topic: Counter() for topic in Topics().outputs}
+
+    def add(self, routed: "ConsumerRecord") -> None:
+        headers = {name: value.decode() for name, value in routed.headers}
+        reason = headers["readgate.reasons"].partition(",")[0]
+        self._topics[routed.topic] += 1
+        if reason:
+            self._reasons[routed.topic][reason] += 1
+        if len(self._rows) < _ROWS_SHOWN:
+            content = self._reader.read(routed.value)
+            name = PurePath(headers["origin"]).name if content.id is None else str(content.id)
+            text = content.text if isinstance(content, Document) else content.detail
+            score = headers.get("readgate.score")
+            shown = f"{float(score):.2f}" if score else "-"
+            self._rows.append((name, headers["readgate.route"], shown, reason, text[:200]))
+
+    def show(self) -> None:
+        console = Console(highlight=False, markup=False)
+        total = self._topics.total()
+        if self._rows:
+            console.print()
+            console.print(self._table())
+        if total > len(self._rows):
+            console.print(f"... and {total - len(self._rows):,} more")
+        console.print(f"\n{total:,} published to {Topics.inputs[0]}, and read back from:")
+        for topic, reasons in self._reasons.items():
+            why = ", ".join(f"{reason} {count:,}" for reason, count in reasons.most_common())
+            line = f"  {topic:<22}{self._topics[topic]:>8,}  {why}"
+            console.print(line.rstrip(), soft_wrap=True)
+
+    def _table(self) -> Table:
+        table = Table(box=None, expand=True, pad_edge=False)
+        table.add_column("id", no_wrap=True, max_width=18)
+        for heading in ("route", "score", "reason"):
+            table.add_column(heading, no_wrap=True)
+        table.add_column("text", no_wrap=True, ratio=1)
+        for name, route, score, reason, text in self._rows:
+            coloured = Text(route, _COLOURS[route])
+            table.add_row(Text(printable(name)), coloured, score, reason, Text(printable(text)))
+        return table

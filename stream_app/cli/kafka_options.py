@@ -1,0 +1,116 @@
+"""The options of every command that talks to Kafka."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from stream_app.cli.options import option, option_group
+from stream_app.errors import ReadgateError
+from stream_app.streaming.settings import NewTopics
+
+if TYPE_CHECKING:
+    from stream_app.streaming.connection import Connection
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+def _connection(
+    sasl_password: str | None,
+    sasl_password_file: Path | None,
+    kafka_option: tuple[str, ...],
+    **settings: Any,
+) -> "Connection":
+    from stream_app.streaming.client_options import parse_client_options
+    from stream_app.streaming.connection import Connection
+
+    if sasl_password_file is not None:
+        if sasl_password is not None:
+            raise ReadgateError("give the SASL password or its file, not both")
+        sasl_password = sasl_password_file.read_text("utf-8", "replace").rstrip("\r\n")
+    options = parse_client_options(kafka_option)
+    return Connection(sasl_password=sasl_password, options=options, **settings)
+
+
+connection_options = option_group(
+    "connection",
+    _connection,
+    brokers=option(
+        "--brokers", metavar="HOSTS", default="localhost:9092", help="HOST:PORT, comma-separated."
+    ),
+    security_protocol=option(
+        "--security-protocol",
+        type=click.Choice(["PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"], case_sensitive=False),
+        default="PLAINTEXT",
+        help="SSL is TLS.",
+    ),
+    sasl_mechanism=option(
+        "--sasl-mechanism",
+        type=click.Choice(["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"], case_sensitive=False),
+        default="PLAIN",
+        help="How the password is presented.",
+    ),
+    sasl_username=option("--sasl-username", help="The SASL user."),
+    sasl_password=option(
+        "--sasl-password", help="Better set as READGATE_SASL_PASSWORD: others can see arguments."
+    ),
+    sasl_password_file=option("--sasl-password-file", type=_FILE, help="Holds the password."),
+    tls_ca_file=option(
+        "--tls-ca-file", type=_FILE, help="PEM authorities to trust, in place of the system's."
+    ),
+    tls_cert_file=option("--tls-cert-file", type=_FILE, help="PEM client certificate."),
+    tls_key_file=option("--tls-key-file", type=_FILE, help="PEM key of the client certificate."),
+    tls_key_password=option(
+        "--tls-key-password", help="Of an encrypted key. Better set as READGATE_TLS_KEY_PASSWORD."
+    ),
+    kafka_option=option(
+        "--kafka-option",
+        metavar="KEY=VALUE",
+        multiple=True,
+        help="A client setting, such as session.timeout.ms=30000. Repeatable.",
+    ),
+)
+
+new_topic_options = option_group(
+    "new_topics",
+    lambda partitions, replication_factor: NewTopics(partitions, replication_factor or -1),
+    partitions=option(
+        "--partitions",
+        type=click.IntRange(1, 100_000),
+        default=NewTopics.partitions,
+        help="Of each topic that we create.",
+    ),
+    replication_factor=option(
+        "--replication-factor",
+        type=click.IntRange(1, 100),
+        help="Of each topic that we create. By default the broker's.",
+    ),
+)
+
+create_topics_option = option("--create-topics", is_flag=True, help="Create missing topics.")
+
+compression_option = option(
+    "--compression",
+    type=click.Choice(["none", "gzip", "snappy", "lz4", "zstd"]),
+    default="none",
+    callback=lambda context, parameter, name: None if name == "none" else name,
+    help="Of what we write. Input may have any.",
+)
+
+max_message_bytes_option = option(
+    "--max-message-bytes",
+    type=click.IntRange(2048, 2**31 - 1),
+    help="The largest message to write, uncompressed and with its headers. "
+    "By default the topic's max.message.bytes.",
+)
+
+delivery_option = option(
+    "--delivery",
+    type=click.Choice(["at-least-once", "exactly-once"]),
+    default="at-least-once",
+    help="'exactly-once' writes in transactions, for consumers that read_committed.",
+)
+
+threads_option = option(
+    "--threads", type=click.IntRange(1, 256), default=1, help="Batches scored at the same time."
+)

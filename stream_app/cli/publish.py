@@ -1,0 +1,97 @@
+"""`readgate publish`: files to the input topic."""
+
+import asyncio
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import click
+
+from stream_app.cli.document_options import document_options, file_type_option, files_argument
+from stream_app.cli.kafka_options import (
+    compression_option,
+    connection_options,
+    create_topics_option,
+    max_message_bytes_option,
+    new_topic_options,
+)
+from stream_app.cli.options import option
+from stream_app.cli.printable import printable
+from stream_app.documents import MessageReader, Record, read_files
+from stream_app.errors import ReadgateError
+from stream_app.streaming.settings import NewTopics, Topics, check_topic_name
+
+if TYPE_CHECKING:
+    from stream_app.streaming.connection import Connection
+    from stream_app.streaming.publisher import Publisher
+
+
+@click.command()
+@files_argument
+@option(
+    "--input-topic",
+    multiple=True,
+    default=Topics.inputs,
+    help="Where to publish; of several, the first.",
+)
+@connection_options
+@compression_option
+@max_message_bytes_option
+@create_topics_option
+@new_topic_options
+@file_type_option
+@document_options
+def publish(
+    files: tuple[str, ...],
+    input_topic: tuple[str, ...],
+    connection: "Connection",
+    compression: str | None,
+    max_message_bytes: int | None,
+    create_topics: bool,
+    new_topics: NewTopics,
+    file_type: str | None,
+    reader: MessageReader,
+) -> None:
+    """Send files to the input topic, a message for each record. - is standard input.
+
+    Bad records are sent too, and become dead letters. A record too large for the topic is named
+    and left out, and the exit status is then 1.
+    """
+    from stream_app.streaming.cluster import check_cluster
+    from stream_app.streaming.publisher import open_publisher
+
+    topic = input_topic[0].partition(",")[0]
+    check_topic_name(topic)
+    records = read_files(files, reader, file_type)
+
+    async def main() -> None:
+        await check_cluster(connection, [topic], new_topics if create_topics else None)
+        async with open_publisher(connection, topic, compression, max_message_bytes) as publisher:
+            await _send_all(publisher, records)
+
+    asyncio.run(main())
+
+
+async def _send_all(publisher: "Publisher", records: Iterable[Record]) -> None:
+    from stream_app.streaming.publisher import in_chunks
+
+    sent = left_out = 0
+    try:
+        async for chunk in in_chunks(records):
+            messages = []
+            for record in chunk:
+                message = publisher.message(record)
+                if message.size() <= publisher.limit:
+                    messages.append(message)
+                else:
+                    left_out += 1
+                    size = len(record.message)
+                    click.echo(f"{printable(record.place)}: {size:,} bytes, not sent", err=True)
+            await publisher.send(messages)
+            sent += len(messages)
+    finally:
+        click.echo(f"Published {sent:,} to {publisher.topic}")
+    if left_out:
+        raise ReadgateError(
+            f"{left_out:,} did not fit in {publisher.limit:,} bytes: raise the topic's "
+            "max.message.bytes, or pass --compression with a larger --max-message-bytes"
+        )

@@ -1,0 +1,161 @@
+"""`readgate run`: the filter."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from stream_app.cli.document_options import document_options
+from stream_app.cli.kafka_options import (
+    compression_option,
+    connection_options,
+    create_topics_option,
+    delivery_option,
+    max_message_bytes_option,
+    new_topic_options,
+    threads_option,
+)
+from stream_app.cli.options import Number, option, option_group
+from stream_app.cli.scoring_options import scoring_options
+from stream_app.documents import MessageReader
+from stream_app.errors import ReadgateError
+from stream_app.streaming.settings import NewTopics, Settings, Topics
+
+if TYPE_CHECKING:
+    from stream_app import Scorer
+    from stream_app.streaming.connection import Connection
+
+
+def _topics(
+    input_topic: tuple[str, ...],
+    readable_topic: str,
+    unreadable_topic: str,
+    dead_letter_topic: str,
+    annotate_only: bool,
+    annotated_topic: str | None,
+) -> Topics:
+    inputs = tuple(name.strip() for names in input_topic for name in names.split(",") if name)
+    if not inputs:
+        raise ReadgateError("--input-topic must not be empty")
+    if annotate_only:
+        only = annotated_topic or readable_topic
+        return Topics(inputs, only, only, only)
+    if annotated_topic:
+        raise ReadgateError("--annotated-topic needs --annotate-only")
+    return Topics(inputs, readable_topic, unreadable_topic, dead_letter_topic)
+
+
+topic_options = option_group(
+    "topics",
+    _topics,
+    input_topic=option(
+        "--input-topic", multiple=True, default=Topics.inputs, help="What to filter. Repeatable."
+    ),
+    readable_topic=option("--readable-topic", default=Topics.readable, help="For what passes."),
+    unreadable_topic=option("--unreadable-topic", default=Topics.unreadable, help="For the rest."),
+    dead_letter_topic=option(
+        "--dead-letter-topic", default=Topics.dead_letter, help="For records that cannot be used."
+    ),
+    annotate_only=option(
+        "--annotate-only", is_flag=True, help="Send everything to one topic, with its verdict."
+    ),
+    annotated_topic=option(
+        "--annotated-topic", help="That one topic. By default the readable topic."
+    ),
+)
+
+
+@click.command()
+@topic_options
+@option("--group", default=Settings.group, help="The consumer group that workers share.")
+@option("--embedded", is_flag=True, help="Start a trial broker here and print its address.")
+@connection_options
+@delivery_option
+@option(
+    "--emit",
+    type=click.Choice(["original", "text"]),
+    default="original",
+    help="Forward the original bytes, or publish {id, url, text, verdict} for each page.",
+)
+@compression_option
+@max_message_bytes_option
+@create_topics_option
+@new_topic_options
+@threads_option
+@option(
+    "--batch-size",
+    type=click.IntRange(1, 100_000),
+    default=Settings.batch_size,
+    help="The most records in a batch.",
+)
+@option("--http-host", default=Settings.http_host, help="Of /healthz, /readyz and /metrics.")
+@option(
+    "--http-port",
+    type=click.IntRange(0, 65535),
+    default=Settings.http_port,
+    help="Their port; 0 takes any free one.",
+)
+@option(
+    "--stuck-seconds",
+    type=Number(min=2),
+    default=Settings.stuck_seconds,
+    help="/healthz fails after this long without progress.",
+)
+@option(
+    "--grace-seconds",
+    type=Number(min=0, max=3600),
+    default=Settings.grace_seconds,
+    help="How long the batches under way may take after SIGTERM.",
+)
+@option(
+    "--log-level",
+    type=click.Choice(["debug", "info", "warning", "error"], case_sensitive=False),
+    default="info",
+    help="Logs are JSON lines on standard error.",
+)
+@scoring_options
+@document_options
+def run(
+    connection: "Connection",
+    embedded: bool,
+    create_topics: bool,
+    new_topics: NewTopics,
+    log_level: str,
+    load_scorer: Callable[[], "Scorer"],
+    reader: MessageReader,
+    **values: Any,
+) -> None:
+    """Filter a Kafka topic into a readable and an unreadable one.
+
+    A new group starts at the earliest offset. SIGTERM or Ctrl-C finishes the batches under way.
+    """
+    from stream_app.streaming.app import run_until_signalled
+    from stream_app.streaming.logs import log_as_json
+    from stream_app.streaming.worker import Worker
+
+    # The embedded broker creates topics on first use, and in no other way.
+    create = new_topics if create_topics and not embedded else None
+    settings = Settings(create_topics=create, **values)
+    log_as_json(log_level)
+    with ExitStack() as stack:
+        if embedded:
+            connection = replace(connection, brokers=_start_embedded(stack, connection, settings))
+        run_until_signalled(Worker(connection, settings, reader, load_scorer))
+
+
+def _start_embedded(stack: ExitStack, connection: "Connection", settings: Settings) -> str:
+    from stream_app.streaming.brokers.embedded import embedded_broker
+
+    source = click.get_current_context().get_parameter_source("brokers")
+    if source is click.core.ParameterSource.COMMANDLINE:
+        raise ReadgateError("give --brokers or --embedded, not both")
+    if connection.security_protocol != "PLAINTEXT":
+        raise ReadgateError("the embedded broker has neither TLS nor SASL")
+    if settings.delivery == "exactly-once":
+        raise ReadgateError("the embedded broker does not isolate transactions: use a real Kafka")
+    address = stack.enter_context(embedded_broker())
+    click.echo(f"Embedded broker: {address}")
+    click.echo("It is for trials: it keeps about 5 MB a partition, and nothing once we stop.")
+    return address

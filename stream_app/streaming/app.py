@@ -1,0 +1,123 @@
+"""The Faust application. It hosts the worker: lifecycle, web server and timers.
+
+Faust's own agents move no documents, since they acknowledge a record whatever became of it.
+"""
+
+import asyncio
+import logging
+import os
+import signal
+from typing import Any
+
+import faust
+from faust.web.base import BlueprintManager
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+
+from stream_app.errors import ReadgateError
+from stream_app.streaming.worker import Worker
+
+log = logging.getLogger(__name__)
+
+_LAG_SECONDS = 2.0
+
+
+class _Host(faust.App):
+    class BootStrategy(faust.App.BootStrategy):  # type: ignore[name-defined,misc]
+        enable_kafka = False
+
+    async def on_first_start(self) -> None:
+        """Faust would make folders for tables here. We have none, and the disk may be read-only."""
+
+
+class _WorkerService(faust.Service):
+    def __init__(self, worker: Worker, **settings: Any) -> None:
+        super().__init__(**settings)
+        self._worker = worker
+
+    async def on_start(self) -> None:
+        self.running = asyncio.create_task(self._worker.run())
+
+    async def on_stop(self) -> None:
+        self._worker.stopping.set()
+        if self._worker.health.model_loaded:
+            await asyncio.wait([self.running], timeout=self._worker.settings.grace_seconds)
+            if not self.running.done():
+                log.warning("the grace period is over; the next worker repeats what is left")
+        self.running.cancel()
+        await asyncio.wait([self.running])
+
+
+def run_until_signalled(worker: Worker) -> None:
+    """SIGTERM and SIGINT finish the batches under way, leave the group and return."""
+
+    async def main() -> None:
+        for number in (signal.SIGTERM, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(number, worker.stopping.set)
+        finished = await serve(worker)
+        log.info("stopped")
+        if not finished:
+            # A normal exit would wait for a thread that is still loading or scoring.
+            os._exit(0)
+
+    asyncio.run(main())
+
+
+async def serve(worker: Worker) -> bool:
+    """Run the Faust app until the worker fails or is told to stop. False if it was cut short."""
+    app = _build_app(worker)
+    service = _WorkerService(worker, loop=app.loop, beacon=app.beacon)
+    stopping = asyncio.create_task(worker.stopping.wait())
+    try:
+        try:
+            await app.start()
+        except OSError as error:
+            cause = os.strerror(error.errno) if (error.errno or 0) > 0 else error.strerror
+            address = f"{worker.settings.http_host}:{worker.settings.http_port}"
+            raise ReadgateError(
+                f"cannot listen on {address} ({cause}): change --http-host or --http-port"
+            ) from error
+        # Added last, it stops first, so the probes answer while it drains.
+        await app.add_runtime_dependency(service)
+        await asyncio.wait([service.running, stopping], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        stopping.cancel()
+        await app.stop()
+    if service.running.cancelled():
+        return False
+    service.running.result()
+    return True
+
+
+def _build_app(worker: Worker) -> faust.App:
+    app = _Host(
+        "readgate",
+        loop=asyncio.get_running_loop(),
+        web_bind=worker.settings.http_host,
+        web_port=worker.settings.http_port,
+        web_in_thread=False,
+        # Without a prefix, variables such as WEB_PORT would override these settings.
+        env_prefix="READGATE_FAUST_",
+    )
+    app.web.blueprints = BlueprintManager([])
+
+    def probe(view: faust.web.View, problem: str | None) -> faust.web.Response:
+        return view.text(f"{problem or 'ok'}\n", status=503 if problem else 200)
+
+    @app.page("/healthz")
+    async def healthz(view: faust.web.View, request: faust.web.Request) -> faust.web.Response:
+        return probe(view, worker.health.why_unhealthy())
+
+    @app.page("/readyz")
+    async def readyz(view: faust.web.View, request: faust.web.Request) -> faust.web.Response:
+        return probe(view, worker.health.why_unready())
+
+    @app.page("/metrics")
+    async def metrics(view: faust.web.View, request: faust.web.Request) -> faust.web.Response:
+        headers = {"Content-Type": CONTENT_TYPE_PLAIN_0_0_4}
+        return view.bytes(worker.metrics.render(), headers=headers)
+
+    @app.timer(_LAG_SECONDS, traced=False)
+    async def measure_lag() -> None:
+        await worker.measure_lag()
+
+    return app

@@ -1,0 +1,1 @@
+"""Measures real worker processes on a cluster, in scratch topics."""

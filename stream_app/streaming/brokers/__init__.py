@@ -1,0 +1,1 @@
+"""Brokers on this machine, for trials, tests and benchmarks."""

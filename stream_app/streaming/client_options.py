@@ -1,0 +1,90 @@
+"""--kafka-option KEY=VALUE: settings handed to aiokafka's clients, checked first."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from inspect import signature
+from typing import Any
+
+import click
+from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
+
+from stream_app.errors import ReadgateError
+
+_TYPES: dict[str, click.ParamType] = {
+    "auto_offset_reset": click.Choice(["earliest", "latest", "none"]),
+    "check_crcs": click.BOOL,
+    "client_id": click.STRING,
+    "client_rack": click.STRING,
+    "group_instance_id": click.STRING,
+    **dict.fromkeys(
+        (
+            "connections_max_idle_ms",
+            "fetch_max_bytes",
+            "fetch_max_wait_ms",
+            "fetch_min_bytes",
+            "heartbeat_interval_ms",
+            "max_batch_size",
+            "max_partition_fetch_bytes",
+            "max_poll_interval_ms",
+            "metadata_max_age_ms",
+            "rebalance_timeout_ms",
+            "request_timeout_ms",
+            "retry_backoff_ms",
+            "session_timeout_ms",
+            "transaction_timeout_ms",
+        ),
+        click.IntRange(1, 2**31 - 1),
+    ),
+}
+_OWN_FLAG = {
+    "bootstrap_servers": "--brokers",
+    "compression_type": "--compression",
+    "group_id": "--group",
+    "linger_ms": "--kafka-option fetch_min_bytes=N",
+    "max_poll_records": "--batch-size",
+    "max_request_size": "--max-message-bytes",
+    "sasl_mechanism": "--sasl-mechanism",
+    "sasl_plain_password": "READGATE_SASL_PASSWORD or --sasl-password-file",
+    "sasl_plain_username": "--sasl-username",
+    "security_protocol": "--security-protocol",
+    "transactional_id": "--delivery exactly-once",
+}
+
+
+def parse_client_options(pairs: Iterable[str]) -> dict[str, Any]:
+    """Keys may be dotted, as in Kafka's own documentation. No message repeats a value."""
+    options = {}
+    for pair in pairs:
+        given, equals, value = pair.partition("=")
+        if not equals:
+            raise ReadgateError("--kafka-option takes KEY=VALUE")
+        key = given.strip().lower().replace(".", "_").replace("-", "_")
+        if key not in _TYPES:
+            raise ReadgateError(f"--kafka-option {given!r} {_why_not(key)}")
+        try:
+            options[key] = _TYPES[key].convert(value.strip(), None, None)
+        except click.BadParameter:
+            raise ReadgateError(f"--kafka-option {given!r} takes {_expected(key)}") from None
+    return options
+
+
+def accepted_by(client: type, options: dict[str, Any]) -> dict[str, Any]:
+    parameters = signature(client).parameters
+    return {key: value for key, value in options.items() if key in parameters}
+
+
+def _why_not(key: str) -> str:
+    if key in _OWN_FLAG:
+        return f"is not passed on: use {_OWN_FLAG[key]}"
+    if any(key in signature(client).parameters for client in (AIOKafkaConsumer, AIOKafkaProducer)):
+        return "cannot be changed: readgate sets it to keep its delivery guarantee"
+    if close := get_close_matches(key, _TYPES, n=1):
+        return f"is unknown; did you mean {close[0]}?"
+    return f"is unknown; the keys are {', '.join(sorted(_TYPES))}"
+
+
+def _expected(key: str) -> str:
+    kind = _TYPES[key]
+    if isinstance(kind, click.Choice):
+        return f"one of {', '.join(kind.choices)}"
+    return "true or false" if kind is click.BOOL else "a positive whole number"

@@ -1,0 +1,142 @@
+"""Checks at start: the brokers answer, and the topics are there."""
+
+import asyncio
+import logging
+import ssl
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from aiokafka import errors
+from aiokafka.admin import AIOKafkaAdminClient, NewTopic
+from aiokafka.conn import collect_hosts, create_conn
+from aiokafka.protocol.metadata import MetadataRequest
+
+from stream_app.errors import ReadgateError
+from stream_app.streaming.connection import Connection
+from stream_app.streaming.settings import NewTopics
+
+_CONNECT_SECONDS = 10
+# A broker that creates topics on first use reports them missing for a moment.
+_AUTO_CREATE_SECONDS = 5.0
+
+
+async def check_cluster(
+    connection: Connection, topics: Sequence[str], create: NewTopics | None = None
+) -> None:
+    """Raise a ReadgateError that names what is wrong, if anything is."""
+    with _quiet_client():
+        await _reach_a_broker(connection)
+        with reported(f"cannot check the topics at {connection.brokers}"):
+            async with connection.admin() as admin:
+                if create is not None:
+                    await _create_missing(admin, topics, create)
+                await _wait_for_topics(admin, topics, patience=30.0 if create else None)
+
+
+@contextmanager
+def reported(what_failed: str) -> Iterator[None]:
+    """Turn a Kafka failure into one line for the user."""
+    try:
+        yield
+    except (errors.KafkaError, TimeoutError) as error:
+        raise ReadgateError(f"{what_failed}: {describe(error)}") from error
+
+
+def describe(error: BaseException) -> str:
+    return " ".join(str(error).split()) or type(error).__name__
+
+
+@contextmanager
+def _quiet_client() -> Iterator[None]:
+    logger = logging.getLogger("aiokafka")
+    level = logger.level
+    logger.setLevel(logging.CRITICAL)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)
+
+
+async def _reach_a_broker(connection: Connection) -> None:
+    # aiokafka's own bootstrap logs the cause of a failure and raises without it.
+    try:
+        hosts = [(host, port) for host, port, _ in collect_hosts(connection.brokers, False)]
+    except ValueError:
+        hosts = []
+    if not hosts or not all(host and 0 < port < 65536 for host, port in hosts):
+        raise ReadgateError(f"--brokers takes HOST:PORT[,HOST:PORT...], not {connection.brokers!r}")
+    security = connection.security
+    failures = []
+    for host, port in hosts:
+        try:
+            async with asyncio.timeout(_CONNECT_SECONDS):
+                link = await create_conn(host, port, **security)
+                try:
+                    await link.send(MetadataRequest([]))
+                finally:
+                    link.close()
+        except (OSError, ValueError, errors.KafkaError) as error:
+            failures.append(f"{host}:{port} {_cause(error, connection)}")
+        else:
+            return
+    raise ReadgateError("cannot connect to Kafka: " + "; ".join(failures))
+
+
+def _cause(error: Exception, connection: Connection) -> str:
+    match error:
+        case errors.SaslAuthenticationFailed() | errors.AuthenticationFailedError():
+            return f"rejected the SASL credentials of {connection.sasl_username!r}"
+        case errors.UnsupportedSaslMechanismError() | errors.IllegalSaslStateError():
+            return f"does not offer SASL {connection.sasl_mechanism}"
+        case ssl.SSLCertVerificationError():
+            return f"has a certificate that we do not trust ({error.verify_message})"
+        case TimeoutError():
+            return f"gave no answer in {_CONNECT_SECONDS} s"
+        case ConnectionRefusedError():
+            return "refused the connection (is a broker running there? --embedded starts one)"
+        case errors.KafkaConnectionError() | ConnectionResetError() | ssl.SSLError():
+            return (
+                f"closed the connection; check --security-protocol "
+                f"({connection.security_protocol}) and any client certificate"
+            )
+    return f"failed: {describe(error)}"
+
+
+async def _create_missing(
+    admin: AIOKafkaAdminClient, topics: Sequence[str], shape: NewTopics
+) -> None:
+    existing = set(await admin.list_topics())
+    wanted = [NewTopic(name, shape.partitions, 1) for name in topics if name not in existing]
+    if not wanted:
+        return
+    for topic in wanted:
+        # The constructor rejects -1, which brokers read as their own default.
+        topic.replication_factor = shape.replication_factor
+    response = await admin.create_topics(wanted)
+    for name, code, *message in response.topic_errors:
+        # Another worker may have been quicker.
+        if code not in (0, errors.TopicAlreadyExistsError.errno):
+            cause = message[0] if message and message[0] else errors.for_code(code).__name__
+            raise ReadgateError(f"cannot create topic {name!r}: {cause}")
+
+
+async def _wait_for_topics(
+    admin: AIOKafkaAdminClient, topics: Sequence[str], patience: float | None
+) -> None:
+    loop = asyncio.get_running_loop()
+    deadline = loop.time() + (patience or _AUTO_CREATE_SECONDS)
+    while True:
+        missing = []
+        for topic in await admin.describe_topics(list(topics)):
+            if topic["error_code"] == errors.TopicAuthorizationFailedError.errno:
+                raise ReadgateError(f"not authorised to use topic {topic['topic']!r}")
+            if not topic["partitions"]:
+                missing.append(repr(topic["topic"]))
+        if not missing:
+            return
+        if loop.time() > deadline:
+            raise ReadgateError(
+                f"no topic {', '.join(sorted(missing))}, and the broker creates none: "
+                "check the name, or pass --create-topics"
+            )
+        await asyncio.sleep(0.05)

@@ -1,0 +1,148 @@
+"""How to reach a cluster, and the aiokafka clients that do."""
+
+import asyncio
+import ssl
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
+from aiokafka.admin import AIOKafkaAdminClient
+
+from stream_app.errors import ReadgateError
+from stream_app.streaming.client_options import accepted_by
+
+_CLOSE_SECONDS = 4.0
+_CONSUMER_DEFAULTS = {
+    "auto_offset_reset": "earliest",
+    # Bounds what a worker holds of a backlog. A larger first message still comes through.
+    "fetch_max_bytes": 4 << 20,
+    # A fetch that waits on idle partitions holds up the busy ones of the same broker.
+    "fetch_max_wait_ms": 100,
+    "heartbeat_interval_ms": 1000,
+    "rebalance_timeout_ms": 60_000,
+}
+_closing: set[asyncio.Task[None]] = set()
+
+
+@dataclass(frozen=True)
+class Connection:
+    brokers: str = "localhost:9092"
+    security_protocol: str = "PLAINTEXT"
+    sasl_mechanism: str = "PLAIN"
+    sasl_username: str | None = None
+    sasl_password: str | None = field(default=None, repr=False)
+    tls_ca_file: Path | None = None
+    tls_cert_file: Path | None = None
+    tls_key_file: Path | None = None
+    tls_key_password: str | None = field(default=None, repr=False)
+    options: dict[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        protocol = self.security_protocol
+        credentials = (self.sasl_username, self.sasl_password)
+        if protocol.startswith("SASL") and not all(credentials):
+            raise ReadgateError(
+                f"{protocol} needs --sasl-username and a password "
+                "(READGATE_SASL_PASSWORD or --sasl-password-file)"
+            )
+        if any(credentials) and not protocol.startswith("SASL"):
+            raise ReadgateError("SASL credentials need --security-protocol SASL_SSL")
+        if (self.tls_ca_file or self.tls_cert_file) and not protocol.endswith("SSL"):
+            raise ReadgateError("TLS files need --security-protocol SSL or SASL_SSL")
+        if self.tls_key_file and not self.tls_cert_file:
+            raise ReadgateError("--tls-key-file needs --tls-cert-file")
+        consumer = _CONSUMER_DEFAULTS | self.options
+        if int(str(consumer["heartbeat_interval_ms"])) >= self.options.get(
+            "session_timeout_ms", 10_000
+        ):
+            raise ReadgateError("heartbeat_interval_ms must be below session_timeout_ms")
+
+    @cached_property
+    def security(self) -> dict[str, Any]:
+        return {
+            "security_protocol": self.security_protocol,
+            "ssl_context": self._tls_context() if self.security_protocol.endswith("SSL") else None,
+            "sasl_mechanism": self.sasl_mechanism,
+            "sasl_plain_username": self.sasl_username,
+            "sasl_plain_password": self.sasl_password,
+        }
+
+    @asynccontextmanager
+    async def admin(self) -> AsyncIterator[AIOKafkaAdminClient]:
+        admin = self._client(AIOKafkaAdminClient, {})
+        try:
+            await admin.start()
+            yield admin
+        finally:
+            await admin.close()
+
+    @asynccontextmanager
+    async def consumer(self, group: str | None = None) -> AsyncIterator[AIOKafkaConsumer]:
+        """A consumer that commits only when told to and never sees aborted records."""
+        consumer = self._client(
+            AIOKafkaConsumer,
+            _CONSUMER_DEFAULTS,
+            group_id=group,
+            enable_auto_commit=False,
+            isolation_level="read_committed",
+        )
+        try:
+            await consumer.start()
+            yield consumer
+        finally:
+            # Leaving a group can outlast our patience; it then finishes in the background.
+            stopping = asyncio.create_task(_stop_consumer(consumer))
+            _closing.add(stopping)
+            stopping.add_done_callback(_closing.discard)
+            await asyncio.wait([stopping], timeout=_CLOSE_SECONDS)
+
+    def producer(self, **settings: Any) -> AIOKafkaProducer:
+        """An idempotent producer, not yet started. End it with `stop_producer`."""
+        return self._client(AIOKafkaProducer, {}, enable_idempotence=True, **settings)
+
+    def _client(self, kind: type, defaults: dict[str, Any], **fixed: Any) -> Any:
+        chosen = {"client_id": "readgate"} | defaults | accepted_by(kind, self.options) | fixed
+        return kind(bootstrap_servers=self.brokers, **self.security, **chosen)
+
+    def _tls_context(self) -> ssl.SSLContext:
+        try:
+            context = ssl.create_default_context(cafile=self.tls_ca_file)
+        except OSError as error:
+            raise ReadgateError(f"{self.tls_ca_file} is not a PEM certificate: {error}") from None
+        if self.tls_cert_file:
+            try:
+                # With no password at all, OpenSSL would prompt for one.
+                password = self.tls_key_password or ""
+                context.load_cert_chain(self.tls_cert_file, self.tls_key_file, password)
+            except OSError as error:
+                raise ReadgateError(
+                    f"cannot load {self.tls_cert_file} with its key and key password: {error}"
+                ) from None
+        return context
+
+
+async def stop_producer(producer: AIOKafkaProducer) -> None:
+    """Stop at once, dropping whatever is unconfirmed.
+
+    An idempotent producer retries without end, `stop` waits for it, and aiokafka has no public
+    way to give up.
+    """
+    sending = producer._sender.sender_task
+    while sending is not None and not sending.done():
+        sending.cancel()
+        await asyncio.wait([sending], timeout=0.1)
+    producer._closed = True
+    await producer.client.close()
+
+
+async def _stop_consumer(consumer: AIOKafkaConsumer) -> None:
+    try:
+        with suppress(Exception):
+            await consumer.stop()
+    finally:
+        # `stop` leaves the connections open when one of the consumer's tasks has failed.
+        await consumer._client.close()

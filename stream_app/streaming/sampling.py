@@ -1,0 +1,102 @@
+"""Reads topics without a consumer group, so that nobody's offsets move."""
+
+import asyncio
+from collections.abc import AsyncIterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
+
+from stream_app.errors import ReadgateError
+from stream_app.streaming.cluster import check_cluster, reported
+from stream_app.streaming.connection import Connection
+from stream_app.streaming.headers import own_headers, source_of
+
+_SILENCE_SECONDS = 60.0
+
+
+@dataclass(frozen=True, slots=True)
+class Sampled:
+    place: str
+    value: bytes | None
+    headers: dict[str, str]
+
+
+def sample_topics(connection: Connection, topics: Sequence[str], count: int) -> list[Sampled]:
+    """Up to `count` of the newest records.
+
+    Each partition gives in proportion to what it holds, so the routes keep their true shares.
+    """
+    return asyncio.run(_sample(connection, topics, count))
+
+
+async def assign_all(
+    connection: Connection, consumer: AIOKafkaConsumer, topics: Sequence[str]
+) -> list[TopicPartition]:
+    async with connection.admin() as admin:
+        described = await admin.describe_topics(list(topics))
+    partitions = sorted(
+        TopicPartition(topic["topic"], partition["partition"])
+        for topic in described
+        for partition in topic["partitions"]
+    )
+    consumer.assign(partitions)
+    return partitions
+
+
+async def read_between(
+    consumer: AIOKafkaConsumer,
+    starts: Mapping[TopicPartition, int],
+    ends: Mapping[TopicPartition, int],
+) -> AsyncIterator[ConsumerRecord]:
+    for partition, start in starts.items():
+        consumer.seek(partition, start)
+    unfinished = {partition for partition, end in ends.items() if starts[partition] < end}
+    consumer.pause(*(consumer.assignment() - unfinished))
+    loop = asyncio.get_running_loop()
+    heard = loop.time()
+    while unfinished:
+        for partition, records in (await consumer.getmany(timeout_ms=200)).items():
+            heard = loop.time()
+            for record in records:
+                if record.offset < ends[partition]:
+                    yield record
+        # Transaction markers take up offsets too, so the position tells the end, not a count.
+        for partition in list(unfinished):
+            if await consumer.position(partition) >= ends[partition]:
+                unfinished.remove(partition)
+                consumer.pause(partition)
+        if loop.time() - heard > _SILENCE_SECONDS:
+            raise TimeoutError("the broker sends no records")
+
+
+async def _sample(connection: Connection, topics: Sequence[str], count: int) -> list[Sampled]:
+    await check_cluster(connection, [])
+    with reported("cannot sample the topics"):
+        async with connection.admin() as admin:
+            # Asking for a topic by name could create it.
+            if missing := sorted(set(topics) - set(await admin.list_topics())):
+                raise ReadgateError(f"no topic {', '.join(map(repr, missing))} that we may read")
+        async with connection.consumer() as consumer:
+            partitions = await assign_all(connection, consumer, topics)
+            firsts = await consumer.beginning_offsets(partitions)
+            ends = await consumer.end_offsets(partitions)
+            starts = _starts(firsts, ends, count)
+            return [
+                Sampled(source_of(record), record.value, own_headers(record.headers))
+                async for record in read_between(consumer, starts, ends)
+            ]
+
+
+def _starts(
+    firsts: Mapping[TopicPartition, int], ends: Mapping[TopicPartition, int], count: int
+) -> dict[TopicPartition, int]:
+    held = {partition: max(0, end - firsts[partition]) for partition, end in ends.items()}
+    left = sum(held.values())
+    wanted = min(count, left)
+    starts = {}
+    for partition, records in held.items():
+        share = round(wanted * records / left) if records else 0
+        starts[partition] = ends[partition] - share
+        wanted -= share
+        left -= records
+    return starts
