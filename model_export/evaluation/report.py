@@ -1,0 +1,60 @@
+"""From a labelled file to the tables that were asked for."""
+
+import json
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from model_export.evaluation import judge_tables, paper_tables, score_tables
+from model_export.evaluation.study import Study
+from model_export.evaluation.table import Table, heading
+from model_export.labelled import Passage, read_passages
+from stream_app.errors import ReadgateError
+
+EXPERIMENTS: dict[str, Callable[[Study], list[Table]]] = {
+    "scores": score_tables.scores,
+    "genres": score_tables.genres,
+    "learners": paper_tables.learners,
+    "ablations": paper_tables.ablations,
+    "judges": judge_tables.judges,
+}
+
+Results = Sequence[tuple[Study, Sequence[Table]]]
+
+
+def read_labelled(path: Path, *, label_field: str = "readability", **fields: Any) -> list[Passage]:
+    """Rows may lack the label, and so may a whole set that was rated for something else."""
+    passages = read_passages([path], label_field=label_field, require_label=False, **fields)
+    if any(passage.readability is not None for passage in passages):
+        return passages
+    if label_field == "readability" and any(
+        passage.coherence is not None or passage.traits or passage.raters for passage in passages
+    ):
+        return passages
+    raise ReadgateError(
+        f"{path} has no labels in {label_field!r}; name a field of ratings from 1 to 5 "
+        "with --label-field"
+    )
+
+
+def to_markdown(results: Results) -> str:
+    blocks = []
+    for study, tables in results:
+        blocks.append(heading(1, study.path.name))
+        for table in tables:
+            blocks += [heading(2, table.title), table.to_markdown()]
+    return "\n\n".join(blocks)
+
+
+def to_json(results: Results) -> str:
+    files = [
+        {
+            "file": str(study.path),
+            "model": study.scorer.version,
+            "threshold": study.scorer.threshold,
+            "trained_on_file": study.was_trained_on,
+            "tables": [table.to_dict() for table in tables],
+        }
+        for study, tables in results
+    ]
+    return json.dumps(files, indent=2, allow_nan=False)

@@ -1,0 +1,56 @@
+"""The bundle's own verdicts against the labels."""
+
+import numpy as np
+
+from model_export.evaluation.metrics import Flags, correlation, pearson, share
+from model_export.evaluation.study import Study
+from model_export.evaluation.table import Cell, Table
+
+GOOD, BAD = 3.5, 2.5
+COLUMNS = ["Texts", "Unscored", "r", "r, rounded", "Passed", "Kept", "Caught"]
+
+
+def scores(study: Study) -> list[Table]:
+    notes = [
+        f"Bundle {study.scorer.version}, threshold {study.scorer.threshold:g}. Kept: passed, of "
+        f"texts rated {GOOD} or more. Caught: rejected, of texts rated {BAD} or less. Unscored "
+        "texts count as rejected and are left out of r. In brackets: 95% bootstrap intervals "
+        "over groups."
+    ]
+    if unlabelled := int(np.isnan(study.labels).sum()):
+        notes.append(f"{unlabelled:,} texts have no label and count only towards Passed.")
+    row = measure(study, np.ones(len(study.passages), dtype=bool))
+    return [Table("scores", "The bundle's scores", COLUMNS, [row], _warning(study) + notes)]
+
+
+def genres(study: Study) -> list[Table]:
+    title, found = "The bundle's scores by genre", sorted(set(study.genres))
+    if len(found) < 2:
+        return [Table("genres", title, [], [], ["Not run: the file has fewer than two genres."])]
+    rows = [[genre or "(none)", *measure(study, study.genres == genre)] for genre in found]
+    return [Table("genres", title, ["Genre", *COLUMNS], rows, _warning(study))]
+
+
+def measure(study: Study, rows: Flags) -> list[Cell]:
+    """The cells under COLUMNS."""
+    usable = rows & study.usable
+    good, bad = rows & (study.labels >= GOOD), rows & (study.labels <= BAD)
+    groups, seed = study.groups, study.settings.seed
+    return [
+        int(rows.sum()),
+        int((rows & ~study.scored).sum()),
+        correlation(study.scores[usable], study.labels[usable], groups[usable], seed),
+        pearson(study.ratings[usable], study.labels[usable]),
+        share(study.passed[rows], groups[rows], seed),
+        share(study.passed[good], groups[good], seed),
+        share(~study.passed[bad], groups[bad], seed),
+    ]
+
+
+def _warning(study: Study) -> list[str]:
+    if not study.was_trained_on:
+        return []
+    return [
+        "The bundle was trained on this file, so these figures overstate its accuracy on new "
+        "text. Use the cross-validated ones."
+    ]
