@@ -9,7 +9,7 @@ import click
 
 from stream_app.cli.document_options import document_options, file_type_option, files_argument
 from stream_app.cli.options import option
-from stream_app.cli.scoring_options import scoring_options
+from stream_app.cli.scoring_options import scoring_options, threads_option
 from stream_app.cli.verdict_output import Table, print_json, summary
 from stream_app.corpus.batches import score_records
 from stream_app.corpus.split import Split
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @files_argument
-@option("--threads", type=click.IntRange(min=1), default=1, help="Threads that score.")
+@threads_option
 @option("--json/--table", "as_json", default=None, help="By default, a table on a terminal.")
 @option("--readable", metavar="OUT", help="Copy readable records to this file, or folder/.")
 @option("--unreadable", metavar="OUT", help="Copy unreadable records to this file, or folder/.")

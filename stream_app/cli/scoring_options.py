@@ -69,3 +69,7 @@ scoring_options = option_group(
         "--max-perplexity", type=Number(min=0), help="Highest readable --kenlm-model perplexity."
     ),
 )
+
+threads_option = option(
+    "--threads", type=click.IntRange(min=1), default=1, help="Threads that score."
+)

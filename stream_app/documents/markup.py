@@ -13,6 +13,7 @@ _HTML_START = re.compile(
     re.IGNORECASE,
 )
 _BASE64 = re.compile(r"[A-Za-z0-9+/]{16}[A-Za-z0-9+/\r\n]*+={0,2}\s*")
+_HEAD_BYTES = 4096
 
 
 def plain_text(content: str, form: Form, charset: str | None = None) -> str:
@@ -27,11 +28,12 @@ def plain_text(content: str, form: Form, charset: str | None = None) -> str:
 
 
 def decode_page(page: bytes, charset: str | None = None) -> str:
-    """A web page's characters, by the charset that came with it or else by its own."""
+    """A web page's characters, by the charset that came with it, else UTF-8, else its own."""
     from resiliparse.parse.encoding import bytes_to_str, detect_encoding, map_encoding_to_html5
 
     declared = charset and map_encoding_to_html5(charset, fallback_utf8=False)
-    return bytes_to_str(page, declared or detect_encoding(page, from_html_meta=True) or "utf-8")
+    own = detect_encoding(page, max_len=_HEAD_BYTES, from_html_meta=True) or "cp1252"
+    return bytes_to_str(page, declared or "utf-8", fallback_encodings=("utf-8", own, "cp1252"))
 
 
 def _from_base64(content: str, charset: str | None) -> str:

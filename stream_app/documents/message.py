@@ -75,10 +75,12 @@ class MessageReader:
         try:
             record = orjson.loads(value)
         except orjson.JSONDecodeError as error:
-            return Unusable("invalid_json", f"{error.msg}, at character {error.pos + 1}")
+            record = _loads_as_python(value) if b"NaN" in value or b"Infinity" in value else None
+            if record is None:
+                return Unusable("invalid_json", f"{error.msg}, at character {error.pos + 1}")
         document = self.read_record(record)
         if type(document.id) is float:
-            return self._read_with_exact_numbers(value, document)
+            return self.read_record(_loads_as_python(value) or record)
         return document
 
     def read_record(self, record: Any) -> Document | Unusable:
@@ -163,19 +165,6 @@ class MessageReader:
         source = fields.get(shapes.URL_OR_NAME_FIELD)
         return source if type(source) is str and "://" in source else None
 
-    def _read_with_exact_numbers(
-        self, value: bytes, rounded: Document | Unusable
-    ) -> Document | Unusable:
-        """orjson rounds integers beyond 64 bits, such as a 128-bit hash; such an id is a string."""
-        try:
-            return self.read_record(
-                json.loads(
-                    value, parse_int=lambda digits: digits if len(digits) > 18 else int(digits)
-                )
-            )
-        except RecursionError:
-            return rounded
-
     def _why_no_text(self, record: dict[str, Any]) -> str:
         path = self.text_field or "text"
         value = value_at(record, path)
@@ -184,6 +173,23 @@ class MessageReader:
         if self.text_field:
             return f"the record has no '{path}'"
         return "no known text field; name yours with --text-field"
+
+
+def _loads_as_python(value: bytes) -> Any:
+    """The slow parser, for what Python producers write and orjson refuses or rounds.
+
+    NaN and Infinity become null, and an integer beyond 64 bits, such as a hash, becomes a string.
+    """
+
+    def integer(digits: str) -> int | str:
+        return digits if len(digits) > 18 else int(digits)
+
+    try:
+        record = json.loads(value.decode(), parse_int=integer, parse_constant=lambda _: None)
+        orjson.dumps(record)  # Refuses lone surrogates, as the fast parser does.
+    except (ValueError, TypeError, RecursionError):
+        return None
+    return record
 
 
 def _without_prefix(value: bytes) -> bytes:

@@ -34,7 +34,10 @@ def _lines(stream: io.BufferedReader, limit: int) -> Iterator[list[bytes | None]
     """The whole lines of each read. None stands for a line too long to keep in memory."""
     unfinished: list[bytes] = []
     size = 0
+    ends_with_returns = b"\n" not in stream.peek() and b"}\r{" in stream.peek()
     while chunk := stream.read1(CHUNK_BYTES):
+        if ends_with_returns:
+            chunk = chunk.replace(b"\r", b"\n")
         # readlines() finds line ends with memchr, several times as fast as split().
         pieces = io.BytesIO(chunk).readlines()
         rest = b"" if chunk.endswith(b"\n") else pieces.pop()

@@ -16,6 +16,15 @@ _MAX_DEPTH = 200
 _INDENTED_OBJECT = re.compile(rb'\s*+\{[^\n]*(?<![}\s])\s*?\n\s*+"')
 ARRAY_OF_OBJECTS = re.compile(rb"\s*+\[\s*+(\{|\Z|\]\s*+\Z)")
 
+# Stricter, for a file named as JSON Lines: one whose first line is merely bad is not an array.
+_SURELY_AN_ARRAY = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*+\[\s*+\{(?:\s*?\n|[^\n]*,\r?\n|[^\n]*+\s*+\Z)"
+)
+
+
+def is_surely_an_array(head: bytes) -> bool:
+    return bool(_SURELY_AN_ARRAY.match(head))
+
 
 def is_indented(head: bytes) -> bool:
     return bool(_INDENTED_OBJECT.match(head[:4096]))

@@ -18,6 +18,7 @@ _COMPRESSED = (
     b"\xfd7zXZ\x00",
     *(b"BZh%d1AY" % n for n in range(10)),
 )
+_UNPACK_BYTES = 2**13
 _IDLE_SECONDS = 0.05
 
 
@@ -71,18 +72,28 @@ class _Counted(io.RawIOBase):
 
 
 class _Unpacked(io.RawIOBase):
+    """A codec that fails drops what it had unpacked in that call, so each call asks for little."""
+
     def __init__(self, archive: Any) -> None:
         self._archive = archive
+        self._failure: FileError | None = None
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
+        count = 0
         try:
-            data = self._archive.read1(len(buffer))
-        except EOFError as error:
-            raise FileError("the archive is cut off; copy or download it again") from error
+            while not self._failure and (
+                read := self._archive.readinto1(buffer[count : count + _UNPACK_BYTES])
+            ):
+                count += read
+                if count == len(buffer):
+                    break
+        except EOFError:
+            self._failure = FileError("the archive is cut off; copy or download it again")
         except Exception as error:  # Each codec has error types of its own.
-            raise FileError(f"the archive is damaged ({error})") from error
-        buffer[: len(data)] = data
-        return len(data)
+            self._failure = FileError(f"the archive is damaged ({error})")
+        if self._failure and not count:
+            raise self._failure
+        return count

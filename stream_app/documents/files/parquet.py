@@ -39,5 +39,5 @@ def read(stream: io.BufferedReader, source: Source, reader: MessageReader) -> It
                         yield unusable_record(place, source, problem, row)
                     else:
                         yield Record(place, message, source, reader.read_json, row)
-    except (pyarrow.ArrowException, OSError) as error:
+    except (pyarrow.ArrowException, OSError, UnicodeError) as error:
         raise FileError(f"it is cut off, damaged or not Parquet ({error})") from error

@@ -51,6 +51,8 @@ def read_sources(sources: list[Source], reader: MessageReader, progress: bool) -
             try:
                 with opened(source) as stream:
                     source.type = source.type or _type_by_content(stream, source, reader)
+                    if source.type == "jsonl" and json_values.is_surely_an_array(stream.peek()):
+                        source.type = "json"
                     yield from _READERS[source.type](stream, source, reader)
             except FileError as error:
                 failures.append(f"{source.name}: {error}")

@@ -1,11 +1,10 @@
 """Whole rows, for files that hold labels beside their text."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
-
-import orjson
 
 from stream_app.documents.document import Unusable
 from stream_app.documents.fields import folded
@@ -28,7 +27,7 @@ def read_rows(
     for record in read_files(paths, reader or MessageReader(), file_type):
         row, document = fields_of(record), record.document
         if isinstance(document, Unusable):
-            if not row:
+            if not row or document.reason != "no_text":
                 raise ReadgateError(f"{record.place}: {document.reason}: {document.detail}")
         else:
             row["text"] = document.text
@@ -39,8 +38,8 @@ def read_rows(
 def fields_of(record: Record) -> dict[str, Any]:
     """The record's fields, with a table's numbers as numbers. Empty if it cannot be parsed."""
     try:
-        row = orjson.loads(record.message.removeprefix(b"\xef\xbb\xbf"))
-    except orjson.JSONDecodeError:
+        row = json.loads(record.message, parse_constant=lambda _: None)
+    except (ValueError, RecursionError):
         return {}
     if not isinstance(row, dict) or record.is_pointer:
         return {}

@@ -24,13 +24,37 @@ _CONTENT_TYPES = ("response", "resource", "conversion")
 _NOT_PAGES = ("metadata:", "dns:")
 
 
+class _Positioned:
+    """FastWARC asks its stream for the position through `seek`, which a pipe does not have."""
+
+    def __init__(self, stream: io.BufferedReader) -> None:
+        self._stream = stream
+        self._position = 0
+
+    def read(self, size: int = -1) -> bytes:
+        data = self._stream.read1(size)
+        self._position += len(data)
+        return data
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        if (offset, whence) not in ((0, io.SEEK_CUR), (self._position, io.SEEK_SET)):
+            raise io.UnsupportedOperation("the archive is read in order")
+        return self._position
+
+    def tell(self) -> int:
+        return self._position
+
+    def close(self) -> None:
+        self._stream.close()
+
+
 def read(stream: io.BufferedReader, source: Source, reader: MessageReader) -> Iterator[Record]:
     from fastwarc.warc import ArchiveIterator
 
     number = 0
     try:
         for entry in ArchiveIterator(
-            stream, parse_http=False, auto_decode="none", stream_detect=False
+            _Positioned(stream), parse_http=False, auto_decode="none", stream_detect=False
         ):
             place = f"{source.name}:{number + 1}"
             too_large = entry.content_length > reader.max_bytes

@@ -1,0 +1,1 @@
+"""Picks a threshold from the user's own documents."""

@@ -1,0 +1,109 @@
+"""Thresholds for a goal, with bounds that assume only a random sample.
+
+A threshold for a share is a sample quantile, so its bounds are order statistics whose ranks follow
+from the binomial distribution. A score of minus infinity stands for a document that is rejected at
+every threshold, such as an empty one.
+"""
+
+import math
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stream_app.errors import ReadgateError
+
+Scores = NDArray[np.float64]
+
+_LOWEST, _HIGHEST = 1.0, 5.0
+_STEPS_PER_POINT = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """`threshold` meets the goal on the sample. `safe` meets it on all such documents, with the
+    given confidence; that takes at least `needed` of them. A bound that the sample cannot give is
+    None.
+    """
+
+    threshold: float
+    interval: tuple[float | None, float | None]
+    safe: float | None
+    needed: int
+
+
+@dataclass(frozen=True, slots=True)
+class Rate:
+    count: int
+    total: int
+    share: float
+    interval: tuple[float, float]
+
+
+def threshold_to_keep(scores: Scores, share: float, confidence: float) -> Estimate:
+    """The highest threshold that keeps `share` of the documents."""
+    best_first = np.sort(scores)[::-1]
+    goal, safe, lenient, strict = _ranks(len(scores), share, confidence)
+
+    def keeping(count: int) -> float | None:
+        if not 1 <= count <= len(scores) or best_first[count - 1] == -np.inf:
+            return None
+        return _step_at_or_below(best_first[count - 1]) / _STEPS_PER_POINT
+
+    threshold = keeping(goal)
+    if threshold is None:
+        lost = int(np.isneginf(scores).sum())
+        raise ReadgateError(
+            f"no threshold keeps {share * 100:g}%: {lost} of the {len(scores)} documents are "
+            "rejected at any threshold (empty, too short, not English, or outside another bound)"
+        )
+    interval = keeping(strict), keeping(lenient)
+    return Estimate(threshold, interval, keeping(safe), _needed(share, confidence))
+
+
+def threshold_to_catch(scores: Scores, share: float, confidence: float) -> Estimate:
+    """The lowest threshold that rejects `share` of the documents."""
+    worst_first = np.sort(scores)
+    goal, safe, lenient, strict = _ranks(len(scores), share, confidence)
+
+    def catching(count: int) -> float | None:
+        if not 1 <= count <= len(scores):
+            return None
+        if worst_first[count - 1] == -np.inf:
+            return _LOWEST
+        return (_step_at_or_below(worst_first[count - 1]) + 1) / _STEPS_PER_POINT
+
+    interval = catching(lenient), catching(strict)
+    return Estimate(
+        catching(goal) or _HIGHEST, interval, catching(safe), _needed(share, confidence)
+    )
+
+
+def rate(count: int, total: int, confidence: float) -> Rate:
+    """A share with its Wilson score interval."""
+    z = NormalDist().inv_cdf((1 + confidence) / 2)
+    centre = (count + z * z / 2) / (total + z * z)
+    half = z * math.sqrt(count * (total - count) / total + z * z / 4) / (total + z * z)
+    return Rate(count, total, count / total, (max(centre - half, 0.0), min(centre + half, 1.0)))
+
+
+def _ranks(size: int, share: float, confidence: float) -> tuple[int, int, int, int]:
+    """How many documents must be on the goal's side: on the sample, safely, and at each bound."""
+    counts = np.arange(1, size + 1)
+    # The binomial distribution, by the ratio of each term to the one before.
+    steps = np.log((size - counts + 1) / counts) + math.log(share) - math.log1p(-share)
+    at_most = np.cumsum(np.exp(size * math.log1p(-share) + np.append(0, np.cumsum(steps))))
+    levels = [confidence, (1 - confidence) / 2, (1 + confidence) / 2]
+    safe, lenient, strict = np.searchsorted(at_most, levels).tolist()
+    goal = max(math.ceil(round(share * size, 9)), 1)
+    return goal, max(safe + 1, goal), lenient, strict + 1
+
+
+def _needed(share: float, confidence: float) -> int:
+    return math.ceil(math.log1p(-confidence) / math.log(share))
+
+
+def _step_at_or_below(score: float) -> int:
+    step = round(float(score) * _STEPS_PER_POINT)
+    return step if step / _STEPS_PER_POINT <= score else step - 1

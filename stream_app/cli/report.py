@@ -1,0 +1,100 @@
+"""`readgate report`: one HTML page about files, or about a sample of topics."""
+
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from stream_app.cli.document_options import document_options, file_type_option
+from stream_app.cli.kafka_options import connection_options
+from stream_app.cli.options import option
+from stream_app.cli.scoring_options import scoring_options, threads_option
+from stream_app.corpus.batches import score_records
+from stream_app.documents import MessageReader, Record
+from stream_app.documents.files import Source, find_sources, read_sources
+from stream_app.errors import ReadgateError
+from stream_app.report.page import render
+from stream_app.report.tally import Tally
+
+if TYPE_CHECKING:
+    from stream_app import Scorer
+    from stream_app.streaming.connection import Connection
+
+_NAMES_SHOWN = 3
+
+
+@click.command()
+@click.argument("files", nargs=-1, metavar="[FILE]...")
+@option(
+    "--output",
+    "-o",
+    type=click.Path(dir_okay=False, writable=True, path_type=Path),
+    default="report.html",
+    help="The page to write.",
+)
+@option("--topic", "topics", multiple=True, help="Sample this topic in place of files. Repeatable.")
+@option(
+    "--sample", type=click.IntRange(min=1), default=5000, help="How many of the newest records."
+)
+@threads_option
+@file_type_option
+@document_options
+@scoring_options
+@connection_options
+def report(
+    files: tuple[str, ...],
+    output: Path,
+    topics: tuple[str, ...],
+    sample: int,
+    threads: int,
+    file_type: str | None,
+    reader: MessageReader,
+    load_scorer: Callable[..., "Scorer"],
+    connection: "Connection",
+) -> None:
+    """Write one self-contained HTML page: scores, reasons, hosts and borderline examples."""
+    if bool(files) == bool(topics):
+        raise click.UsageError("Give either files or --topic.")
+    sources = find_sources(files, file_type)
+    _check_output(output, sources)
+    if files:
+        records, origin = read_sources(sources, reader, progress=True), _listed(files)
+    else:
+        records = _sampled(connection, topics, sample, reader)
+        origin = f"the newest records of {_listed(topics)}"
+
+    # Only the few examples need spans, so the whole corpus is spared them.
+    scorer = load_scorer(explain=False)
+    tally = Tally(scorer.threshold)
+    for batch in score_records(records, scorer, threads):
+        tally.add(batch)
+    count = tally.steps.total() + tally.dead_letters.total()
+    if not count:
+        raise ReadgateError(f"there is no record in {_listed(files or topics)}")
+    output.write_text(render(tally, load_scorer(explain=True), origin), encoding="utf-8")
+    click.echo(f"Wrote {output}, from {count:,} records.")
+
+
+def _check_output(output: Path, sources: list[Source]) -> None:
+    if not output.parent.is_dir():
+        raise ReadgateError(f"{output.parent}: no such folder for the report")
+    if output.exists() and any(source.path and output.samefile(source.path) for source in sources):
+        raise ReadgateError(f"{output} is also an input; give --output another place")
+
+
+def _sampled(
+    connection: "Connection", topics: tuple[str, ...], count: int, reader: MessageReader
+) -> Iterator[Record]:
+    from stream_app.streaming.sampling import sample_topics
+
+    source = Source("kafka", None, Path(), None)
+    for message in sample_topics(connection, list(topics), count):
+        yield Record(message.place, message.value or b"", source, reader.read)
+
+
+def _listed(names: tuple[str, ...]) -> str:
+    others = len(names) - _NAMES_SHOWN
+    listed = ", ".join(names[:_NAMES_SHOWN]) + (f" and {others:,} more" if others > 0 else "")
+    return os.fsencode(listed).decode(errors="replace")
