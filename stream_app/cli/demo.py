@@ -18,9 +18,8 @@ from stream_app.documents import Document, MessageReader, read_files
 from stream_app.streaming.settings import Topics
 
 if TYPE_CHECKING:
-    from aiokafka import ConsumerRecord
-
     from stream_app import Scorer
+    from stream_app.streaming.sender import Message
 
 _ROWS_SHOWN = 30
 _COLOURS = {"readable": "green", "unreadable": "yellow", "dead_letter": "red"}
@@ -49,8 +48,14 @@ def demo(
     summary = _Summary(reader)
     with embedded_broker() as brokers:
         click.echo(f"Broker {brokers}, model {scorer.version}, threshold {scorer.threshold}")
-        asyncio.run(filter_through_broker(brokers, records, reader, lambda: scorer, summary.add))
-    summary.show()
+        try:
+            direct = asyncio.run(
+                filter_through_broker(brokers, records, reader, scorer, summary.add)
+            )
+        finally:
+            summary.show()
+    if direct:
+        click.echo(f"{direct:,} of them, too large for the trial broker, were routed without it.")
 
 
 class _Summary:
@@ -60,8 +65,8 @@ class _Summary:
         self._topics: Counter[str] = Counter()
         self._reasons: dict[str, Counter[str]] = {topic: Counter() for topic in Topics().outputs}
 
-    def add(self, routed: "ConsumerRecord") -> None:
-        headers = {name: value.decode() for name, value in routed.headers}
+    def add(self, routed: "Message") -> None:
+        headers = {name: (value or b"").decode() for name, value in routed.headers}
         reason = headers["readgate.reasons"].partition(",")[0]
         self._topics[routed.topic] += 1
         if reason:

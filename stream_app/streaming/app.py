@@ -19,9 +19,14 @@ from stream_app.streaming.worker import Worker
 log = logging.getLogger(__name__)
 
 _LAG_SECONDS = 2.0
+_LIMITS_SECONDS = 60.0
+# Services would otherwise log Faust's own chatter under this module's name.
+_FAUST_LOG = logging.getLogger("faust")
 
 
 class _Host(faust.App):
+    logger = _FAUST_LOG
+
     class BootStrategy(faust.App.BootStrategy):  # type: ignore[name-defined,misc]
         enable_kafka = False
 
@@ -30,6 +35,8 @@ class _Host(faust.App):
 
 
 class _WorkerService(faust.Service):
+    logger = _FAUST_LOG
+
     def __init__(self, worker: Worker, **settings: Any) -> None:
         super().__init__(**settings)
         self._worker = worker
@@ -119,5 +126,9 @@ def _build_app(worker: Worker) -> faust.App:
     @app.timer(_LAG_SECONDS, traced=False)
     async def measure_lag() -> None:
         await worker.measure_lag()
+
+    @app.timer(_LIMITS_SECONDS, traced=False)
+    async def refresh_limits() -> None:
+        await worker.limits.refresh()
 
     return app

@@ -11,7 +11,7 @@ from stream_app.documents import MessageReader, Record
 from stream_app.errors import ReadgateError
 from stream_app.streaming.app import serve
 from stream_app.streaming.brokers.embedded import RETAINED_BYTES
-from stream_app.streaming.cluster import check_cluster
+from stream_app.streaming.cluster import check_cluster, reported
 from stream_app.streaming.connection import Connection
 from stream_app.streaming.publisher import Publisher, open_publisher
 from stream_app.streaming.sampling import assign_all
@@ -21,8 +21,9 @@ from stream_app.streaming.worker import Worker
 
 SAMPLE = Path(__file__).with_name("sample.jsonl")
 
-# The embedded broker takes a message of any size up to its limit on a request.
-_MESSAGE_BYTES = 90 << 20
+# The broker drops old records, so no more is sent at a time than it is sure to keep.
+# Two windows must fit: having dropped all but the newest batch, it loses that one too.
+_WINDOW_BYTES = RETAINED_BYTES * 2 // 5
 # Room for what the verdict adds to a message; --features adds the most.
 _VERDICT_BYTES = 8 << 10
 _SILENCE_SECONDS = 600.0
@@ -32,59 +33,80 @@ async def filter_through_broker(
     brokers: str,
     records: Iterable[Record],
     reader: MessageReader,
-    load_scorer: Callable[[], Scorer],
-    on_routed: Callable[[ConsumerRecord], None],
-) -> None:
-    """Calls `on_routed` once for each record, in their order, with the message that came out."""
+    scorer: Scorer,
+    on_routed: Callable[[Message], None],
+) -> int:
+    """Calls `on_routed` once for each record, in their order, with the message that came out.
+
+    A record too large for a window goes straight to the worker's router. Returns how
+    many did.
+    """
     connection = Connection(brokers, options={"fetch_max_wait_ms": 10})
-    settings = Settings(http_port=0, max_message_bytes=_MESSAGE_BYTES)
+    settings = Settings(http_port=0, max_message_bytes=2**31 - 1)
     topics = settings.topics
     await check_cluster(connection, topics.names)
-    worker = Worker(connection, settings, reader, load_scorer)
+    worker = Worker(connection, settings, reader, lambda: scorer)
     serving = asyncio.create_task(serve(worker))
+    bypassed = 0
     try:
         async with (
-            open_publisher(connection, topics.inputs[0], None, _MESSAGE_BYTES) as publisher,
+            open_publisher(connection, topics.inputs[0]) as publisher,
             connection.consumer() as consumer,
         ):
             await assign_all(connection, consumer, topics.outputs)
             for window in _windows(records, publisher):
+                if window[0].size() > _WINDOW_BYTES:
+                    bypassed += 1
+                    on_routed(await asyncio.to_thread(_route_directly, window[0], worker, scorer))
+                    continue
                 await publisher.send(window)
-                async with asyncio.timeout(_SILENCE_SECONDS):
-                    async for routed in _read_back(window, consumer, serving):
-                        on_routed(routed)
+                async for routed in _read_back(window, consumer, serving):
+                    on_routed(routed)
     finally:
         worker.stopping.set()
         await serving
+    return bypassed
 
 
 def _windows(records: Iterable[Record], publisher: Publisher) -> Iterator[list[Message]]:
-    """The broker drops old records, so no more is sent at a time than it is sure to keep."""
     window: list[Message] = []
     size = 0
-    for number, record in enumerate(records):
-        message = publisher.message(record)
-        message.key = str(number).encode()
-        if message.size() > publisher.limit:
-            raise ReadgateError(f"{record.place} is larger than the trial broker can carry")
-        cost = message.size() + _VERDICT_BYTES
-        if window and size + cost > RETAINED_BYTES * 3 // 4:
-            yield window
-            window, size = [], 0
-        window.append(message)
-        size += cost
-    if window:
-        yield window
+    try:
+        for number, record in enumerate(records):
+            message = publisher.message(record)
+            message.key = str(number).encode()
+            cost = message.size() + _VERDICT_BYTES
+            if window and size + cost > _WINDOW_BYTES:
+                yield window
+                window, size = [], 0
+            window.append(message)
+            size += cost
+    except ReadgateError:
+        # What came before the damage in a file still counts.
+        yield from [window] if window else []
+        raise
+    yield from [window] if window else []
 
 
 async def _read_back(
     window: list[Message], consumer: AIOKafkaConsumer, serving: asyncio.Task[bool]
-) -> AsyncIterator[ConsumerRecord]:
-    arrived: dict[bytes | None, ConsumerRecord] = {}
+) -> AsyncIterator[Message]:
+    arrived: dict[bytes | None, Message] = {}
     for message in window:
-        while message.key not in arrived:
-            if serving.done():
-                serving.result()
-            for share in (await consumer.getmany(timeout_ms=100)).values():
-                arrived.update((routed.key, routed) for routed in share)
+        with reported("the trial broker stopped answering"):
+            async with asyncio.timeout(_SILENCE_SECONDS):
+                while message.key not in arrived:
+                    if serving.done():
+                        serving.result()
+                    for share in (await consumer.getmany(timeout_ms=100)).values():
+                        for r in share:
+                            arrived[r.key] = Message(r.topic, r.key, r.value, None, [*r.headers])
         yield arrived[message.key]
+
+
+def _route_directly(message: Message, worker: Worker, scorer: Scorer) -> Message:
+    record = ConsumerRecord(
+        message.topic, -1, -1, -1, 0, message.key, message.value, None, 0, 0, message.headers
+    )
+    (routed,) = worker.router(scorer).route([record])
+    return routed.messages[0]

@@ -40,7 +40,7 @@ class Limits:
         try:
             async with self._connection.admin() as admin:
                 responses = await admin.describe_configs(resources)
-        except KafkaError as error:
+        except (KafkaError, OSError) as error:
             log.debug("cannot read the topics' size limits: %s", error)
             return
         for response in responses:

@@ -19,4 +19,6 @@ def log_as_json(level: str) -> None:
     library_level = logging.INFO if own_level == logging.DEBUG else max(own_level, logging.WARNING)
     logging.basicConfig(handlers=[handler], level=library_level, force=True)
     logging.getLogger("stream_app").setLevel(own_level)
+    # Its one message at INFO says that records expired before we had read them.
+    logging.getLogger("aiokafka.consumer.fetcher").setLevel(logging.INFO)
     logging.captureWarnings(True)

@@ -27,7 +27,7 @@ class Router:
     ) -> None:
         self._reader = reader
         self._scorer = scorer
-        self._envelopes = envelopes
+        self.envelopes = envelopes
         self._metrics = metrics
         self._emit_text = emit_text
 
@@ -40,7 +40,7 @@ class Router:
                 middle = len(records) // 2
                 return self.route(records[:middle]) + self.route(records[middle:])
             log.exception("cannot route a record", extra={"source": source_of(records[0])})
-            return [self._envelopes.dead_letter(records[0], "internal_error", repr(error))]
+            return [self.envelopes.dead_letter(records[0], "internal_error", repr(error))]
 
     def _route(self, records: list[ConsumerRecord]) -> list[Routed]:
         began = perf_counter()
@@ -52,14 +52,14 @@ class Router:
         routed = []
         for record, content in zip(records, contents, strict=True):
             if isinstance(content, Unusable):
-                routed.append(self._envelopes.dead_letter(record, content.reason, content.detail))
+                routed.append(self.envelopes.dead_letter(record, content.reason, content.detail))
             elif self._emit_text:
                 pages = list(content.pages) or [content]
                 routed.append(
-                    self._envelopes.as_text(record, pages, [next(verdicts) for _ in pages])
+                    self.envelopes.as_text(record, pages, [next(verdicts) for _ in pages])
                 )
             else:
-                routed.append(self._envelopes.forwarded(record, next(verdicts)))
+                routed.append(self.envelopes.forwarded(record, next(verdicts)))
         self._metrics.time("read", read - began)
         self._metrics.time("score", scored - read)
         self._metrics.time("wrap", perf_counter() - scored)

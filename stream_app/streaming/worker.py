@@ -59,24 +59,20 @@ class Worker:
         self._connection = connection
         self._reader = reader
         self._load_scorer = load_scorer
-        self._limits = Limits(connection, settings.topics.outputs, settings.max_message_bytes)
+        self.limits = Limits(connection, settings.topics.outputs, settings.max_message_bytes)
         self._pipeline: Pipeline | None = None
 
     async def run(self) -> None:
         """Returns once `stopping` is set. Raises ReadgateError for what the operator must mend."""
         settings = self.settings
-        scorer = await self._start()
-        envelopes = Envelopes(settings.topics, self._limits, scorer.version)
-        router = Router(
-            self._reader, scorer, envelopes, self.metrics, emit_text=settings.emit == "text"
-        )
+        router = self.router(await self._start())
         threads = ThreadPoolExecutor(settings.threads, thread_name_prefix="scoring")
         pause = 0.0
         try:
             while not self.stopping.is_set():
                 began = monotonic()
                 try:
-                    await self._run_pipeline(router, threads, envelopes)
+                    await self._run_pipeline(router, threads)
                 except Exception as error:
                     self._report(error)
                     recurring = monotonic() - began < 6 * _LONGEST_PAUSE_SECONDS
@@ -85,6 +81,11 @@ class Worker:
                         await asyncio.wait_for(self.stopping.wait(), pause)
         finally:
             threads.shutdown(wait=False, cancel_futures=True)
+
+    def router(self, scorer: Scorer) -> Router:
+        envelopes = Envelopes(self.settings.topics, self.limits, scorer.version)
+        emit_text = self.settings.emit == "text"
+        return Router(self._reader, scorer, envelopes, self.metrics, emit_text=emit_text)
 
     async def measure_lag(self) -> None:
         if self._pipeline is not None and self.health.joined:
@@ -117,14 +118,14 @@ class Worker:
     async def _check(self) -> None:
         settings = self.settings
         await check_cluster(self._connection, settings.topics.names, settings.create_topics)
-        await self._limits.refresh()
+        await self.limits.refresh()
 
-    async def _run_pipeline(self, router: Router, threads: Executor, envelopes: Envelopes) -> None:
+    async def _run_pipeline(self, router: Router, threads: Executor) -> None:
         settings = self.settings
         mode = ExactlyOnce if settings.delivery == "exactly-once" else AtLeastOnce
         async with self._connection.consumer(settings.group) as consumer:
             delivery = mode(
-                consumer, self._connection, settings, self._limits, envelopes, self.metrics
+                consumer, self._connection, settings, self.limits, router.envelopes, self.metrics
             )
             self._pipeline = Pipeline(consumer, router, threads, delivery, settings, self.health)
             try:

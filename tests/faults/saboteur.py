@@ -1,0 +1,86 @@
+"""The real command, with faults injected at exact places. Variables choose them."""
+
+import itertools
+import os
+import signal
+import time
+from pathlib import Path
+
+from aiokafka import AIOKafkaProducer
+
+from stream_app import Scorer
+from stream_app.cli.main import main
+from stream_app.streaming import delivery
+from stream_app.streaming.router import Router
+from stream_app.streaming.sender import Sender
+
+
+def before(owner, name, action):
+    original = getattr(owner, name)
+
+    def replacement(*arguments, **keywords):
+        action()
+        return original(*arguments, **keywords)
+
+    setattr(owner, name, replacement)
+
+
+def hold_until(path):
+    print("holding", flush=True)
+    while not Path(path).exists():
+        time.sleep(0.05)
+
+
+def strike(point, number):
+    """Send ourselves a signal at `point` of the third batch."""
+    calls = itertools.count(1)
+    send = Sender.send
+
+    def due():
+        return next(calls) == 3
+
+    def signal_self():
+        print("struck", flush=True)
+        os.kill(os.getpid(), number)
+
+    async def send_in_parts(self, messages):
+        if not due():
+            return await send(self, messages)
+        sent = {"before-send": 0, "mid-send": len(messages) // 2, "after-send": len(messages)}[
+            point
+        ]
+        await send(self, messages[:sent])
+        signal_self()
+        return await send(self, messages[sent:])
+
+    if point == "before-transaction-end":
+        before(AIOKafkaProducer, "commit_transaction", lambda: due() and signal_self())
+    else:
+        Sender.send = send_in_parts
+
+
+def commit_early():
+    attempt = delivery.AtLeastOnce._attempt
+
+    async def commit_then_attempt(self, batch):
+        await self.consumer.commit(delivery._next_offsets(batch))
+        await attempt(self, batch)
+
+    delivery.AtLeastOnce._attempt = commit_then_attempt
+
+
+if __name__ == "__main__":
+    setting = os.environ.get
+    if setting("HOLD_LOADING_UNTIL"):
+        before(Scorer, "load", lambda: hold_until(setting("HOLD_LOADING_UNTIL")))
+    if setting("HOLD_SCORING_UNTIL"):
+        before(Router, "route", lambda: hold_until(setting("HOLD_SCORING_UNTIL")))
+    if setting("BATCH_SECONDS"):
+        before(Router, "route", lambda: time.sleep(float(setting("BATCH_SECONDS"))))
+    if setting("KILL_AT"):
+        strike(setting("KILL_AT"), signal.SIGKILL)
+    if setting("FREEZE_AT"):
+        strike(setting("FREEZE_AT"), signal.SIGSTOP)
+    if setting("COMMIT_EARLY"):
+        commit_early()
+    main()

@@ -1,0 +1,174 @@
+"""Real workers on Apache Kafka. Every test accounts for every document, in both modes."""
+
+import signal
+import time
+
+import psutil
+import pytest
+
+from tests.faults.crew import SESSION_SECONDS, Crew
+from tests.faults.ledger import Ledger
+from tests.streaming.client import Site
+from tests.streaming.harness import PATIENCE, apache_kafka, wait_until
+
+
+@pytest.fixture(scope="module")
+def kafka():
+    with apache_kafka(properties={"auto.create.topics.enable": "false"}) as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def site(kafka):
+    return Site(kafka.brokers).create()
+
+
+@pytest.fixture
+def ledger(site):
+    return Ledger(site)
+
+
+@pytest.fixture(params=["at-least-once", "exactly-once"])
+def crew(request, site, tmp_path):
+    with Crew(site, request.param, tmp_path) as crew:
+        yield crew
+
+
+def accounted_for(ledger, crew):
+    audit = ledger.audit()
+    assert audit.holds(crew.delivery), audit
+    return audit
+
+
+def die_at(crew, point, **faults):
+    assert crew.start(kill_at=point, **faults).process.wait(PATIENCE) == -signal.SIGKILL
+
+
+def test_sigkill_at_each_step_of_a_batch(site, ledger, crew):
+    ledger.publish(2000)
+    last = "before-transaction-end" if crew.delivery == "exactly-once" else "after-send"
+    for point in ("before-send", "mid-send", last):
+        die_at(crew, point)
+    crew.start()
+    accounted_for(ledger, crew)
+    # The kills did cut off work: it was written twice, whether or not readers are shown that.
+    assert len(site.read(isolation="read_uncommitted")) > ledger.sent
+
+
+def test_the_audit_fails_when_offsets_are_committed_early(site, ledger, tmp_path):
+    ledger.publish(1000)
+    with Crew(site, "at-least-once", tmp_path) as crew:
+        die_at(crew, "before-send", commit_early=1)
+        crew.start()
+        audit = ledger.audit()
+    assert audit.lost > 0
+    assert not audit.holds("at-least-once")
+
+
+def test_sigterm_finishes_the_batches_under_way(site, ledger, crew):
+    with ledger.feeding(1000):
+        worker = crew.start(batch_seconds=0.1, session_seconds=60)
+        worker.wait_delivered(200)
+        assert worker.terminate() == 0
+    assert "grace period" not in worker.log
+    assert 200 <= site.committed() == len(site.read(isolation="read_uncommitted")) < ledger.sent
+    crew.start(batch_size=500, session_seconds=60)
+    assert accounted_for(ledger, crew).repeated == 0
+
+
+def test_workers_join_and_leave_under_load(ledger, crew):
+    with ledger.feeding(400):
+        workers = []
+        for threads in (1, 2, 1):
+            workers.append(crew.start(batch_seconds=0.03, threads=threads))
+            workers[-1].wait_delivered(1)
+        assert workers[0].terminate() == 0
+        ledger.wait_for_progress(100)
+        workers[1].kill()
+        ledger.wait_for_progress(100)
+    accounted_for(ledger, crew)
+
+
+def test_a_frozen_worker_wakes_after_its_partitions_have_moved_on(ledger, crew):
+    ledger.publish(1000)
+    frozen = crew.start(freeze_at="mid-send")
+    frozen.wait_until(lambda: "struck" in frozen.output, "the worker freezes")
+    successor = crew.start()
+    accounted_for(ledger, crew)
+    frozen.process.send_signal(signal.SIGCONT)
+    frozen.wait_until(lambda: frozen.metric("readgate_failures_total"), "it learns of its loss")
+    assert successor.terminate() == 0
+    ledger.publish(500)
+    accounted_for(ledger, crew)
+
+
+def test_the_broker_is_killed_and_restarted(kafka, ledger, crew):
+    with ledger.feeding(200):
+        worker = crew.start(batch_size=200, batch_seconds=0.03)
+        worker.wait_delivered(200)
+        kafka.kill(0)
+        kafka.start(0)
+        ledger.wait_for_progress(200)
+    accounted_for(ledger, crew)
+    assert worker.process.poll() is None
+
+
+def test_refused_sends(site, crew):
+    ledger = Ledger(site, padding=2000)
+    worker = crew.start()
+    ledger.publish(100)
+    worker.wait_delivered(100)
+    # Every batch is now too large, though no document is.
+    site.configure(site.readable, "max.message.bytes", 4000)
+    ledger.publish(100)
+    accounted_for(ledger, crew)
+    assert worker.metric("readgate_failures_total", kind="refused") > 0
+    assert len({message.value for message in site.read(site.dead)}) == ledger.sent // 10
+
+
+def test_nothing_is_committed_while_the_output_topics_are_gone(site, ledger, crew):
+    worker = crew.start()
+    ledger.publish(100)
+    accounted_for(ledger, crew)
+    for deletion in site.admin.delete_topics(list(site.outputs)).values():
+        deletion.result()
+    wait_until(lambda: not site.topics().keys() & set(site.outputs), "the topics are gone")
+    ledger.first = ledger.sent
+    ledger.publish(200)
+    worker.wait_until(lambda: worker.metric("readgate_lag") == 200, "the records are waiting")
+    time.sleep(2)
+    assert site.committed() == 100
+    site.create(*site.outputs)
+    accounted_for(ledger, crew)
+
+
+def test_a_backlog_leaves_memory_level(site, crew):
+    ledger = Ledger(site, padding=5000)
+    ledger.publish(40_000)
+    worker = crew.start(batch_size=500, session_seconds=30)
+    worker.wait_ready()
+    memory = psutil.Process(worker.process.pid).memory_info
+    readings = []
+
+    def finished():
+        readings.append((worker.metric("readgate_documents_total"), memory().rss >> 20))
+        return readings[-1][0] >= ledger.sent
+
+    worker.wait_until(finished, "the backlog is gone")
+    accounted_for(ledger, crew)
+    # The backlog is over 200 MB. Neither may it be read ahead, nor may anything of it stay.
+    warm = [megabytes for delivered, megabytes in readings if delivered >= 5000]
+    assert max(warm) - warm[0] < 40, readings
+    assert max(warm) - readings[0][1] < 130, readings
+
+
+def test_a_batch_outlasts_the_session_timeout(ledger, crew, tmp_path):
+    release = tmp_path / "release"
+    ledger.publish(300)
+    session_seconds = 2 * SESSION_SECONDS
+    worker = crew.start(hold_scoring_until=release, session_seconds=session_seconds)
+    wait_until(lambda: "holding" in worker.output, "scoring has begun")
+    time.sleep(session_seconds + 2)
+    release.touch()
+    assert accounted_for(ledger, crew).repeated == 0
+    assert worker.log.count("joined the group") == 1

@@ -1,0 +1,120 @@
+"""`demo`, `publish`, `bench`, sampling and the example consumer."""
+
+import gzip
+import re
+import subprocess
+import sys
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+import orjson
+import pytest
+
+from stream_app.errors import ReadgateError
+from stream_app.streaming.brokers.embedded import RETAINED_BYTES
+from stream_app.streaming.connection import Connection
+from stream_app.streaming.demo import SAMPLE
+from stream_app.streaming.sampling import sample_topics
+from tests.streaming.harness import PATIENCE, PROSE, ROOT, SPAM, Filter, document, readgate
+
+
+def demo_counts(*arguments):
+    result = readgate("demo", *arguments)
+    assert (result.returncode, result.stderr) == (0, "")
+    counts = re.findall(r"^  documents\.(\S+) +([\d,]+)", result.stdout, re.MULTILINE)
+    return {topic: int(count.replace(",", "")) for topic, count in counts}, result.stdout
+
+
+def test_the_demo_routes_its_sample_as_score_does():
+    counts, shown = demo_counts()
+    verdicts = [orjson.loads(line) for line in readgate("score", SAMPLE).stdout.splitlines()]
+    assert counts == Counter(verdict["route"].replace("_", "-") for verdict in verdicts)
+    assert len(counts) == 3
+    assert re.search(r"^tide-mill +readable", shown, re.MULTILINE)
+    assert re.search(r"^keyword-spam +unreadable", shown, re.MULTILINE)
+
+
+def test_the_demo_counts_more_than_its_broker_retains(tmp_path):
+    bulky = orjson.dumps({"text": PROSE, "padding": "x" * 100_000})
+    many = 5 * RETAINED_BYTES // len(bulky)
+    large = orjson.dumps({"text": PROSE, "padding": "x" * (RETAINED_BYTES * 39 // 100)})
+    huge = orjson.dumps({"text": PROSE, "padding": "x" * 2 * RETAINED_BYTES})
+    hostile = document("\x1b[2J[red]", "\x1b]0;title\x07" + SPAM)
+    lines = [hostile, *[bulky] * many, *[large] * 16, huge, *[document(1, SPAM)] * 1500, b"{"]
+    (tmp_path / "in.jsonl").write_bytes(b"\n".join(lines))
+    counts, shown = demo_counts(tmp_path / "in.jsonl")
+    assert counts == {"readable": many + 17, "unreadable": 1501, "dead-letter": 1}
+    assert "\x1b" not in shown
+    assert "[red]" in shown
+    assert "1 of them, too large" in shown
+
+
+def test_the_demo_takes_an_empty_file(tmp_path):
+    (tmp_path / "in.jsonl").touch()
+    assert set(demo_counts(tmp_path / "in.jsonl")[0].values()) == {0}
+
+
+def test_publish_sends_each_line_as_it_is(either_site, tmp_path):
+    site = either_site
+    lines = [*(document(n) for n in range(3000)), b"not json"]
+    (tmp_path / "in.jsonl.gz").write_bytes(gzip.compress(b"\n".join(lines)))
+    target = ("--brokers", site.brokers, "--input-topic", site.input)
+    result = readgate("publish", *target, "--compression", "lz4", tmp_path / "in.jsonl.gz")
+    assert (result.returncode, result.stdout) == (0, f"Published 3,001 to {site.input}\n")
+    out = site.read(site.input)
+    assert sorted(message.value for message in out) == sorted(lines)
+    (bad,) = [message for message in out if message.value == b"not json"]
+    assert dict(bad.header_list)["origin"].endswith(b"in.jsonl.gz:3001")
+
+
+def test_publish_names_what_does_not_fit_and_sends_the_rest(site, tmp_path):
+    lines = [document(1), document(2, PROSE * 5000), document(3)]
+    (tmp_path / "in.jsonl").write_bytes(b"\n".join(lines))
+    target = ("--brokers", site.brokers, "--input-topic", site.input)
+    result = readgate("publish", *target, tmp_path / "in.jsonl")
+    assert result.returncode == 1
+    assert "in.jsonl:2" in result.stderr
+    assert sorted(message.value for message in site.read(site.input)) == [lines[0], lines[2]]
+
+
+def test_a_sample_keeps_the_shares_and_moves_no_offset(site):
+    for topic, count in ((site.readable, 300), (site.unreadable, 100)):
+        tagged = [("readgate.route", topic), ("other", b"x")]
+        messages = [{"value": str(n), "headers": tagged, "partition": n % 2} for n in range(count)]
+        site.send(*messages, topic=topic)
+    groups = {group.group_id for group in site.admin.list_consumer_groups().result().valid}
+    connection = Connection(site.brokers)
+    sample = sample_topics(connection, site.outputs, 40)
+    assert sorted(int(record.value) for record in sample) == [*range(90, 100), *range(270, 300)]
+    assert all(
+        record.headers == {"readgate.route": record.place.split(":")[0]} for record in sample
+    )
+    assert len(sample_topics(connection, site.outputs, 1000)) == 400
+    assert {group.group_id for group in site.admin.list_consumer_groups().result().valid} <= groups
+    with pytest.raises(ReadgateError, match="no topic 'absent'"):
+        sample_topics(connection, ["absent"], 1)
+
+
+@pytest.mark.parametrize("emit", ["original", "text"])
+def test_the_example_consumer_reads_both_forms(site, emit, tmp_path):
+    site.send(document("ferry"))
+    with Filter(tmp_path, *site.arguments, "--emit", emit) as worker:
+        worker.wait_delivered(1)
+    command = [sys.executable, "-u", ROOT / "docs/example_consumer.py", site.brokers, site.readable]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as consumer:
+        try:
+            first_line = ThreadPoolExecutor().submit(consumer.stdout.readline).result(PATIENCE)
+        finally:
+            consumer.kill()
+    assert re.match(r"ferry \d\.\d+ The ferry leaves", first_line)
+
+
+def test_bench_measures_a_cluster_and_leaves_no_topic_behind(bare_site):
+    brief = ("--seconds", 1, "--partitions", 2, "--rate", 1_000_000)
+    result = readgate("bench", "--brokers", bare_site.brokers, *brief)
+    assert result.returncode == 0, result.stderr
+    row = re.search(r"^\| at-least-once \| 1 \| 1 \| ([\d,]+) \|", result.stdout, re.MULTILINE)
+    workers = re.search(r"([\d,]+) workers", result.stdout)
+    rate, needed = (int(found[1].replace(",", "")) for found in (row, workers))
+    assert needed == pytest.approx(1_000_000 / (0.7 * rate), rel=0.02, abs=1)
+    assert not [name for name in bare_site.topics() if name.startswith("readgate-bench")]

@@ -1,0 +1,75 @@
+"""The router and its envelopes, without a broker."""
+
+import pytest
+from aiokafka import ConsumerRecord
+from aiokafka.record.default_records import DefaultRecordBatchBuilder
+from hypothesis import given
+from hypothesis import strategies as st
+
+from stream_app.documents import MessageReader
+from stream_app.scoring.verdict import Verdict
+from stream_app.streaming.connection import Connection
+from stream_app.streaming.envelopes import Envelopes
+from stream_app.streaming.headers import own_headers
+from stream_app.streaming.health import Health
+from stream_app.streaming.limits import Limits
+from stream_app.streaming.metrics import Metrics
+from stream_app.streaming.router import Router
+from stream_app.streaming.sender import Message
+from stream_app.streaming.settings import Topics
+from tests.streaming.harness import document
+
+LIMIT = 2048
+
+
+class FragileScorer:
+    def score_batch(self, texts, ids=None):
+        if "poison" in texts:
+            raise ValueError("a fault of ours")
+        return [Verdict(0, "readable", 4.25, 4, [], "v1", perplexity=310.5) for _ in texts]
+
+
+def route(*records):
+    topics = Topics(("t" * 249,))
+    envelopes = Envelopes(topics, Limits(Connection(), topics.outputs, LIMIT), "v1")
+    router = Router(
+        MessageReader(), FragileScorer(), envelopes, Metrics(Health(9)), emit_text=False
+    )
+    return [routed.messages[0] for routed in router.route(list(records))]
+
+
+def record(value, key=None, headers=(), offset=0):
+    return ConsumerRecord("t" * 249, 0, offset, -1, 0, key, value, None, 0, 0, tuple(headers))
+
+
+def test_a_record_that_breaks_the_scorer_is_the_only_dead_letter():
+    texts = ["fine"] * 5 + ["poison"] + ["fine"] * 3
+    out = route(*(record(document(n, text), offset=n) for n, text in enumerate(texts)))
+    reasons = [own_headers(message.headers)["readgate.reasons"] for message in out]
+    assert reasons == [""] * 5 + ["internal_error"] + [""] * 3
+    assert [message.value for message in out] == [document(n, text) for n, text in enumerate(texts)]
+
+
+def test_perplexity_is_a_header():
+    (message,) = route(record(document(1)))
+    assert own_headers(message.headers)["readgate.perplexity"] == "310.5"
+
+
+@pytest.mark.parametrize(
+    "bulk",
+    [{"key": b"k" * 5000}, {"headers": [("h", b"v" * 5000)]}, {"headers": [("", None)] * 5000}],
+)
+def test_a_pointer_fits_whatever_made_the_record_large(bulk):
+    (message,) = route(record(document(1), **bulk))
+    assert own_headers(message.headers)["readgate.pointer"] == "true"
+    assert message.size() <= LIMIT
+
+
+payloads = st.none() | st.binary(max_size=300) | st.integers(0, 70_000).map(bytes)
+
+
+@given(payloads, payloads, st.lists(st.tuples(st.text(max_size=200), payloads), max_size=8))
+def test_a_message_is_never_larger_on_the_wire_than_its_size(key, value, headers):
+    batch = DefaultRecordBatchBuilder(2, 0, 0, -1, -1, 0, 1)
+    batch.append(0, 2**41, key, value, headers)
+    assert len(batch.build()) <= Message("t", key, value, None, headers).size()
