@@ -73,7 +73,8 @@ cdef struct Token:
     uint8_t clause
     uint8_t role
     uint8_t error
-    uint16_t rarity       # -log10 p in the base unigram model, in steps
+    uint8_t rarity        # -log10 p in the base unigram model, in steps
+    uint8_t doubt         # the error finder's odds that the word is wrong
 
 
 cdef struct Sentence:

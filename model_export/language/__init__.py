@@ -1,0 +1,1 @@
+"""Corpora and word lists to the lexicon and the n-gram models."""

@@ -1,0 +1,46 @@
+# Character kinds and the hash of a word form; characters.py fills the table.
+
+from libc.stdint cimport uint32_t, uint64_t
+
+cdef extern from "Python.h" nogil:
+    bint Py_UNICODE_ISALPHA(Py_UCS4)
+    bint Py_UNICODE_ISDECIMAL(Py_UCS4)
+    bint Py_UNICODE_ISSPACE(Py_UCS4)
+
+cdef enum:
+    SPACE = 0
+    NEWLINE = 1
+    INVISIBLE = 2
+    MARK = 3
+    SIGN = 4
+    DIGIT = 5
+    LETTER = 6
+    KIND = 7
+    CAPITAL = 8
+    ACCENT = 16
+    OTHER_SCRIPT = 32
+    TABLE_SIZE = 0x2200
+    FIRST_LIGATURE = 0xFB00
+    LAST_LIGATURE = 0xFB04
+
+
+cdef inline uint32_t describe(const uint32_t* table, uint32_t code) noexcept nogil:
+    if code < TABLE_SIZE:
+        return table[code]
+    if FIRST_LIGATURE <= code <= LAST_LIGATURE:
+        return code << 8 | LETTER
+    if code == 0xFEFF or 0xFE00 <= code <= 0xFE0F:
+        return INVISIBLE
+    if Py_UNICODE_ISALPHA(code):
+        return code << 8 | LETTER | OTHER_SCRIPT
+    if Py_UNICODE_ISDECIMAL(code):
+        return code << 8 | DIGIT
+    return SPACE if Py_UNICODE_ISSPACE(code) else code << 8 | SIGN
+
+
+cdef inline uint64_t absorb(uint64_t state, uint32_t folded) noexcept nogil:
+    return (state + folded + 1) * 0x9E3779B97F4A7C15ULL
+
+
+cdef inline uint32_t digest(uint64_t state) noexcept nogil:
+    return ((state ^ state >> 32) * 0xD6E8FEB86659FD93ULL) >> 32

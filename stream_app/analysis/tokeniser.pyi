@@ -1,0 +1,14 @@
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stream_app.analysis.layout import Analysis
+from stream_app.analysis.lexicon import Lexicon
+
+def hash_forms(words: Sequence[str]) -> NDArray[np.uint32]: ...
+
+class Tokeniser:
+    def __init__(self, lexicon: Lexicon) -> None: ...
+    def analyse(self, texts: Iterable[str]) -> Analysis: ...
+    def analyse_tokenised(self, documents: Sequence[Sequence[Sequence[str]]]) -> Analysis: ...
