@@ -11,8 +11,9 @@ from dataclasses import replace
 import click
 import orjson
 
+from benchmarks.scoring import corpus
 from stream_app import Scorer
-from stream_app.documents import Document, MessageReader, read_files
+from stream_app.documents import Document, MessageReader
 from stream_app.streaming.bench import documents, suite
 from stream_app.streaming.bench.rig import Rig
 from stream_app.streaming.bench.team import Setup, start_team
@@ -55,16 +56,16 @@ def against_target(results: suite.Results) -> str:
 
 @click.command()
 @click.argument("files", nargs=-1)
+@click.option("--where", metavar="FIELD=PATTERN", help="Only these rows of the files.")
 @click.option("--seconds", default=4.0, show_default=True, help="Length of each measurement.")
 @click.option("--memory-documents", default=1_000_000, show_default=True, help="0 leaves it out.")
 @click.option("--setups", default=len(SETUPS), show_default=True, help="Only the first so many.")
-def main(files: tuple[str, ...], seconds: float, memory_documents: int, setups: int) -> None:
-    """Print Markdown tables. Without files, the documents are made up, and score too fast."""
+def main(
+    files: tuple[str, ...], where: str | None, seconds: float, memory_documents: int, setups: int
+) -> None:
+    """Print Markdown tables. Without files, the text is Python's language reference."""
     reader, scorer = MessageReader(), Scorer.load()
-    if files:
-        values = documents.first_messages(record.message for record in read_files(files, reader))
-    else:
-        values = documents.made_up_messages()
+    values = documents.first_messages(corpus.lines(corpus.load(files, where)))
 
     def say(progress: str) -> None:
         click.echo(progress, err=True)

@@ -12,10 +12,9 @@ from stream_app.cli.kafka_options import (
     connection_options,
     delivery_option,
     new_topic_options,
-    threads_option,
 )
 from stream_app.cli.options import Number, option
-from stream_app.cli.scoring_options import scoring_options
+from stream_app.cli.scoring_options import scoring_options, threads_option
 from stream_app.documents import MessageReader, read_files
 from stream_app.errors import ReadgateError
 from stream_app.streaming.settings import NewTopics

@@ -1,15 +1,13 @@
 """`readgate demo`: the whole path on a trial broker, with nothing to set up."""
 
 import asyncio
+import shutil
 from collections import Counter
 from collections.abc import Callable
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 import click
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
 from stream_app.cli.document_options import document_options, file_type_option
 from stream_app.cli.printable import printable
@@ -80,26 +78,22 @@ class _Summary:
             self._rows.append((name, headers["readgate.route"], shown, reason, text[:200]))
 
     def show(self) -> None:
-        console = Console(highlight=False, markup=False)
         total = self._topics.total()
         if self._rows:
-            console.print()
-            console.print(self._table())
+            click.echo()
+            self._show_rows()
         if total > len(self._rows):
-            console.print(f"... and {total - len(self._rows):,} more")
-        console.print(f"\n{total:,} published to {Topics.inputs[0]}, and read back from:")
+            click.echo(f"... and {total - len(self._rows):,} more")
+        click.echo(f"\n{total:,} published to {Topics.inputs[0]}, and read back from:")
         for topic, reasons in self._reasons.items():
             why = ", ".join(f"{reason} {count:,}" for reason, count in reasons.most_common())
-            line = f"  {topic:<22}{self._topics[topic]:>8,}  {why}"
-            console.print(line.rstrip(), soft_wrap=True)
+            click.echo(f"  {topic:<22}{self._topics[topic]:>8,}  {why}".rstrip())
 
-    def _table(self) -> Table:
-        table = Table(box=None, expand=True, pad_edge=False)
-        table.add_column("id", no_wrap=True, max_width=18)
-        for heading in ("route", "score", "reason"):
-            table.add_column(heading, no_wrap=True)
-        table.add_column("text", no_wrap=True, ratio=1)
-        for name, route, score, reason, text in self._rows:
-            coloured = Text(route, _COLOURS[route])
-            table.add_row(Text(printable(name)), coloured, score, reason, Text(printable(text)))
-        return table
+    def _show_rows(self) -> None:
+        rows = [("id", "route", "score", "reason", "text"), *self._rows]
+        widths = [min(24, max(len(row[column]) for row in rows)) for column in range(4)]
+        widths.append(max(20, shutil.get_terminal_size((110, 24)).columns - sum(widths) - 9))
+        for row in rows:
+            cells = [printable(f"{cell:{n}.{n}}") for cell, n in zip(row, widths, strict=True)]
+            cells[1] = click.style(cells[1], fg=_COLOURS.get(row[1]))
+            click.echo("  ".join(cells).rstrip())

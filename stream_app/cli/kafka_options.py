@@ -110,7 +110,3 @@ delivery_option = option(
     default="at-least-once",
     help="'exactly-once' writes in transactions, for consumers that read_committed.",
 )
-
-threads_option = option(
-    "--threads", type=click.IntRange(1, 256), default=1, help="Batches scored at the same time."
-)

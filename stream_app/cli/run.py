@@ -15,10 +15,9 @@ from stream_app.cli.kafka_options import (
     delivery_option,
     max_message_bytes_option,
     new_topic_options,
-    threads_option,
 )
 from stream_app.cli.options import Number, option, option_group
-from stream_app.cli.scoring_options import scoring_options
+from stream_app.cli.scoring_options import scoring_options, threads_option
 from stream_app.documents import MessageReader
 from stream_app.errors import ReadgateError
 from stream_app.streaming.settings import NewTopics, Settings, Topics

@@ -10,6 +10,7 @@ import signal
 from typing import Any
 
 import faust
+from faust.app.base import BootStrategy as _BootStrategy
 from faust.web.base import BlueprintManager
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
@@ -27,7 +28,7 @@ _FAUST_LOG = logging.getLogger("faust")
 class _Host(faust.App):
     logger = _FAUST_LOG
 
-    class BootStrategy(faust.App.BootStrategy):  # type: ignore[name-defined,misc]
+    class BootStrategy(_BootStrategy):
         enable_kafka = False
 
     async def on_first_start(self) -> None:
@@ -60,7 +61,11 @@ def run_until_signalled(worker: Worker) -> None:
     async def main() -> None:
         for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, worker.stopping.set)
-        finished = await serve(worker)
+        try:
+            finished = await serve(worker)
+        finally:
+            # Complaints about aiokafka's abandoned futures would bury our last line.
+            logging.getLogger("asyncio").disabled = True
         log.info("stopped")
         if not finished:
             # A normal exit would wait for a thread that is still loading or scoring.
@@ -78,7 +83,7 @@ async def serve(worker: Worker) -> bool:
         try:
             await app.start()
         except OSError as error:
-            cause = os.strerror(error.errno) if (error.errno or 0) > 0 else error.strerror
+            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
             address = f"{worker.settings.http_host}:{worker.settings.http_port}"
             raise ReadgateError(
                 f"cannot listen on {address} ({cause}): change --http-host or --http-port"
@@ -123,12 +128,6 @@ def _build_app(worker: Worker) -> faust.App:
         headers = {"Content-Type": CONTENT_TYPE_PLAIN_0_0_4}
         return view.bytes(worker.metrics.render(), headers=headers)
 
-    @app.timer(_LAG_SECONDS, traced=False)
-    async def measure_lag() -> None:
-        await worker.measure_lag()
-
-    @app.timer(_LIMITS_SECONDS, traced=False)
-    async def refresh_limits() -> None:
-        await worker.limits.refresh()
-
+    app.timer(_LAG_SECONDS, traced=False)(worker.measure_lag)
+    app.timer(_LIMITS_SECONDS, traced=False)(worker.limits.refresh)
     return app

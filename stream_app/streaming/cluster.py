@@ -18,6 +18,7 @@ from stream_app.streaming.settings import NewTopics
 _CONNECT_SECONDS = 10
 # A broker that creates topics on first use reports them missing for a moment.
 _AUTO_CREATE_SECONDS = 5.0
+_CREATE_SECONDS = 30.0
 
 
 async def check_cluster(
@@ -27,10 +28,10 @@ async def check_cluster(
     with _quiet_client():
         await _reach_a_broker(connection)
         with reported(f"cannot check the topics at {connection.brokers}"):
-            async with connection.admin() as admin:
-                if create is not None:
-                    await _create_missing(admin, topics, create)
-                await _wait_for_topics(admin, topics, patience=30.0 if create else None)
+            if create is not None:
+                await connection.ask(lambda admin: _create_missing(admin, topics, create))
+            patience = _AUTO_CREATE_SECONDS if create is None else _CREATE_SECONDS
+            await connection.ask(lambda admin: _wait_for_topics(admin, topics, patience))
 
 
 @contextmanager
@@ -121,10 +122,10 @@ async def _create_missing(
 
 
 async def _wait_for_topics(
-    admin: AIOKafkaAdminClient, topics: Sequence[str], patience: float | None
+    admin: AIOKafkaAdminClient, topics: Sequence[str], patience: float
 ) -> None:
     loop = asyncio.get_running_loop()
-    deadline = loop.time() + (patience or _AUTO_CREATE_SECONDS)
+    deadline = loop.time() + patience
     while True:
         missing = []
         for topic in await admin.describe_topics(list(topics)):

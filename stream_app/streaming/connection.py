@@ -2,27 +2,32 @@
 
 import asyncio
 import ssl
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
 from aiokafka.admin import AIOKafkaAdminClient
+from aiokafka.errors import KafkaError
 
 from stream_app.errors import ReadgateError
 from stream_app.streaming.client_options import accepted_by
 
+Answer = TypeVar("Answer")
+
+_ADMIN_RETRIES = 20
 _CLOSE_SECONDS = 4.0
+_HEARTBEAT_MS = 1000
 _CONSUMER_DEFAULTS = {
     "auto_offset_reset": "earliest",
     # Bounds what a worker holds of a backlog. A larger first message still comes through.
     "fetch_max_bytes": 4 << 20,
     # A fetch that waits on idle partitions holds up the busy ones of the same broker.
     "fetch_max_wait_ms": 100,
-    "heartbeat_interval_ms": 1000,
+    "heartbeat_interval_ms": _HEARTBEAT_MS,
     "rebalance_timeout_ms": 60_000,
 }
 _closing: set[asyncio.Task[None]] = set()
@@ -55,10 +60,8 @@ class Connection:
             raise ReadgateError("TLS files need --security-protocol SSL or SASL_SSL")
         if self.tls_key_file and not self.tls_cert_file:
             raise ReadgateError("--tls-key-file needs --tls-cert-file")
-        consumer = _CONSUMER_DEFAULTS | self.options
-        if int(str(consumer["heartbeat_interval_ms"])) >= self.options.get(
-            "session_timeout_ms", 10_000
-        ):
+        heartbeat = self.options.get("heartbeat_interval_ms", _HEARTBEAT_MS)
+        if heartbeat >= self.options.get("session_timeout_ms", 10_000):
             raise ReadgateError("heartbeat_interval_ms must be below session_timeout_ms")
 
     @cached_property
@@ -71,14 +74,16 @@ class Connection:
             "sasl_plain_password": self.sasl_password,
         }
 
-    @asynccontextmanager
-    async def admin(self) -> AsyncIterator[AIOKafkaAdminClient]:
-        admin = self._client(AIOKafkaAdminClient, {})
-        try:
-            await admin.start()
-            yield admin
-        finally:
-            await admin.close()
+    async def ask(self, question: Callable[[AIOKafkaAdminClient], Awaitable[Answer]]) -> Answer:
+        """The admin client asks one broker at random, which may be down, and never retries."""
+        for _ in range(_ADMIN_RETRIES):
+            try:
+                return await self._ask_once(question)
+            except KafkaError as error:
+                if not error.retriable:
+                    raise
+            await asyncio.sleep(0.25)
+        return await self._ask_once(question)
 
     @asynccontextmanager
     async def consumer(self, group: str | None = None) -> AsyncIterator[AIOKafkaConsumer]:
@@ -103,6 +108,16 @@ class Connection:
     def producer(self, **settings: Any) -> AIOKafkaProducer:
         """An idempotent producer, not yet started. End it with `stop_producer`."""
         return self._client(AIOKafkaProducer, {}, enable_idempotence=True, **settings)
+
+    async def _ask_once(
+        self, question: Callable[[AIOKafkaAdminClient], Awaitable[Answer]]
+    ) -> Answer:
+        admin = self._client(AIOKafkaAdminClient, {})
+        try:
+            await admin.start()
+            return await question(admin)
+        finally:
+            await admin.close()
 
     def _client(self, kind: type, defaults: dict[str, Any], **fixed: Any) -> Any:
         chosen = {"client_id": "readgate"} | defaults | accepted_by(kind, self.options) | fixed

@@ -38,8 +38,7 @@ class Limits:
             for topic in self._of_topic
         ]
         try:
-            async with self._connection.admin() as admin:
-                responses = await admin.describe_configs(resources)
+            responses = await self._connection.ask(lambda admin: admin.describe_configs(resources))
         except (KafkaError, OSError) as error:
             log.debug("cannot read the topics' size limits: %s", error)
             return

@@ -72,7 +72,7 @@ class Metrics:
         for routed in batch:
             share = len(routed.record.value or b"") // len(routed.verdicts)
             for verdict in routed.verdicts:
-                labels = (verdict.route, verdict.reasons[0] if verdict.reasons else "none")
+                labels = (str(verdict.route), verdict.reasons[0] if verdict.reasons else "none")
                 documents[labels] += 1
                 sizes[labels] += share
                 if verdict.score is not None:

@@ -32,8 +32,7 @@ def sample_topics(connection: Connection, topics: Sequence[str], count: int) -> 
 async def assign_all(
     connection: Connection, consumer: AIOKafkaConsumer, topics: Sequence[str]
 ) -> list[TopicPartition]:
-    async with connection.admin() as admin:
-        described = await admin.describe_topics(list(topics))
+    described = await connection.ask(lambda admin: admin.describe_topics(list(topics)))
     partitions = sorted(
         TopicPartition(topic["topic"], partition["partition"])
         for topic in described
@@ -72,10 +71,10 @@ async def read_between(
 async def _sample(connection: Connection, topics: Sequence[str], count: int) -> list[Sampled]:
     await check_cluster(connection, [])
     with reported("cannot sample the topics"):
-        async with connection.admin() as admin:
-            # Asking for a topic by name could create it.
-            if missing := sorted(set(topics) - set(await admin.list_topics())):
-                raise ReadgateError(f"no topic {', '.join(map(repr, missing))} that we may read")
+        # Asking for a topic by name could create it.
+        existing = await connection.ask(lambda admin: admin.list_topics())
+        if missing := sorted(set(topics) - set(existing)):
+            raise ReadgateError(f"no topic {', '.join(map(repr, missing))} that we may read")
         async with connection.consumer() as consumer:
             partitions = await assign_all(connection, consumer, topics)
             firsts = await consumer.beginning_offsets(partitions)

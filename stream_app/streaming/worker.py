@@ -1,6 +1,7 @@
 """One member of the consumer group: starts up, then keeps a pipeline running."""
 
 import asyncio
+import gc
 import logging
 from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
@@ -29,7 +30,7 @@ log = logging.getLogger(__name__)
 
 _LONGEST_PAUSE_SECONDS = 10.0
 # Failures that only the operator can mend, and what to tell them.
-_FATAL: dict[type[Exception], str] = {
+_FATAL: dict[type[BaseException], str] = {
     errors.TopicAuthorizationFailedError: "not authorised to read or write a topic",
     errors.GroupAuthorizationFailedError: "not authorised to use the group",
     errors.TransactionalIdAuthorizationFailed: "not authorised to use a transactional id",
@@ -97,6 +98,8 @@ class Worker:
     async def _start(self) -> Scorer:
         settings = self.settings
         scorer, _ = await asyncio.gather(asyncio.to_thread(self._load_scorer), self._check())
+        # The model and the libraries stay for good; the collector need not walk them again.
+        gc.freeze()
         self.health.model_loaded = True
         self.health.progressed()
         self.metrics.model(scorer.version, scorer.threshold)

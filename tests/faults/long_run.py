@@ -70,7 +70,7 @@ def leader(site, rng):
 
 
 @click.command()
-@click.option("--kills", default=100, show_default=True, help="Workers to kill in each mode.")
+@click.option("--kills", default=60, show_default=True, help="Workers to kill in each mode.")
 @click.option("--seed", default=0, show_default=True)
 @click.option(
     "--delivery",

@@ -1,12 +1,16 @@
 """A wrong setting ends the command at once, with one line."""
 
+import asyncio
 import socket
 
 import pytest
+from aiokafka.errors import NodeNotReadyError
 from click.testing import CliRunner
 
 from stream_app.cli.main import main
 from stream_app.streaming.client_options import parse_client_options
+from stream_app.streaming.cluster import check_cluster
+from stream_app.streaming.connection import Connection
 from stream_app.streaming.ports import free_port
 from tests.streaming.harness import Filter, readgate, refusal
 
@@ -56,6 +60,20 @@ def test_client_options_take_both_spellings():
 def test_no_broker_at_the_address():
     address = f"127.0.0.1:{free_port()}"
     assert f"{address} refused the connection" in refusal("--brokers", address)
+
+
+def test_a_broker_that_is_down_does_not_stop_the_start(embedded_site):
+    """The cluster still lists it, and the admin client may pick it."""
+    failures = [NodeNotReadyError(), NodeNotReadyError()]
+
+    async def question(admin):
+        if failures:
+            raise failures.pop()
+        return await admin.describe_topics(["a"])
+
+    connection = Connection(f"127.0.0.1:{free_port()},{embedded_site.brokers}")
+    asyncio.run(check_cluster(connection, []))
+    assert asyncio.run(connection.ask(question))[0]["topic"] == "a"
 
 
 def test_a_malformed_address():

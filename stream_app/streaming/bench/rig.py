@@ -46,8 +46,7 @@ class Rig:
         try:
             yield names
         finally:
-            async with self.connection.admin() as admin:
-                await admin.delete_topics(names)
+            await self.connection.ask(lambda admin: admin.delete_topics(names))
 
     @asynccontextmanager
     async def backlog(self, count: int) -> AsyncIterator[Backlog]:
