@@ -8,6 +8,7 @@ from typing import NamedTuple
 from xopen import xopen
 
 OPEN_TREEBANKS = ("ewt", "gum-open")
+_NO_SPACE = "SpaceAfter=No"
 
 
 class Word(NamedTuple):
@@ -31,22 +32,27 @@ class TreebankDocument:
 
 
 def read_conllu(path: Path) -> list[TreebankDocument]:
-    """Read the syntactic words, leaving out multiword ranges and empty nodes."""
+    """Read the syntactic words. Those of one written word ("do", "n't") get SpaceAfter=No."""
     documents: list[TreebankDocument] = []
+    written: dict[int, str] = {}
     with xopen(path, "rt", encoding="utf-8") as lines:
         for line in lines:
+            number, *columns = line.rstrip("\n").split("\t")
             if line.startswith("# newdoc"):
                 documents.append(TreebankDocument(line.partition("=")[2].strip()))
-            elif line.partition("\t")[0].isdigit():
-                number, form, lemma, upos, xpos, features, head, relation, _, misc = line.split(
-                    "\t"
-                )
+            elif number.replace("-", "").isdigit() and "-" in number:
+                first, last = map(int, number.split("-"))
+                written = dict.fromkeys(range(first, last), _NO_SPACE) | {last: columns[-1]}
+            elif number.isdigit():
+                form, lemma, upos, xpos, features, head, relation, _, misc = columns
+                if _NO_SPACE in written.pop(int(number), ""):
+                    misc = _NO_SPACE if misc == "_" else f"{misc}|{_NO_SPACE}"
                 if not documents:
                     documents.append(TreebankDocument(path.name))
                 if number == "1":
                     documents[-1].sentences.append([])
                 documents[-1].sentences[-1].append(
-                    Word(form, lemma, upos, xpos, features, int(head) - 1, relation, misc.rstrip())
+                    Word(form, lemma, upos, xpos, features, int(head) - 1, relation, misc)
                 )
     return documents
 

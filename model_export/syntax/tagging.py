@@ -1,0 +1,113 @@
+"""Trains the tagger, and the word classes that it reads a word's neighbours by."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.special import softmax
+from sklearn.cluster import KMeans
+
+from model_export.syntax.linear import (
+    Floats,
+    Integers,
+    backoff_basis,
+    centred,
+    fit_softmax,
+    one_hot,
+    quantised,
+)
+from model_export.syntax.word_vectors import WordVectors
+from stream_app.analysis.layout import Analysis, Shape
+from stream_app.analysis.syntax import tagger
+from stream_app.analysis.syntax.arrays import Arrays
+from stream_app.analysis.syntax.codes import TAG_COUNT, Tag
+from stream_app.analysis.syntax.entries import WORD_CLASSES, WORD_KINDS, entries
+
+_OWN_CLASS = 600
+# Below this count a word's classes come from its guessed tags, as an unseen word's must.
+_TRUSTED_COUNT = 12
+_SURE_COUNT, _SURE_SHARE = 10, 0.995
+
+
+def _tag_profiles(words: WordVectors, counts: Integers) -> Floats:
+    """How often each entry takes each tag: counted if it is frequent, and guessed otherwise."""
+    entry, tag = np.nonzero(counts)
+    totals = counts.sum(axis=1, keepdims=True)
+    copies = np.rint(counts / np.sqrt(totals.clip(1)) / totals.clip(1) ** 0.25).astype(int)
+    entry, tag = (np.repeat(each, copies[entry, tag]) for each in (entry, tag))
+    weights, projection = fit_softmax(
+        words.spelling[entry], tag, TAG_COUNT, vectors=words.vectors, vector_of=entry, epochs=15
+    )
+    guessed = softmax(words.spelling @ weights + words.vectors @ projection, axis=1)
+    profiles = np.where(totals >= _TRUSTED_COUNT, (counts + guessed) / (totals + 1), guessed)
+    return profiles.astype(np.float32)
+
+
+def _clusters(points: Floats, weights: NDArray[Any], count: int) -> Integers:
+    heaviest = np.argsort(-weights, kind="stable")[:12_000]
+    model = KMeans(min(count, len(heaviest)), n_init=1, max_iter=20, random_state=0)
+    return model.fit(points[heaviest], sample_weight=weights[heaviest]).predict(points)
+
+
+def _word_classes(words: WordVectors, counts: Integers) -> dict[str, NDArray[Any]]:
+    profiles = np.sqrt(_tag_profiles(words, counts))
+    weights = (words.counts + 1.0) ** 0.75
+    kinds = 1 + _clusters(profiles, weights, WORD_KINDS - 1)
+    own = np.argsort(-words.counts, kind="stable")[:_OWN_CLASS]
+    weights[own] = 0
+    points = np.hstack([4 * profiles, words.vectors / 2])
+    classes = 1 + _OWN_CLASS + _clusters(points, weights, WORD_CLASSES - _OWN_CLASS - 1)
+    classes[own] = 1 + np.arange(len(own))
+    return {
+        "endings": words.endings,
+        "word_classes": classes.astype(np.uint16),
+        "word_kinds": kinds.astype(np.uint8),
+        "sure_tags": np.zeros(len(kinds), np.uint8),
+    }
+
+
+def train_tagger(
+    analysis: Analysis, tags: Integers, words: WordVectors, vocabulary: int
+) -> dict[str, NDArray[Any]]:
+    """Everything known of a word is summed into its one row, so its spelling is never read."""
+    size, basis = len(words.counts), backoff_basis(tagger.TABLES)
+    entry = entries(analysis, {"endings": words.endings}, vocabulary)
+    counts = np.zeros((size, TAG_COUNT), np.int64)
+    np.add.at(counts, (entry, tags), 1)
+    counts[:, Tag.NO_TAG] = 0
+    arrays = _word_classes(words, counts)
+    arrays["entry_weights"] = np.zeros((size, TAG_COUNT), np.int8)
+    arrays["tag_weights"] = np.zeros((basis.shape[0], TAG_COUNT), np.int8)
+    analysis.tokens["tag"] = tags
+    tagged = tags != Tag.NO_TAG
+    rows, entry = tagger.Tagger(arrays, vocabulary).features(analysis)[tagged], entry[tagged]
+    own = sparse.hstack([sparse.eye_array(size, dtype=np.float32), words.spelling], format="csr")
+    weights, projection = fit_softmax(
+        sparse.hstack([own[entry], one_hot(rows, basis.shape[0]) @ basis], format="csr"),
+        tags[tagged],
+        TAG_COUNT,
+        vectors=words.vectors,
+        vector_of=entry,
+        epochs=10,
+        dropout=0.2,
+    )
+    alone = own @ weights[: own.shape[1]] + words.vectors @ projection
+    arrays["entry_weights"] = quantised(centred(alone))
+    arrays["tag_weights"] = quantised(basis @ weights[own.shape[1] :])
+    return arrays
+
+
+def sure_tags(sample: Iterable[Analysis], arrays: Arrays, vocabulary: int) -> NDArray[np.uint8]:
+    """The tag of each entry that the model nearly always tags alike, so that it can be skipped."""
+    model = tagger.Tagger(arrays, vocabulary)
+    counts = np.zeros((len(arrays["sure_tags"]), TAG_COUNT), np.int64)
+    for analysis in sample:
+        model.annotate(analysis)
+        small = analysis.tokens["shape"] & Shape.CAPITALISED == 0
+        pairs = entries(analysis, arrays, vocabulary) * TAG_COUNT + analysis.tokens["tag"]
+        counts += np.bincount(pairs[small], minlength=counts.size).reshape(counts.shape)
+    totals = counts.sum(axis=1)
+    sure = (totals >= _SURE_COUNT) & (counts.max(axis=1) >= _SURE_SHARE * totals)
+    return np.where(sure, counts.argmax(axis=1), Tag.NO_TAG).astype(np.uint8)

@@ -1,0 +1,42 @@
+"""Trains the usage model to find the mistakes that were put into clean text."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from model_export.syntax.linear import fit_softmax, one_hot, quantised
+from model_export.syntax.mistakes import MistakeMaker
+from stream_app.analysis.layout import Analysis
+from stream_app.analysis.syntax.annotator import Syntax
+from stream_app.analysis.syntax.arrays import Arrays
+from stream_app.analysis.syntax.codes import MISTAKE_COUNT
+from stream_app.analysis.syntax.usage import LANE_KINDS, ROWS, UsageModel
+
+_CORRECT_KEPT = 0.2
+# Real text has fewer mistakes than was put in, so a mistake needs this much more in log odds.
+_CAUTION = 0.5
+
+
+def train_usage(
+    parsed: Iterable[Analysis], maker: MistakeMaker, syntax: Syntax, arrays: Arrays, vocabulary: int
+) -> NDArray[np.int8]:
+    rng = np.random.default_rng(0)
+    untrained = np.zeros((ROWS, len(LANE_KINDS)), np.int8)
+    model = UsageModel({**arrays, "usage_weights": untrained}, vocabulary)
+    class_of = np.zeros(MISTAKE_COUNT, np.uint8)
+    class_of[list(LANE_KINDS)] = 1 + np.arange(len(LANE_KINDS))
+    rows, labels = [], []
+    for clean in parsed:
+        spoiled, mistakes = maker.spoil(clean, rng)
+        # Parsed again, since the model will only ever see a parse that its mistakes have bent.
+        syntax.annotate(spoiled)
+        kept = (mistakes > 0) | (rng.random(len(mistakes)) < _CORRECT_KEPT)
+        rows.append(model.features(spoiled)[kept])
+        labels.append(class_of[mistakes[kept]])
+    design = one_hot(np.concatenate(rows), ROWS)
+    weights, _ = fit_softmax(
+        design, np.concatenate(labels), 1 + len(LANE_KINDS), epochs=2, rate=0.2, dropout=0
+    )
+    shift = (np.log(_CORRECT_KEPT) - _CAUTION) / rows[0].shape[1]
+    return quantised(weights[:, 1:] - weights[:, :1] + shift)

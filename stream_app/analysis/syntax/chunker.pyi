@@ -1,0 +1,13 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from stream_app.analysis.layout import Analysis
+from stream_app.analysis.syntax.arrays import Arrays
+
+TABLES: tuple[tuple[int, ...], ...]
+
+class Chunker:
+    def __init__(self, arrays: Arrays) -> None: ...
+    def annotate(self, analysis: Analysis) -> None: ...
+
+def features(analysis: Analysis) -> NDArray[np.uint32]: ...

@@ -1,0 +1,15 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from stream_app.analysis.layout import Analysis
+from stream_app.analysis.syntax.arrays import Arrays
+
+TABLES: tuple[tuple[int, ...], ...]
+
+class ClauseFinder:
+    def __init__(self, arrays: Arrays) -> None: ...
+    def annotate(self, analysis: Analysis) -> None: ...
+
+def features(
+    analysis: Analysis,
+) -> tuple[NDArray[np.uint32], NDArray[np.uint32], NDArray[np.uint32]]: ...

@@ -1,0 +1,17 @@
+from enum import IntEnum
+
+from stream_app.analysis.layout import Analysis
+from stream_app.analysis.lexicon import Lexicon
+from stream_app.analysis.syntax.arrays import Arrays
+
+class Trait(IntEnum):
+    TAKES_A = 1
+    TAKES_AN = 2
+    MISSPELT = 4
+    MAY_REPEAT = 8
+    NEEDS_CAPITAL = 16
+    OFTEN_MEANT = 32
+
+class Mechanics:
+    def __init__(self, arrays: Arrays, lexicon: Lexicon) -> None: ...
+    def annotate(self, analysis: Analysis) -> None: ...

@@ -1,0 +1,12 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from stream_app.analysis.layout import Analysis
+from stream_app.analysis.syntax.arrays import Arrays
+
+TABLES: tuple[tuple[int, ...], ...]
+
+class Tagger:
+    def __init__(self, arrays: Arrays, vocabulary: int) -> None: ...
+    def annotate(self, analysis: Analysis) -> None: ...
+    def features(self, analysis: Analysis) -> NDArray[np.uint32]: ...

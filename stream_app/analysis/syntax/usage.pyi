@@ -1,0 +1,16 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from stream_app.analysis.layout import Analysis
+from stream_app.analysis.syntax.arrays import Arrays
+
+ROWS: int
+TEMPLATES: tuple[tuple[tuple[int, int], ...], ...]
+LANE_KINDS: tuple[int, ...]
+
+def multiplier(feature: int, term: int) -> int: ...
+
+class UsageModel:
+    def __init__(self, arrays: Arrays, vocabulary: int) -> None: ...
+    def annotate(self, analysis: Analysis) -> None: ...
+    def features(self, analysis: Analysis) -> NDArray[np.uint16]: ...

@@ -1,0 +1,6 @@
+from stream_app.analysis.layout import Analysis
+from stream_app.features.group import Matrix, Ranges
+
+class GrammarFeatures:
+    names: tuple[str, ...]
+    def fill(self, analysis: Analysis, ranges: Ranges, out: Matrix) -> None: ...
