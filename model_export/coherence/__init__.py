@@ -1,0 +1,1 @@
+"""Trains and measures the discourse stages and the coherence models."""

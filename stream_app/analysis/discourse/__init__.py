@@ -1,0 +1,1 @@
+"""Analysis above the sentence: meaning vectors, links between sentences, rhetorical trees."""

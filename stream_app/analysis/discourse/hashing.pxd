@@ -1,0 +1,24 @@
+# Feature hashing, shared by the discourse models.
+
+from libc.stdint cimport uint32_t
+
+
+cdef inline uint32_t mix(uint32_t first, uint32_t second) noexcept nogil:
+    cdef uint32_t value = (first ^ (first >> 15)) * 0x2C1B3C6Du + second + 1u
+    return (value ^ (value >> 13)) * 0x9E3779B1u
+
+
+cdef inline void hash_to_slots(uint32_t* values, int count, int bits) noexcept nogil:
+    # A value's place is its template, so equal values of two templates get different slots.
+    cdef int template
+    for template in range(count):
+        values[template] = mix(values[template], template) >> (32 - bits)
+
+
+cdef inline uint32_t bucket(uint32_t count) noexcept nogil:
+    # The bit length: 0, 1, 2-3, 4-7, ...
+    cdef uint32_t bits = 0
+    while count:
+        bits += 1
+        count >>= 1
+    return bits

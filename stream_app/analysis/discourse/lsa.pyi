@@ -1,0 +1,17 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from stream_app.analysis.discourse.stored import Arrays
+from stream_app.analysis.layout import Analysis
+
+DIMENSIONS: int
+UNIT_LENGTH: int
+WORD_IDS: int
+
+class LsaSpace:
+    def __init__(self, arrays: Arrays) -> None: ...
+    def embed(self, analysis: Analysis) -> NDArray[np.int16]: ...
+
+def similarities(
+    analysis: Analysis, vectors: NDArray[np.int16], reach: int
+) -> NDArray[np.float32]: ...

@@ -1,0 +1,81 @@
+"""Latent semantic analysis (LSA): a sentence's topic as a direction in a space of words."""
+
+import numpy as np
+
+from libc.math cimport sqrtf
+from libc.string cimport memset
+
+from stream_app.analysis.layout cimport Analysis
+
+from stream_app.analysis.discourse.stored import stored
+
+# The word tables cover every possible id, so that no token can lead outside them.
+WORD_IDS = 1 << 16
+MAX_WEIGHT = 1.0
+
+
+cdef class LsaSpace:
+    """`stems` joins a word's inflections; `rows` is its row of `vectors`, or -1 for none.
+
+    `weights` says how much a word tells about a topic, and is 0 for a function word.
+    """
+
+    def __init__(self, arrays):
+        vectors = stored(arrays, "vectors", np.int8, (None, DIMENSIONS))
+        self.vectors = vectors
+        self.stems = stored(arrays, "stems", np.uint16, (WORD_IDS,))
+        self.rows = stored(arrays, "rows", np.int32, (WORD_IDS,), -1, len(vectors) - 1)
+        self.weights = stored(arrays, "weights", np.float32, (WORD_IDS,), 0, MAX_WEIGHT)
+
+    def embed(self, Analysis analysis not None):
+        """A vector for each sentence; all zeros if it has no word of the space."""
+        vectors = np.empty((analysis.sentence_count, DIMENSIONS), np.int16)
+        cdef int16_t[:, ::1] out = vectors
+        cdef Py_ssize_t index
+        with nogil:
+            for index in range(analysis.sentence_count):
+                self.embed_tokens(
+                    analysis.token + analysis.sentence[index].first,
+                    analysis.token + analysis.sentence[index].end,
+                    &out[index, 0],
+                )
+        return vectors
+
+    cdef void embed_tokens(self, const Token* token, const Token* end, int16_t* out) noexcept nogil:
+        cdef int32_t total[DIMENSIONS]
+        cdef const int8_t* vector
+        cdef int16_t weight
+        cdef int axis
+        cdef long long squares = 0
+        cdef float scale = 0
+        memset(total, 0, sizeof(total))
+        while token < end:
+            if self.rows[token.word] >= 0:
+                vector = &self.vectors[self.rows[token.word], 0]
+                # Whole numbers vectorise well and sum the same on every machine.
+                weight = <int16_t>(self.weights[token.word] * 255)
+                for axis in range(DIMENSIONS):
+                    total[axis] += <int16_t>(weight * vector[axis])
+            token += 1
+        for axis in range(DIMENSIONS):
+            squares += <long long>total[axis] * total[axis]
+        if squares:
+            scale = UNIT_LENGTH / sqrtf(squares)
+        for axis in range(DIMENSIONS):
+            out[axis] = <int16_t>(total[axis] * scale)
+
+
+def similarities(Analysis analysis not None, const int16_t[:, ::1] vectors not None, int reach):
+    """Cosines (sentences, reach) with the sentence 1, 2, ... before; 0 outside the document."""
+    if vectors.shape[0] != analysis.sentence_count or vectors.shape[1] != DIMENSIONS:
+        raise ValueError("the vectors are not those of this analysis")
+    cosines = np.zeros((analysis.sentence_count, reach), np.float32)
+    cdef float[:, ::1] out = cosines
+    cdef Py_ssize_t index, lag
+    with nogil:
+        for index in range(analysis.sentence_count):
+            for lag in range(1, min(reach, index) + 1):
+                if analysis.sentence[index - lag].document != analysis.sentence[index].document:
+                    break
+                out[index, lag - 1] = cosine(&vectors[index - lag, 0], &vectors[index, 0])
+    return cosines

@@ -1,0 +1,235 @@
+"""What two sentences have in common: the evidence that the link model weighs."""
+
+import numpy as np
+
+from libc.math cimport sqrtf
+from libc.string cimport memset
+
+from stream_app.analysis.discourse.hashing cimport bucket, mix
+from stream_app.analysis.discourse.lsa cimport cosine, term_of
+from stream_app.analysis.layout cimport NUMBER, Analysis, Sentence
+from stream_app.analysis.syntax.codes cimport (
+    DT,
+    NNP,
+    NNPS,
+    PRP,
+    PRP_POSSESSIVE,
+    SUBJECT,
+    is_adjective,
+    is_finite,
+    is_noun,
+)
+
+
+cdef enum Mention:
+    BARE, INDEFINITE, DEFINITE, DEMONSTRATIVE, FULL_NAME, SHORT_NAME, MENTION_KINDS
+
+
+cdef enum:
+    # Token.suffix of the determiners.
+    A = 0x61
+    AN = 0x616E
+    THE = 0x746865
+    THIS = 0x74686973
+    THESE = 0x68657365
+    SUCH = 0x73756368
+
+cdef float PRONOUN_WEIGHT = 0.25
+
+
+cdef extern from *:
+    int popcount "__builtin_popcountll"(unsigned long long bits) nogil
+
+
+cdef inline bint is_name(unsigned tag) noexcept nogil:
+    return tag == NNP or tag == NNPS
+
+
+cdef inline Mention determined_by(const Token* token, Mention before) noexcept nogil:
+    if token.suffix == A or token.suffix == AN:
+        return INDEFINITE if token.tag == DT else BARE
+    if token.suffix == THE or token.tag == PRP_POSSESSIVE:
+        return DEFINITE
+    if token.suffix == THIS or token.suffix == THESE or token.suffix == SUCH:
+        return DEMONSTRATIVE
+    return before if is_noun(token.tag) or is_adjective(token.tag) else BARE
+
+
+cdef inline int32_t small_number(const Token* token) noexcept nogil:
+    """The value of up to four digits, or 0."""
+    cdef uint32_t digits = token.suffix
+    cdef int32_t value = 0, unit = 1
+    if not token.shape & NUMBER or token.end - token.start > 4:
+        return 0
+    while digits:
+        if not c'0' <= digits & 255 <= c'9':
+            return 0
+        value += unit * ((digits & 255) - c'0')
+        unit *= 10
+        digits >>= 8
+    return value
+
+
+cdef void read_terms(LsaSpace space, const Token* first, const Token* end, Terms* out) noexcept nogil:
+    cdef const Token* token = first
+    cdef Mention determiner = BARE
+    cdef Term term
+    cdef int32_t number
+    end = min(end, first + MAX_SENTENCE_TOKENS)
+    out.count = out.signature = out.year = 0
+    out.norm = out.tied = 0
+    term.neighbours = 0
+    out.number = small_number(first)
+    while token < end:
+        term.pronoun = token.tag == PRP or token.tag == PRP_POSSESSIVE
+        term.weight = PRONOUN_WEIGHT if term.pronoun else space.weights[token.word]
+        if term.weight > 0:
+            term.key = term_of(&space.stems[0], token)
+            term.follows = (token - 1).form if token > first else 0
+            term.role = token.role & 3
+            term.late = 2 * (token - first) >= end - first
+            term.mention = determiner
+            if is_name(token.tag):
+                term.mention = FULL_NAME if token > first and is_name((token - 1).tag) else SHORT_NAME
+            insert(out, &term)
+        number = small_number(token)
+        if not out.year and 1000 <= number < 2100:
+            out.year = number
+        determiner = determined_by(token, determiner)
+        token += 1
+    out.norm = sqrtf(out.norm)
+    read_style(first, end, out)
+
+
+cdef void read_style(const Token* first, const Token* end, Terms* out) noexcept nogil:
+    cdef const Token* token = end
+    cdef uint32_t bit
+    memset(out.trait, 0, sizeof(out.trait))
+    memset(out.wording, 0, sizeof(out.wording))
+    while token > first:
+        token -= 1
+        if token.role == SUBJECT:
+            out.trait[<int>SUBJECT_WORD] = token.form
+        if is_finite(token.tag):
+            out.trait[<int>TENSE] = token.tag
+        if token > first:
+            bit = mix((token - 1).form, token.form) >> 23
+            out.wording[bit >> 6] |= 1ull << (bit & 63)
+    out.wordings = end - first
+    out.trait[<int>FIRST_WORD] = first.form
+    out.trait[<int>LAST_TOKEN] = (end - 1).form
+    out.trait[<int>LENGTH] = bucket(end - first)
+    if end - first >= 3:
+        out.trait[<int>FIRST_WORDS] = mix(first.form, first[1].form)
+        out.trait[<int>FIRST_TAGS] = first.tag << 16 | first[1].tag << 8 | first[2].tag
+
+
+cdef inline void insert(Terms* terms, const Term* term) noexcept nogil:
+    cdef int place = terms.count, later
+    while place and terms.term[place - 1].key > term.key:
+        place -= 1
+    if place and terms.term[place - 1].key == term.key:
+        return
+    for later in range(terms.count, place, -1):
+        terms.term[later] = terms.term[later - 1]
+    terms.term[place] = term[0]
+    terms.count += 1
+    terms.signature |= 1ull << (mix(term.key, 0) >> 26)
+    terms.norm += term.weight * term.weight
+
+
+cdef void meet(Terms* first, Terms* second) noexcept nogil:
+    """Count two sentences as neighbours. Each meets all of its own before it is compared."""
+    cdef Term* one = first.term
+    cdef Term* other = second.term
+    cdef bint behind
+    if not first.signature & second.signature:
+        return
+    while one < first.term + first.count and other < second.term + second.count:
+        if one.key == other.key:
+            first.tied += one.weight * (one.neighbours == 0)
+            second.tied += other.weight * (other.neighbours == 0)
+            one.neighbours += 1
+            other.neighbours += 1
+        behind = one.key < other.key
+        one += behind
+        other += 1 - behind
+
+
+cdef inline void lift(float* feature, float value) noexcept nogil:
+    feature[0] = max(feature[0], value)
+
+
+cdef void compare(const Terms* first, const Terms* second, float* out) noexcept nogil:
+    """Every Pair feature but TOPIC, which is left at 0."""
+    cdef const Term* one = &first.term[0]
+    cdef const Term* other = &second.term[0]
+    cdef float weight
+    cdef int neighbours, index, common = 0
+    cdef bint behind
+    memset(out, 0, PAIR_FEATURES * sizeof(float))
+    for index in range(<int>TRAITS):
+        out[<int>PARALLEL + index] = first.trait[index] and first.trait[index] == second.trait[index]
+    for index in range(8):
+        common += popcount(first.wording[index] & second.wording[index])
+    out[<int>WORDING] = common / sqrtf(first.wordings * second.wordings)
+    if first.year and second.year:
+        out[<int>LATER_YEAR] = second.year > first.year
+        out[<int>EARLIER_YEAR] = second.year < first.year
+    if first.number and second.number:
+        out[<int>NEXT_NUMBER] = second.number == first.number + 1
+        out[<int>PREVIOUS_NUMBER] = second.number == first.number - 1
+    if not first.signature & second.signature:
+        return
+    while one < first.term + first.count and other < second.term + second.count:
+        if one.key != other.key:
+            behind = one.key < other.key
+            one += behind
+            other += 1 - behind
+            continue
+        # A term that the whole passage repeats says little about which sentences adjoin.
+        neighbours = max(one.neighbours, other.neighbours, 1)
+        weight = min(one.weight, other.weight)
+        out[<int>EXCLUSIVE + min(neighbours, 3) - 1] += weight / sqrtf(first.norm * second.norm)
+        out[<int>FIRST_SHARE] += weight / neighbours / (1 + first.tied)
+        out[<int>SECOND_SHARE] += weight / neighbours / (1 + second.tied)
+        weight /= sqrtf(neighbours)
+        out[<int>OVERLAP] += one.weight * other.weight / (first.norm * second.norm)
+        if one.pronoun:
+            out[<int>PRONOUN] = 1
+        else:
+            lift(out + <int>RAREST, weight)
+            lift(out + <int>MENTIONS + one.mention * MENTION_KINDS + other.mention, weight)
+        if one.follows == other.follows:
+            lift(out + <int>PHRASE, weight)
+        lift(out + <int>ROLES + one.role * 4 + other.role, weight)
+        lift(out + <int>PLACES + one.late * 2 + other.late, weight)
+        one += 1
+        other += 1
+
+
+def pair_features(LsaSpace space not None, Analysis analysis not None, firsts, seconds):
+    """For training: the features of any pairs of sentences, one row a pair."""
+    cdef const int16_t[:, ::1] vectors = space.embed(analysis)
+    # Indexing refuses a sentence that is not there.
+    cdef const Py_ssize_t[::1] first = np.arange(analysis.sentence_count)[firsts]
+    cdef const Py_ssize_t[::1] second = np.arange(analysis.sentence_count)[seconds]
+    cdef uint8_t[:, ::1] memory = np.empty((analysis.sentence_count, sizeof(Terms)), np.uint8)
+    features = np.empty((min(len(first), len(second)), PAIR_FEATURES), np.float32)
+    cdef float[:, ::1] out = features
+    cdef Terms* terms = <Terms*>&memory[0, 0]
+    cdef const Sentence* sentence
+    cdef Py_ssize_t index, lag
+    with nogil:
+        for index in range(analysis.sentence_count):
+            sentence = analysis.sentence + index
+            read_terms(
+                space, analysis.token + sentence.first, analysis.token + sentence.end, terms + index
+            )
+            for lag in range(1, min(REACH, index) + 1):
+                if (sentence - lag).document == sentence.document:
+                    meet(terms + index - lag, terms + index)
+        for index in range(out.shape[0]):
+            compare(terms + first[index], terms + second[index], &out[index, 0])
+            out[index, <int>TOPIC] = cosine(&vectors[first[index], 0], &vectors[second[index], 0])
+    return features

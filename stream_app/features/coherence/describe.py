@@ -1,0 +1,83 @@
+"""Every coherence feature of each window, worked out a bounded block of sentences at a time."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stream_app.analysis.discourse.links import LinkModel
+from stream_app.analysis.discourse.lsa import LsaSpace
+from stream_app.analysis.discourse.stored import Arrays
+from stream_app.analysis.layout import SENTENCE, TOKEN, Analysis
+from stream_app.features.coherence.entity_grid import EntityGrid
+from stream_app.features.coherence.rhetoric import RhetoricFeatures
+from stream_app.features.coherence.thread import (
+    LSA_REACH,
+    find_ties,
+    joint_strengths,
+    thread_features,
+)
+from stream_app.features.coherence.windows import Windows, checked_ranges
+from stream_app.features.group import Matrix, Ranges
+
+BLOCK_SENTENCES = 2048
+# Only a window of lines without words can have more sentences; the rest of it is not read.
+WINDOW_SENTENCES = 512
+
+
+class Description(NamedTuple):
+    features: Matrix
+    # For each sentence of the batch, how well it joins the text before it, in log odds;
+    # infinite for the first of a document and outside the ranges.
+    joints: NDArray[np.float32]
+
+
+class CoherenceFeatures:
+    """Keeps no state between calls, so threads share it."""
+
+    def __init__(self, arrays: Arrays) -> None:
+        self._space = LsaSpace(arrays)
+        self._links = LinkModel(arrays, self._space)
+        self._groups = EntityGrid(self._space), RhetoricFeatures(arrays)
+        empty = Analysis([], np.empty(0, TOKEN), np.empty(0, SENTENCE), np.empty((0, 2), np.int32))
+        ties = find_ties(empty, self._space, self._links)
+        thread = thread_features(ties, Windows(empty.documents), np.empty(0))
+        self.names = (*(name for group in self._groups for name in group.names), *thread)
+
+    def describe(self, analysis: Analysis, ranges: Ranges) -> Description:
+        ranges = checked_ranges(analysis, ranges).copy()
+        ranges[:, 1] = np.minimum(ranges[:, 1], ranges[:, 0] + WINDOW_SENTENCES)
+        features = np.empty((len(ranges), len(self.names)), np.float32)
+        joints = np.full(len(analysis.sentences), np.inf, np.float32)
+        for rows in _blocks(ranges):
+            # With this margin, a window's features do not depend on where its block was cut.
+            first = max(int(ranges[rows].min()) - LSA_REACH, 0)
+            end = int(ranges[rows].max()) + LSA_REACH
+            part = _excerpt(analysis, first, end)
+            self._fill(part, ranges[rows] - first, features[rows], joints[first:end])
+        return Description(features, joints)
+
+    def _fill(self, part: Analysis, ranges: Ranges, out: Matrix, joints: Matrix) -> None:
+        column = 0
+        for group in self._groups:
+            group.fill(part, ranges, out[:, column : column + len(group.names)])
+            column += len(group.names)
+        ties, windows = find_ties(part, self._space, self._links), Windows(ranges)
+        sizes = part.sentences["end"] - part.sentences["first"]
+        out[:, column:] = np.column_stack([*thread_features(ties, windows, sizes).values()])
+        joints[windows.sentences] = joint_strengths(ties)[windows.sentences]
+
+
+def _blocks(ranges: Ranges) -> Iterator[slice]:
+    starts = np.flatnonzero(np.diff(ranges[:, 0] // BLOCK_SENTENCES, prepend=-1)).tolist()
+    return map(slice, starts, [*starts[1:], len(ranges)])
+
+
+def _excerpt(analysis: Analysis, first: int, end: int) -> Analysis:
+    sentences = analysis.sentences[first:end].copy()
+    tokens = analysis.tokens[sentences["first"][0] : sentences["end"][-1]]
+    sentences["end"] -= sentences["first"][0]
+    sentences["first"] -= sentences["first"][0]
+    documents = np.clip(analysis.documents - first, 0, len(sentences))
+    return Analysis(analysis.texts, tokens, sentences, documents)

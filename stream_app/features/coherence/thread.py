@@ -1,0 +1,137 @@
+"""How each sentence ties to those before it: by topic, by words, and by the order model."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stream_app.analysis.discourse.links import Link, LinkModel
+from stream_app.analysis.discourse.lsa import LsaSpace, similarities
+from stream_app.analysis.discourse.pairs import REACH
+from stream_app.analysis.layout import Analysis
+from stream_app.features.coherence.windows import Windows
+
+# The paper compares all sentences with more than five between them; we look back no further than
+# LSA_REACH, which keeps the work linear.
+DISTANT = 7
+LSA_REACH = 32
+# A cut between two sentences is judged by the pairs that span it and are at most this far apart.
+CUT_REACH = 4
+
+Values = NDArray[np.float32]
+
+
+class Ties(NamedTuple):
+    """Arrays (sentences, lags), of which column k compares with the sentence k + 1 before."""
+
+    inside: NDArray[np.bool_]  # whether that one is in the same document
+    topic: Values
+    overlap: Values
+    related: Values  # log odds that the two are of one text
+    placed: Values  # log probabilities (Link, sentences, lags) of their distance, if they are
+
+
+def find_ties(analysis: Analysis, space: LsaSpace, model: LinkModel) -> Ties:
+    vectors = space.embed(analysis)
+    logits = model.link(analysis, vectors)
+    documents = analysis.sentences["document"]
+    place = np.arange(len(documents)) - np.searchsorted(documents, documents)
+    placed = logits[: Link.UNRELATED]
+    peak = placed.max(axis=0)
+    total = peak + np.log(np.exp(placed - peak).sum(axis=0))
+    return Ties(
+        inside=place[:, None] > np.arange(LSA_REACH),
+        topic=similarities(analysis, vectors, LSA_REACH),
+        overlap=logits[Link.WORD_OVERLAP],
+        related=total - np.float32(np.log(len(placed))) - logits[Link.UNRELATED],
+        placed=placed - total,
+    )
+
+
+def cut_strengths(ties: Ties) -> Values:
+    """How related the text before each sentence is to the text from it on; 0 for a first one."""
+    inside = ties.inside[:, :CUT_REACH]
+    related = ties.related[:, :CUT_REACH] * inside
+    total, count = np.zeros((2, len(inside)), np.float32)
+    for ahead in range(min(CUT_REACH, len(inside))):
+        total[: len(inside) - ahead] += related[ahead:, ahead:].sum(axis=1)
+        count[: len(inside) - ahead] += inside[ahead:, ahead:].sum(axis=1)
+    return total / np.maximum(count, 1)
+
+
+def belonging(ties: Ties) -> Values:
+    """How related each sentence is to its neighbours on both sides."""
+    inside = ties.inside[:, :CUT_REACH]
+    related = ties.related[:, :CUT_REACH] * inside
+    total, count = related.sum(axis=1), inside.sum(axis=1, dtype=np.float32)
+    for lag in range(1, CUT_REACH + 1):
+        total[:-lag] += related[lag:, lag - 1]
+        count[:-lag] += inside[lag:, lag - 1]
+    return total / np.maximum(count, 1)
+
+
+def joint_strengths(ties: Ties) -> Values:
+    """Low where a sentence is a stranger to those just before it, alone or with its successors."""
+    inside = ties.inside[:, :CUT_REACH]
+    alone = (ties.related[:, :CUT_REACH] * inside).sum(axis=1) / np.maximum(inside.sum(axis=1), 1)
+    strengths = (ties.related[:, 0] + alone + cut_strengths(ties)) / 3
+    return np.where(inside[:, 0], strengths, np.inf).astype(np.float32)
+
+
+def thread_features(ties: Ties, windows: Windows, sizes: NDArray[Any]) -> dict[str, NDArray[Any]]:
+    """One value a window. Its first sentences are compared with those before the window, too."""
+    rows = windows.sentences
+    inside = ties.inside[rows]
+    near, follows = inside[:, :REACH], inside[:, 0]
+    mass = follows * sizes[rows].astype(np.float32)
+
+    def pair_mean(values: Values, lags: slice = slice(0, REACH)) -> NDArray[Any]:
+        counted = inside[:, lags]
+        count = counted.sum(axis=1, dtype=np.float32)
+        return windows.mean((values[:, lags] * counted).sum(axis=1) / np.maximum(count, 1), count)
+
+    topic, distant = ties.topic[rows], slice(DISTANT - 1, LSA_REACH)
+    furthest = np.where(inside[:, distant], topic[:, distant], -1).max(axis=1)
+    found = {
+        "max_lsa": windows.extreme(np.fmax, furthest, inside[:, DISTANT - 1]),
+        "topic_distant": pair_mean(topic, distant),
+    }
+    for name, values in (
+        ("topic", topic[:, :REACH]),
+        ("overlap", ties.overlap[rows]),
+        ("related", ties.related[rows]),
+    ):
+        adjacent, best = values[:, 0], np.where(near, values, -99).max(axis=1)
+        found[f"{name}_adjacent"] = mean = windows.mean(adjacent, mass)
+        spread = windows.mean((adjacent - mean[windows.owners]) ** 2, mass)
+        found[f"{name}_adjacent_spread"] = np.sqrt(spread)
+        found[f"{name}_adjacent_min"] = windows.extreme(np.fmin, adjacent, follows)
+        found[f"{name}_adjacent_none"] = windows.mean(adjacent <= 0, mass)
+        found[f"{name}_near"] = pair_mean(values)
+        found[f"{name}_drift"] = pair_mean(values, slice(0, 1)) - found[f"{name}_near"]
+        found[f"{name}_best"] = windows.mean(best, mass)
+        found[f"{name}_best_min"] = windows.extreme(np.fmin, best, follows)
+        found[f"{name}_best_max"] = windows.extreme(np.fmax, best, follows)
+
+    cuts, belongs = cut_strengths(ties)[rows], belonging(ties)[rows]
+    found["related_cut_min"] = windows.extreme(np.fmin, cuts, follows)
+    found["related_cut_none"] = windows.mean(cuts < 0, follows)
+    found["related_sentence_min"] = windows.reduce(np.minimum, belongs)
+    found["related_sentence_none"] = windows.mean(belongs < 0, sizes[rows])
+
+    # How much likelier the order model finds each distance where it is than at a random pair.
+    placed, evidence = ties.placed[:, rows], np.zeros(len(windows.sizes))
+    for name, after, before, lags in (
+        ("next", placed[Link.NEXT], placed[Link.PREVIOUS], slice(0, 1)),
+        ("second", placed[Link.SECOND_NEXT], placed[Link.SECOND_PREVIOUS], slice(1, 2)),
+        ("far", placed[Link.FAR_AFTER], placed[Link.FAR_BEFORE], slice(2, REACH)),
+    ):
+        pairs = windows.mean(inside[:, lags].sum(axis=1), follows)
+        found[f"order_{name}"] = fit = pair_mean(after, lags)
+        found[f"order_{name}_gain"] = gain = (fit - pair_mean(after + before) / 2) * (pairs > 0)
+        found[f"order_{name}_direction"] = fit - pair_mean(before, lags)
+        evidence += gain * np.sqrt(pairs)
+    found["order_evidence"] = evidence
+    found["thread_sentences"] = np.log(windows.sizes)
+    found["order_next_min"] = windows.extreme(np.fmin, placed[Link.NEXT, :, 0], follows)
+    return found

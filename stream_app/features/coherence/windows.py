@@ -1,0 +1,42 @@
+"""Sums and extremes of a per-sentence measure over ranges of sentences."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stream_app.analysis.layout import Analysis
+from stream_app.features.group import Ranges
+
+
+def checked_ranges(analysis: Analysis, ranges: Ranges) -> Ranges:
+    firsts, ends = ranges.T
+    if not np.all((firsts >= 0) & (firsts < ends) & (ends <= len(analysis.sentences))):
+        raise ValueError("a range is empty or lies outside the sentences")
+    return np.ascontiguousarray(ranges, np.int32)
+
+
+class Windows:
+    """Lays the ranges end to end, so that they may overlap or leave gaps."""
+
+    def __init__(self, ranges: Ranges) -> None:
+        self.sizes = ranges[:, 1] - ranges[:, 0]
+        self._starts = np.cumsum(self.sizes) - self.sizes
+        self.owners = np.repeat(np.arange(len(ranges)), self.sizes)
+        self.sentences = np.arange(len(self.owners)) + (ranges[:, 0] - self._starts)[self.owners]
+
+    def reduce(self, operation: np.ufunc, values: NDArray[Any]) -> NDArray[Any]:
+        """`values` has one row for each of `sentences`."""
+        return operation.reduceat(values, self._starts)
+
+    def mean(self, values: NDArray[Any], weights: NDArray[Any]) -> NDArray[Any]:
+        """0 where there is no weight."""
+        total = self.reduce(np.add, weights.astype(np.float32))
+        return self.reduce(np.add, values * weights) / np.maximum(total, 1e-6)
+
+    def extreme(
+        self, operation: np.ufunc, values: NDArray[Any], valid: NDArray[Any]
+    ) -> NDArray[Any]:
+        """np.fmin or np.fmax of the valid values; 0 where there is none."""
+        found = self.reduce(operation, np.where(valid, values, np.nan))
+        return np.where(np.isnan(found), 0, found)
