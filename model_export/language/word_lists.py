@@ -23,6 +23,14 @@ STOP = f"""{CONNECTOR} i me we us you he him she her it they them this these tho
     herself itself ourselves themselves mine yours hers ours theirs"""
 ABBREVIATION = """mr mrs ms dr prof rev hon st mt gen col capt lt sgt gov sen rep pres messrs jr sr
     vs v cf fig figs eq vol pp approx dept inc corp ltd co jan feb aug sept oct nov dec al ed eds"""
+# German, Dutch, Romance, Nordic, Slavic, Finnish, Hungarian, Turkish, Malay and Vietnamese.
+FOREIGN = """der die das und ist nicht mit von zu den dem des ein eine auf fur sich auch im sie wir
+    ich bei oder wird aus nach zum zur het een van voor niet zijn dat op te ook naar le la les du et
+    est une un dans pour que qui pas sur au avec ce il nous vous sont de en el los las del por con
+    para una es se su lo como mas pero di che non della gli sono nel da em um uma nao dos os ao foi
+    och att det som av ikke og til er pa med har jag ett ei ja oli etta nie na jest sie ze od po
+    je jak ale az egy hogy nem bir ve bu icin ile dan yang ini untuk dengan dari itu tidak cua va
+    cac khong trong nhung si cu din pe este ang ng mga sa is in was no me so to an on do we"""
 
 
 def listed_words(folder: Path) -> dict[str, int]:
@@ -51,6 +59,7 @@ def listed_words(folder: Path) -> dict[str, int]:
         (Listed.CONNECTOR, CONNECTOR),
         (Listed.STOP | Listed.DICTIONARY | Listed.COMMON, STOP),
         (Listed.ABBREVIATION, ABBREVIATION),
+        (Listed.FOREIGN, FOREIGN),
     ):
         for word in words.split():
             flags[word] |= flag

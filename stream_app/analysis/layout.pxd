@@ -31,6 +31,7 @@ cpdef enum Listed:
     STOP = 64             # any closed-class word
     ABBREVIATION = 128    # a full stop after it does not end a sentence
     CONNECTOR = 256       # a line that ends in it runs on
+    FOREIGN = 512         # a function word of another language in Latin script
 
 
 cpdef enum Reserved:

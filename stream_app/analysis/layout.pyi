@@ -36,6 +36,7 @@ class Listed(IntFlag):
     STOP = 64
     ABBREVIATION = 128
     CONNECTOR = 256
+    FOREIGN = 512
 
 class Reserved(IntFlag):
     SENTENCE_START = 0

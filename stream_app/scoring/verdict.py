@@ -35,6 +35,11 @@ class Verdict:
     def dead_letter(cls, id: Any, reason: str, model: str) -> Self:
         return cls(id, "dead_letter", None, None, [reason], model)
 
+    def reject(self, reason: str) -> None:
+        self.route = "unreadable"
+        if reason not in self.reasons:
+            self.reasons.append(reason)
+
     def to_dict(self) -> dict[str, Any]:
         """The JSON form, without the optional fields that hold nothing."""
         fields = {

@@ -1,0 +1,33 @@
+"""The lexicon and the language models of a data folder."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from tqdm import tqdm
+
+from stream_app.analysis.lexicon import Lexicon
+from stream_app.analysis.ngrams.store import BASE, NgramStore
+
+from .corpora import genre_files, read_texts
+from .estimation import estimate
+from .merging import merge
+from .vocabulary import commonest_words, make_lexicon
+from .word_lists import listed_words
+
+
+def train_lexicon(data: Path) -> Lexicon:
+    words = commonest_words(_texts(genre_files(data).values()))
+    return make_lexicon(words, listed_words(data / "lexicon"))
+
+
+def train_ngrams(data: Path, lexicon: Lexicon) -> NgramStore:
+    """A base model of all the corpora, and one model a genre."""
+    files = genre_files(data)
+    sources = {BASE: list(files.values())} | {genre: [path] for genre, path in files.items()}
+    progress = tqdm(sources.items(), desc="language models", unit="model")
+    return merge({genre: estimate(_texts(paths), lexicon) for genre, paths in progress})
+
+
+def _texts(paths: Iterable[Path]) -> Iterator[str]:
+    for path in paths:
+        yield from read_texts(path)

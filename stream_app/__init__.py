@@ -1,0 +1,20 @@
+"""readgate: scores how easily a reader can get the information out of a text."""
+
+from typing import TYPE_CHECKING, Any
+
+from stream_app.errors import BundleError, ReadgateError
+from stream_app.scoring.verdict import Span, Verdict
+
+if TYPE_CHECKING:
+    from stream_app.scoring.scorer import Scorer
+
+__all__ = ["BundleError", "ReadgateError", "Scorer", "Span", "Verdict"]
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use, so that `readgate --help` and `publish` do not wait for onnxruntime.
+    if name == "Scorer":
+        from stream_app.scoring.scorer import Scorer
+
+        return Scorer
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

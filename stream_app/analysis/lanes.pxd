@@ -1,0 +1,9 @@
+from libc.stdint cimport int32_t, uint8_t, uint32_t
+
+cdef extern from "stream_app/analysis/lanes.h" nogil:
+    void add_rows(
+        int32_t* totals, int lanes, const uint8_t* table, int width, const uint32_t* rows, int count
+    )
+
+cdef extern from * nogil:
+    void __builtin_prefetch(const void*)

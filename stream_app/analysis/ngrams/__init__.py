@@ -1,0 +1,1 @@
+"""The genre language models, read through one fused table or through KenLM."""

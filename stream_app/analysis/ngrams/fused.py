@@ -1,0 +1,69 @@
+"""The fused table, expanded once into the cache and mapped from there by every worker."""
+
+import logging
+import mmap
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Self
+
+import numpy as np
+
+from stream_app.cache import cached_file
+from stream_app.errors import BundleError
+
+from .fusion import fuse, row_width
+from .store import NgramStore, read_genres
+from .table import BUCKET_SLOTS, Table
+
+# Part of the cached file's name: raise it when the hash or the layout of a row changes.
+_LAYOUT = 1
+_HEADER_BYTES = 64
+_KEY_BYTES = 4
+
+_log = logging.getLogger(__name__)
+
+
+class FusedTable(Table):
+    @classmethod
+    def from_store(cls, store: NgramStore) -> Self:
+        return cls(*fuse(store), len(store.genres))
+
+    @classmethod
+    def cached(cls, ngrams: Path, checksum: str) -> Self:
+        """The table of a bundle's n-gram file. Without a usable cache it is built in memory."""
+        name = f"table-{_LAYOUT}-{checksum[:24]}.bin"
+        with np.load(ngrams) as arrays:
+            genres, top_words = read_genres(arrays)
+            try:
+                for _ in range(2):
+                    path = cached_file(name, lambda to: _write(NgramStore.from_arrays(arrays), to))
+                    with suppress(ValueError, BundleError):
+                        return cls._mapped(path, len(top_words), len(genres))
+                    path.unlink(missing_ok=True)
+            except OSError as error:
+                _log.warning(
+                    "cannot cache the n-gram table (%s), so each start rebuilds it; "
+                    "set READGATE_CACHE_DIR to a writable folder",
+                    error,
+                )
+            return cls.from_store(NgramStore.from_arrays(arrays))
+
+    @classmethod
+    def _mapped(cls, path: Path, words: int, models: int) -> Self:
+        with path.open("rb") as file:
+            mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        with suppress(AttributeError, OSError):
+            mapped.madvise(mmap.MADV_HUGEPAGE)
+        slots = int.from_bytes(mapped[:4], "little") * BUCKET_SLOTS
+        keys = np.frombuffer(mapped, np.uint32, slots, _HEADER_BYTES)
+        rows = np.frombuffer(mapped, np.uint8, offset=_HEADER_BYTES + slots * _KEY_BYTES)
+        return cls(
+            keys.reshape(-1, BUCKET_SLOTS), rows.reshape(words + slots, row_width(models)), models
+        )
+
+
+def _write(store: NgramStore, file: IO[bytes]) -> None:
+    keys, rows = fuse(store)
+    file.write(len(keys).to_bytes(_HEADER_BYTES, "little"))
+    file.write(keys.data)
+    file.write(rows.data)

@@ -1,0 +1,196 @@
+"""The hash table of all models' n-grams; fusion.py says what its rows hold.
+
+Lookups go a block of sentences at a time, bigrams first, so that every cache miss is prefetched
+and a longer n-gram is only tried where both of its shorter ones were found.
+"""
+
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+
+from stream_app.analysis.lanes cimport __builtin_prefetch, add_rows
+from stream_app.analysis.layout cimport Analysis, Reserved, Sentence, Token
+
+import numpy as np
+
+from stream_app.errors import BundleError
+
+cdef extern from "stream_app/analysis/ngrams/bucket.h" nogil:
+    uint32_t matching_slots(const uint32_t* bucket, uint32_t fingerprint)
+    int __builtin_ctz(unsigned int)
+
+cpdef enum:
+    BIAS = 96
+    BUCKET_SLOTS = 16
+    LANES = 16
+
+cdef enum:
+    ORDER = 5
+    BLOCK = 1024
+    LOOKAHEAD = 24
+
+cdef struct Block:
+    int size
+    uint16_t word[BLOCK]
+    uint32_t row[BLOCK]          # of the longest match that ends here
+    uint64_t hashed[BLOCK]       # of that match
+    int tries
+    int place[BLOCK]             # where a longer n-gram may end
+    uint64_t wanted[BLOCK + LOOKAHEAD]
+
+
+cdef inline uint64_t extend(uint64_t prefix, uint16_t word) noexcept nogil:
+    cdef uint64_t mixed = (prefix + word + 1) * 0x9E3779B97F4A7C15ULL
+    return (mixed ^ mixed >> 29) * 0xD6E8FEB86659FD93ULL
+
+
+cdef inline uint64_t bucket_of(uint64_t hashed, uint64_t buckets) noexcept nogil:
+    return (hashed >> 32) * buckets >> 32
+
+
+cdef inline uint32_t fingerprint(uint64_t hashed) noexcept nogil:
+    return <uint32_t>hashed | (<uint32_t>hashed == 0)
+
+
+def extend_hashes(const uint64_t[::1] prefixes, const uint16_t[::1] words):
+    cdef uint64_t[::1] hashes = np.empty(min(len(prefixes), len(words)), dtype=np.uint64)
+    cdef Py_ssize_t index
+    for index in range(hashes.shape[0]):
+        hashes[index] = extend(prefixes[index], words[index])
+    return np.asarray(hashes)
+
+
+def place(uint32_t[:, ::1] keys, const uint64_t[::1] hashes):
+    """Put each hash in the first free slot from its bucket on; the last bucket takes overflow."""
+    cdef int64_t[::1] slots = np.empty(len(hashes), dtype=np.int64)
+    cdef uint32_t* flat = &keys[0, 0]
+    cdef Py_ssize_t index, slot, size = keys.shape[0] * BUCKET_SLOTS
+    for index in range(hashes.shape[0]):
+        slot = bucket_of(hashes[index], keys.shape[0] - 1) * BUCKET_SLOTS
+        while flat[slot]:
+            slot += 1
+            if slot == size - 1:
+                raise BundleError("the n-grams overflow their table; are some repeated?")
+        flat[slot], slots[index] = fingerprint(hashes[index]), slot
+    return np.asarray(slots)
+
+
+cdef class Table:
+    cdef const uint32_t[:, ::1] keys
+    cdef const uint8_t[:, ::1] rows
+    cdef readonly int models, words
+
+    def __init__(self, keys, rows, int models):
+        self.keys, self.rows, self.models = keys, rows, models
+        self.words = len(rows) - keys.size
+        # A free last slot ends every search for an n-gram that is not there.
+        if (
+            keys.shape[1] != BUCKET_SLOTS or len(keys) < 2 or keys[len(keys) - 1, BUCKET_SLOTS - 1]
+            or rows.shape[1] % LANES or not 0 < models <= rows.shape[1] - 2
+            or self.words < Reserved.FIRST_WORD
+        ):
+            raise BundleError("the n-gram table has the wrong shape")
+
+    def annotate(self, Analysis analysis):
+        """Fill genre_surprisal, and each token's surprisal, order and rarity."""
+        cdef int32_t[:, ::1] totals = np.zeros((analysis.sentence_count, self.models), np.int32)
+        cdef Block block
+        cdef Py_ssize_t first = 0, end
+        cdef int length
+        with nogil:
+            while first < analysis.sentence_count:
+                end = self.load(&block, analysis, first)
+                if end == first:
+                    raise ValueError("a sentence is longer than the n-gram table's block")
+                for length in range(2, ORDER + 1):
+                    self.match_longer(&block)
+                self.score(&block, analysis, first, end, &totals[first, 0])
+                first = end
+        analysis.genre_surprisal = np.asarray(totals)
+
+    cdef Py_ssize_t load(self, Block* block, Analysis analysis, Py_ssize_t index) noexcept nogil:
+        """Take as many sentences as fit, between their markers; return the next one's index."""
+        cdef Sentence* sentence
+        cdef int size = 0, tries = 0, at
+        while index < analysis.sentence_count:
+            sentence = analysis.sentence + index
+            if size + sentence.end - sentence.first + 2 > BLOCK:
+                break
+            block.word[size] = Reserved.SENTENCE_START
+            size += 1
+            for at in range(sentence.first, sentence.end):
+                block.word[size] = min(<int>analysis.token[at].word, self.words - 1)
+                size += 1
+            block.word[size] = Reserved.SENTENCE_END
+            size += 1
+            index += 1
+        for at in range(size):
+            block.row[at] = block.word[at]
+            block.hashed[at] = extend(0, block.word[at])
+            block.place[tries] = at
+            tries += block.word[at] != Reserved.SENTENCE_START
+        block.size, block.tries = size, tries
+        return index
+
+    cdef void match_longer(self, Block* block) noexcept nogil:
+        cdef const uint32_t* keys = &self.keys[0, 0]
+        cdef uint64_t buckets = self.keys.shape[0] - 1, hashed, slot
+        cdef int tries = block.tries, next_tries = 0, last_found = -1, index, at, found
+        cdef uint32_t matches, words = self.words, row
+        for index in range(tries):
+            at = block.place[index]
+            block.wanted[index] = extend(block.hashed[at - 1], block.word[at])
+        for index in range(LOOKAHEAD):
+            block.wanted[tries + index] = 0
+            __builtin_prefetch(keys + bucket_of(block.wanted[index], buckets) * BUCKET_SLOTS)
+        for index in range(tries):
+            __builtin_prefetch(
+                keys + bucket_of(block.wanted[index + LOOKAHEAD], buckets) * BUCKET_SLOTS
+            )
+            at, hashed = block.place[index], block.wanted[index]
+            slot = bucket_of(hashed, buckets) * BUCKET_SLOTS
+            matches = matching_slots(keys + slot, fingerprint(hashed))
+            while (matches == 0) & (keys[slot + BUCKET_SLOTS - 1] != 0):
+                slot += BUCKET_SLOTS
+                matches = matching_slots(keys + slot, fingerprint(hashed))
+            # Whether an n-gram is there is a coin toss to the branch predictor, so use masks.
+            found = matches != 0
+            row = words + slot + __builtin_ctz(matches | 1 << BUCKET_SLOTS)
+            block.row[at] ^= (block.row[at] ^ row) & -found
+            block.hashed[at] = hashed
+            block.place[next_tries] = at
+            next_tries += found & (last_found == at - 1)
+            last_found = at | (found - 1)
+        block.tries = next_tries
+
+    cdef void score(
+        self, Block* block, Analysis analysis, Py_ssize_t first, Py_ssize_t end, int32_t* totals
+    ) noexcept nogil:
+        cdef const uint8_t* rows = &self.rows[0, 0]
+        cdef const uint8_t* row
+        cdef const uint8_t* unigram
+        cdef size_t width = self.rows.shape[1]
+        cdef int models = self.models, at = 0, fetched = 0, length, index, pending, model
+        cdef Token* token
+        cdef Py_ssize_t sentence
+        for sentence in range(first, end):
+            token = analysis.token + analysis.sentence[sentence].first
+            length = analysis.sentence[sentence].end - analysis.sentence[sentence].first
+            while fetched < min(at + LOOKAHEAD, block.size):
+                __builtin_prefetch(rows + block.row[fetched] * width)
+                fetched += 1
+            pending = rows[Reserved.SENTENCE_START * width + models]
+            for index in range(length):
+                if fetched < block.size:
+                    __builtin_prefetch(rows + block.row[fetched] * width)
+                    fetched += 1
+                row = rows + block.row[at + 1 + index] * width
+                unigram = rows + block.word[at + 1 + index] * width
+                token[index].surprisal = max(0, row[0] - BIAS - row[models] + pending)
+                token[index].order = row[models + 1]
+                token[index].rarity = max(0, unigram[0] - BIAS - unigram[models])
+                pending = row[models]
+            # The start marker is never predicted: its row holds its back-off alone.
+            add_rows(totals, models, rows, width, block.row + at, length + 2)
+            for model in range(models):
+                totals[model] -= BIAS * (length + 2)
+            totals += models
+            at += length + 2

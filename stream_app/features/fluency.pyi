@@ -1,0 +1,10 @@
+from stream_app.analysis.layout import Analysis
+from stream_app.features.group import Matrix, Ranges
+
+EXPECTED_PAIR: int
+JOLT: int
+FORESEEN: int
+
+class FluencyFeatures:
+    names: tuple[str, ...]
+    def fill(self, analysis: Analysis, ranges: Ranges, out: Matrix) -> None: ...

@@ -1,0 +1,134 @@
+"""How much context helps the base model: its gain over the unigram model, and what it matches.
+
+Rare words raise perplexity in good and bad text alike; the gain leaves that part out.
+"""
+
+from libc.math cimport sqrt
+from libc.stdint cimport int32_t, int64_t
+from libc.string cimport memset
+
+from stream_app.analysis.layout cimport STEPS_PER_DECADE, Analysis, Listed, Reserved, Sentence, Shape, Token
+from stream_app.features.tally cimport rate
+
+import numpy as np
+
+from stream_app.analysis.syntax.arrays import check_fill
+
+cpdef enum:
+    # Two words whose rarities sum to less would meet by chance in the corpora, if they could meet.
+    EXPECTED_PAIR = 7 * STEPS_PER_DECADE
+    JOLT = -STEPS_PER_DECADE // 2
+    FORESEEN = 3 * STEPS_PER_DECADE // 2
+
+NAMES = (
+    "gain",
+    "gain_closed_class",
+    "gain_content",
+    "gain_after_content",
+    "gain_jolts",
+    "gain_foreseen",
+    "gain_sentence_spread",
+    "gain_sentences_under_0.1",
+    "gain_sentences_under_0.35",
+    "gain_sentences_under_0.6",
+    "gain_sentence_openings",
+    "gain_sentence_closings",
+    "matched_bigrams",
+    "matched_trigrams",
+    "matched_fourgrams",
+    "matched_word_pairs",
+    "missed_expected_pairs",
+    "rarity_content",
+)
+
+cdef struct Tally:
+    int64_t sentences, tokens, gain, jolts, foreseen, opening, closing
+    int64_t closed, closed_gain, content, content_gain, content_rarity, followers, follower_gain
+    int64_t bigrams, trigrams, fourgrams, pairs, matched_pairs, expected, missed
+    int64_t under[3]
+    double squares
+
+
+cdef void count(const Token* token, int length, Tally* tally) noexcept nogil:
+    cdef Tally sums = tally[0]
+    cdef int at, gain = 0, total = 0, plain, closed, content, pair, expected, matched
+    cdef int was_plain = 0, was_content = 0, last_rarity = 0
+    for at in range(length):
+        gain = token[at].rarity - token[at].surprisal
+        plain = token[at].shape & Shape.WORD & (token[at].word >= Reserved.FIRST_WORD)
+        closed = (token[at].listed & Listed.STOP) != 0
+        content = plain & (closed ^ 1)
+        pair = plain & was_plain
+        expected = pair & (token[at].rarity + last_rarity < EXPECTED_PAIR)
+        matched = token[at].order > 1
+        total += gain
+        sums.jolts += gain <= JOLT
+        sums.foreseen += gain >= FORESEEN
+        sums.closed += closed
+        sums.closed_gain += gain & -closed
+        sums.content += content
+        sums.content_gain += gain & -content
+        sums.content_rarity += token[at].rarity & -content
+        sums.followers += was_content
+        sums.follower_gain += gain & -was_content
+        sums.bigrams += matched
+        sums.trigrams += token[at].order > 2
+        sums.fourgrams += token[at].order > 3
+        sums.pairs += pair
+        sums.matched_pairs += pair & matched
+        sums.expected += expected
+        sums.missed += expected & (matched ^ 1)
+        was_plain, was_content, last_rarity = plain, content, token[at].rarity
+    sums.sentences += 1
+    sums.tokens += length
+    sums.gain += total
+    sums.opening += token[0].rarity - token[0].surprisal
+    sums.closing += gain
+    sums.squares += <double>total * total / length
+    sums.under[0] += length * (100 * total < 10 * STEPS_PER_DECADE * length)
+    sums.under[1] += length * (100 * total < 35 * STEPS_PER_DECADE * length)
+    sums.under[2] += length * (100 * total < 60 * STEPS_PER_DECADE * length)
+    tally[0] = sums
+
+
+cdef inline double decades(double steps, int64_t total) noexcept nogil:
+    return rate(steps, total) / STEPS_PER_DECADE
+
+
+cdef void write(const Tally* tally, float[:] row) noexcept nogil:
+    cdef double mean = rate(tally.gain, tally.tokens)
+    row[0] = mean / STEPS_PER_DECADE
+    row[1] = decades(tally.closed_gain, tally.closed)
+    row[2] = decades(tally.content_gain, tally.content)
+    row[3] = decades(tally.follower_gain, tally.followers)
+    row[4] = rate(tally.jolts, tally.tokens)
+    row[5] = rate(tally.foreseen, tally.tokens)
+    row[6] = sqrt(max(0.0, rate(tally.squares, tally.tokens) - mean * mean)) / STEPS_PER_DECADE
+    row[7] = rate(tally.under[0], tally.tokens)
+    row[8] = rate(tally.under[1], tally.tokens)
+    row[9] = rate(tally.under[2], tally.tokens)
+    row[10] = decades(tally.opening, tally.sentences)
+    row[11] = decades(tally.closing, tally.sentences)
+    row[12] = rate(tally.bigrams, tally.tokens)
+    row[13] = rate(tally.trigrams, tally.tokens)
+    row[14] = rate(tally.fourgrams, tally.tokens)
+    row[15] = rate(tally.matched_pairs, tally.pairs)
+    row[16] = rate(tally.missed, tally.expected)
+    row[17] = decades(tally.content_rarity, tally.content)
+
+
+cdef class FluencyFeatures:
+    names = NAMES
+
+    def fill(self, Analysis analysis not None, const int32_t[:, :] ranges, float[:, :] out):
+        check_fill(analysis.sentence_count, np.asarray(ranges), np.shape(out), len(NAMES))
+        cdef const Sentence* sentence
+        cdef Tally tally
+        cdef Py_ssize_t row, index
+        with nogil:
+            for row in range(ranges.shape[0]):
+                memset(&tally, 0, sizeof(tally))
+                for index in range(ranges[row, 0], ranges[row, 1]):
+                    sentence = analysis.sentence + index
+                    count(analysis.token + sentence.first, sentence.end - sentence.first, &tally)
+                write(&tally, out[row])

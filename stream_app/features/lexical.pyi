@@ -1,0 +1,14 @@
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stream_app.analysis.layout import Analysis
+from stream_app.features.group import Matrix, Ranges
+
+class LexicalFeatures:
+    names: tuple[str, ...]
+    def __init__(
+        self, genres: Sequence[str], top_words: NDArray[np.uint8], words: Sequence[str]
+    ) -> None: ...
+    def fill(self, analysis: Analysis, ranges: Ranges, out: Matrix) -> None: ...

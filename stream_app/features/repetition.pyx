@@ -1,0 +1,115 @@
+"""Words and phrases that come again: loops and stuffing at one end, unconnected text at the other."""
+
+from libc.stdint cimport int32_t, int64_t, uint32_t
+from libc.string cimport memset
+
+from stream_app.analysis.layout cimport Analysis, Listed, Sentence, Shape, Token
+from stream_app.features.tally cimport rate
+
+import numpy as np
+
+from stream_app.analysis.syntax.arrays import check_fill
+
+cpdef enum:
+    # Places are remembered by a slot of the hash. A collision forgets a word, and invents none.
+    SLOT_BITS = 10
+    NEAR = 30
+
+NAMES = (
+    "repeated_content",
+    "repeated_content_near",
+    "repeated_content_often",
+    "repeated_top_word",
+    "repeated_pairs",
+    "repeated_triples",
+    "repeated_long_phrases",
+    "repeated_openings",
+    "repeated_from_last_sentence",
+)
+
+cdef struct Seen:
+    uint32_t hashed
+    int32_t place         # in the batch's tokens; one before the current range counts as empty
+
+cdef struct Memory:
+    Seen word[1 << SLOT_BITS]
+    Seen pair[1 << SLOT_BITS]
+    int32_t times[1 << SLOT_BITS]
+
+cdef struct Tally:
+    int64_t content, repeated, near, often, top, pairs, triples, phrases, openings, linked
+
+
+cdef inline void count_words(
+    const Token* token, int first, const Sentence* sentence, int previous, Memory* memory,
+    Tally* tally,
+) noexcept nogil:
+    cdef int at, before, content, again, times, linked = 0
+    cdef uint32_t slot
+    for at in range(sentence.first, sentence.end):
+        content = token[at].shape & Shape.WORD & ((token[at].listed & Listed.STOP) == 0)
+        slot = token[at].form >> (32 - SLOT_BITS)
+        before = memory.word[slot].place
+        again = content & (before >= first) & (memory.word[slot].hashed == token[at].form)
+        times = (memory.times[slot] & -again) + 1
+        memory.word[slot], memory.times[slot] = Seen(token[at].form, at), times
+        tally.content += content
+        tally.repeated += again
+        tally.near += again & (at - before <= NEAR)
+        tally.often += times > 3
+        tally.top = max(tally.top, <int64_t>times - 1)
+        linked |= again & (before >= previous) & (before < sentence.first)
+    tally.linked += linked
+
+
+cdef inline int count_pairs(
+    const Token* token, int first, const Sentence* sentence, int run, Memory* memory, Tally* tally
+) noexcept nogil:
+    """`run` is how many pairs in a row, up to here, have come before."""
+    cdef int at, again
+    cdef uint32_t hashed, slot
+    for at in range(max(sentence.first, first + 1), sentence.end):
+        hashed = token[at].form + 3 * token[at - 1].form
+        slot = hashed >> (32 - SLOT_BITS)
+        again = (memory.pair[slot].place >= first) & (memory.pair[slot].hashed == hashed)
+        memory.pair[slot] = Seen(hashed, at)
+        run = (run + 1) & -again
+        tally.pairs += again
+        tally.triples += run > 1
+        tally.phrases += run > 5
+        tally.openings += again & (at == sentence.first + 1)
+    return run
+
+
+cdef class RepetitionFeatures:
+    names = NAMES
+
+    def fill(self, Analysis analysis not None, const int32_t[:, :] ranges, float[:, :] out):
+        check_fill(analysis.sentence_count, np.asarray(ranges), np.shape(out), len(NAMES))
+        cdef const Sentence* sentence
+        cdef Memory memory
+        cdef Tally tally
+        cdef Py_ssize_t row, index, sentences
+        cdef int first, previous, run, end = 0x7FFFFFFF
+        with nogil:
+            for row in range(ranges.shape[0]):
+                first = previous = analysis.sentence[ranges[row, 0]].first
+                if first < end:
+                    memset(&memory, 0xFF, sizeof(memory))
+                memset(&tally, 0, sizeof(tally))
+                run = 0
+                for index in range(ranges[row, 0], ranges[row, 1]):
+                    sentence = analysis.sentence + index
+                    count_words(analysis.token, first, sentence, previous, &memory, &tally)
+                    run = count_pairs(analysis.token, first, sentence, run, &memory, &tally)
+                    previous, end = sentence.first, sentence.end
+                sentences = ranges[row, 1] - ranges[row, 0]
+                out[row, 0] = rate(tally.repeated, tally.content)
+                out[row, 1] = rate(tally.near, tally.content)
+                out[row, 2] = rate(tally.often, tally.content)
+                out[row, 3] = rate(tally.top, tally.content)
+                out[row, 4] = rate(tally.pairs, end - first)
+                out[row, 5] = rate(tally.triples, end - first)
+                out[row, 6] = rate(tally.phrases, end - first)
+                out[row, 7] = rate(tally.openings, sentences)
+                out[row, 8] = rate(tally.linked, sentences - 1)

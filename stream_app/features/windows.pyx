@@ -1,0 +1,43 @@
+"""Cuts documents into runs of sentences of about the length that the regressor was fitted on."""
+
+from libc.stdint cimport int32_t, int64_t
+
+from stream_app.analysis.layout cimport Analysis
+
+import numpy as np
+
+cpdef enum:
+    WINDOW_TOKENS = 260
+
+
+def windows(Analysis analysis not None, documents=None):
+    """(first, end) sentences of each window, in order, for these rows of `analysis.documents`."""
+    cdef const int32_t[:, :] bounds = analysis.documents if documents is None else documents
+    ranges = np.empty((analysis.sentence_count, 2), dtype=np.int32)
+    cdef int32_t[:, ::1] out = ranges
+    cdef Py_ssize_t document, count = 0
+    cdef int32_t index, first, end
+    cdef int64_t origin, tokens, parts, part
+    with nogil:
+        for document in range(bounds.shape[0]):
+            first, end = bounds[document, 0], bounds[document, 1]
+            if first == end:
+                continue
+            origin = analysis.sentence[first].first
+            tokens = analysis.sentence[end - 1].end - origin
+            parts, part = max(<int64_t>1, (tokens + WINDOW_TOKENS // 2) // WINDOW_TOKENS), 1
+            for index in range(first + 1, end):
+                # A sentence goes to the window that holds its middle.
+                if (
+                    analysis.sentence[index].first + analysis.sentence[index].end - 2 * origin
+                ) * parts > 2 * tokens * part:
+                    out[count, 0], out[count, 1] = first, index
+                    count, first, part = count + 1, index, part + 1
+            out[count, 0], out[count, 1] = first, end
+            count += 1
+    return ranges[:count]
+
+
+def token_counts(Analysis analysis not None, ranges):
+    sentences = analysis.sentences
+    return sentences["end"][ranges[:, 1] - 1] - sentences["first"][ranges[:, 0]]

@@ -1,0 +1,67 @@
+"""A bundle's manifest.json."""
+
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import orjson
+
+from stream_app.errors import BundleError
+
+FORMAT = 1
+LOWEST_SCORE, HIGHEST_SCORE = 1.0, 5.0
+
+
+@dataclass(frozen=True)
+class Manifest:
+    version: str
+    threshold: float = 3.0
+    # The regressors' inputs in order: of the fast profile, and of the full one if it has it.
+    features: list[str] = field(default_factory=list)
+    full_features: list[str] = field(default_factory=list)
+    defects: list[str] = field(default_factory=list)  # the reason classifier's outputs
+    files: dict[str, str] = field(default_factory=dict)  # name to SHA-256
+    trained_on: dict[str, str] = field(default_factory=dict)  # labelled file to SHA-256
+    sources: list[dict[str, str]] = field(default_factory=list)
+    metrics: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def parse(cls, content: bytes) -> Self:
+        try:
+            fields = orjson.loads(content.decode("utf-8-sig"))
+        except ValueError as error:
+            raise BundleError(f"manifest.json is not JSON: {error}") from error
+        found = fields.get("format") if isinstance(fields, dict) else None
+        if found != FORMAT:
+            raise BundleError(
+                f"manifest.json has format {found!r}, and this readgate reads format {FORMAT}; "
+                "a newer bundle needs a newer readgate"
+            )
+        for name, is_valid in _CHECKS.items():
+            if not is_valid(fields.get(name)):
+                raise BundleError(f"manifest.json has a missing or wrong {name!r}")
+        return cls(**{name: fields[name] for name in _CHECKS})
+
+    def serialise(self) -> bytes:
+        options = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY
+        return orjson.dumps({"format": FORMAT, **vars(self)}, option=options)
+
+
+def _is_names(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(name, str) for name in value)
+
+
+def _is_table(value: Any) -> bool:
+    return isinstance(value, dict) and _is_names(list(value.values()))
+
+
+_CHECKS = {
+    "version": lambda value: isinstance(value, str) and value != "" and value.isprintable(),
+    "threshold": lambda value: type(value) in (int, float) and 1 <= value <= HIGHEST_SCORE,
+    "features": _is_names,
+    "full_features": _is_names,
+    "defects": _is_names,
+    "files": _is_table,
+    "trained_on": _is_table,
+    "sources": lambda value: isinstance(value, list),
+    "metrics": lambda value: isinstance(value, dict),
+}

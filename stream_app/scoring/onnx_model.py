@@ -1,0 +1,28 @@
+"""An ONNX model with one float32 matrix in and one out."""
+
+import numpy as np
+import onnxruntime
+
+from stream_app.errors import BundleError
+from stream_app.features.group import Matrix
+
+_ERRORS_ONLY = 4
+
+
+class OnnxModel:
+    def __init__(self, content: bytes) -> None:
+        options = onnxruntime.SessionOptions()
+        # Callers bring their own threads; a pool would only spin between calls.
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = _ERRORS_ONLY
+        try:
+            self._session = onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
+            (source,), (result,) = self._session.get_inputs(), self._session.get_outputs()
+            _, self.inputs = source.shape
+        except Exception as error:  # onnxruntime's errors share no base class
+            raise BundleError(f"the bundle holds an unusable ONNX model: {error}") from error
+        self._input, self._outputs = source.name, [result.name]
+
+    def __call__(self, rows: Matrix) -> Matrix:
+        feed = {self._input: np.ascontiguousarray(rows, dtype=np.float32)}
+        return self._session.run(self._outputs, feed)[0]

@@ -1,0 +1,104 @@
+"""Texts to named features, with a bundle's analysers. Training and serving both go through it."""
+
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+
+from stream_app.analysis.layout import Analysis
+from stream_app.analysis.ngrams.fused import FusedTable
+from stream_app.analysis.ngrams.kenlm_engine import KenlmEngine, arpa_file
+from stream_app.analysis.ngrams.store import read_genres
+from stream_app.analysis.syntax.annotator import Syntax
+from stream_app.analysis.syntax.error_finder import ErrorFinder
+from stream_app.analysis.tokeniser import Tokeniser
+from stream_app.errors import BundleError, ReadgateError
+from stream_app.features.fluency import FluencyFeatures
+from stream_app.features.grammar import GrammarFeatures
+from stream_app.features.group import FeatureGroup, Matrix, Ranges
+from stream_app.features.language_models import LanguageModelFeatures
+from stream_app.features.lexical import LexicalFeatures
+from stream_app.features.repetition import RepetitionFeatures
+from stream_app.features.surface import SurfaceFeatures
+from stream_app.features.syntax import SyntaxFeatures
+
+from .bundle import NGRAMS, REGRESSORS, SYNTAX, Bundle
+from .windows import Windows
+
+ENGINES = ("fused", "kenlm")
+PROFILES = tuple(REGRESSORS)
+# Enough to hide the cost of the calls, and small enough to stay in the processor's cache.
+BATCH_CHARACTERS = 1 << 19
+
+
+def batches(texts: Sequence[str]) -> Iterator[slice]:
+    first = size = 0
+    for end, text in enumerate(texts, 1):
+        size += len(text) + 100
+        if size >= BATCH_CHARACTERS or end == len(texts):
+            yield slice(first, end)
+            first, size = end, 0
+
+
+class Pipeline:
+    def __init__(self, bundle: Bundle, engine: str = "fused", profile: str = "fast") -> None:
+        for kind, value, choices in (("engine", engine, ENGINES), ("profile", profile, PROFILES)):
+            if value not in choices:
+                raise ReadgateError(f"unknown {kind} {value!r}; choose {' or '.join(choices)}")
+        self.bundle = bundle
+        self.lexicon = lexicon = bundle.lexicon
+        self.tokeniser = Tokeniser(lexicon)
+        with bundle.parsing(NGRAMS), np.load(bundle.path(NGRAMS)) as arrays:
+            genres, top_words = read_genres(arrays)
+            if len(top_words) != len(lexicon.words):
+                raise BundleError("the bundle's n-grams and its lexicon differ in vocabulary")
+            ngrams = self._ngram_engine(engine, genres)
+        with bundle.parsing(SYNTAX):
+            syntax = bundle.arrays(SYNTAX)
+            self.stages = (ngrams, Syntax(syntax, lexicon), ErrorFinder(syntax, lexicon))
+            self.groups: list[FeatureGroup] = [
+                LanguageModelFeatures(genres),
+                LexicalFeatures(genres, top_words, lexicon.words),
+                FluencyFeatures(),
+                SurfaceFeatures(),
+                RepetitionFeatures(),
+                SyntaxFeatures(syntax),
+                GrammarFeatures(),
+            ]
+        if profile == "full":
+            from stream_app.features.deep_parse import DeepParseFeatures
+
+            self.groups.append(DeepParseFeatures())
+        self.names = [name for group in self.groups for name in group.names]
+        widths = accumulate((len(group.names) for group in self.groups), initial=0)
+        self._columns = [slice(*bounds) for bounds in pairwise(widths)]
+
+    def _ngram_engine(self, engine: str, genres: Sequence[str]) -> FusedTable | KenlmEngine:
+        path, checksum = self.bundle.path(NGRAMS), self.bundle.checksum(NGRAMS)
+        if engine == "fused":
+            return FusedTable.cached(path, checksum)
+        words = self.lexicon.words
+        return KenlmEngine((arpa_file(path, checksum, words, genre) for genre in genres), words)
+
+    def analyse(self, texts: Sequence[str]) -> Analysis:
+        analysis = self.tokeniser.analyse(texts)
+        for stage in self.stages:
+            stage.annotate(analysis)
+        return analysis
+
+    def features(self, analysis: Analysis, ranges: Ranges) -> Matrix:
+        matrix = np.empty((len(ranges), len(self.names)), dtype=np.float32)
+        if len(ranges):
+            for group, columns in zip(self.groups, self._columns, strict=True):
+                group.fill(analysis, ranges, matrix[:, columns])
+        return matrix
+
+    def describe(self, texts: Sequence[str]) -> Matrix:
+        """One row a text, the mean over its windows; zeros for a text without a token."""
+        rows = np.zeros((len(texts), len(self.names)), dtype=np.float32)
+        for batch in batches(texts):
+            analysis = self.analyse(texts[batch])
+            cut = Windows(analysis)
+            rows[batch][cut.documents] = cut.mean(self.features(analysis, cut.ranges))
+        return rows
