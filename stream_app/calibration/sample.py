@@ -29,7 +29,7 @@ class Sample:
 def collect(
     batches: Iterable[ScoredBatch], labelled: bool, field: str | None, good_from: float | None
 ) -> Sample:
-    """The batches come from a scorer with threshold 0, which rejects only what any would."""
+    """The batches come from the lowest threshold, which rejects only what any would."""
     scores, labelled_scores = array("d"), array("d")
     labels = []
     dead_letters = 0

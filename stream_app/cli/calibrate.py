@@ -14,6 +14,7 @@ from stream_app.cli.options import option
 from stream_app.cli.scoring_options import scoring_options, threads_option
 from stream_app.corpus.batches import score_records
 from stream_app.documents import MessageReader, read_files
+from stream_app.scoring.manifest import LOWEST_SCORE
 
 if TYPE_CHECKING:
     from stream_app import Scorer
@@ -80,7 +81,7 @@ def calibrate(
     labelled = goal != "keep_share" or label_field is not None
 
     records = read_files(files, reader, file_type)
-    scorer = load_scorer(threshold=0.0)
+    scorer = load_scorer(threshold=LOWEST_SCORE)
     sample = collect(score_records(records, scorer, threads), labelled, label_field, good_from)
     result = calibration(sample, goal, share, confidence, scorer.version)
     click.echo(orjson.dumps(result) if as_json else _described(result, sample))

@@ -68,13 +68,17 @@ def report(
     # Only the few examples need spans, so the whole corpus is spared them.
     scorer = load_scorer(explain=False)
     tally = Tally(scorer.threshold)
-    for batch in score_records(records, scorer, threads):
-        tally.add(batch)
-    count = tally.steps.total() + tally.dead_letters.total()
-    if not count:
-        raise ReadgateError(f"there is no record in {_listed(files or topics)}")
-    output.write_text(render(tally, load_scorer(explain=True), origin), encoding="utf-8")
-    click.echo(f"Wrote {output}, from {count:,} records.")
+    failure = None
+    try:
+        for batch in score_records(records, scorer, threads):
+            tally.add(batch)
+    except ReadgateError as error:  # One damaged file should not cost the report on the others.
+        failure, origin = error, f"{origin} (not all could be read)"
+    if count := tally.steps.total() + tally.dead_letters.total():
+        output.write_text(render(tally, load_scorer(explain=True), origin), encoding="utf-8")
+        click.echo(f"Wrote {output}, from {count:,} records.")
+    if failure or not count:
+        raise failure or ReadgateError(f"there is no record in {_listed(files or topics)}")
 
 
 def _check_output(output: Path, sources: list[Source]) -> None:

@@ -12,6 +12,8 @@ _HTML_START = re.compile(
     r"|main|article|section|header|nav|div|p|h[1-6]|ul|ol|table|blockquote|span)[\s>/])",
     re.IGNORECASE,
 )
+# An article about HTML may open with the name of a tag, but seldom closes one.
+_HTML_END = re.compile(r"</[a-z]|<!doctype|<html", re.IGNORECASE)
 _BASE64 = re.compile(r"[A-Za-z0-9+/]{16}[A-Za-z0-9+/\r\n]*+={0,2}\s*")
 _HEAD_BYTES = 4096
 
@@ -22,7 +24,9 @@ def plain_text(content: str, form: Form, charset: str | None = None) -> str:
         content = _from_base64(content, charset)
     if form == "markdown":
         return _markdown_text(content)
-    if form == "html" or (form != "text" and _HTML_START.match(content)):
+    if form == "html" or (
+        form != "text" and _HTML_START.match(content) and _HTML_END.search(content)
+    ):
         return _main_text(content)
     return content
 

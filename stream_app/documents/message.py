@@ -24,6 +24,8 @@ DEFAULT_MAX_BYTES = 32 * 2**20
 _REGISTRY_PREFIX_BYTES = 5
 # Enough for a Firecrawl event inside a Kafka Connect envelope.
 _MAX_ENVELOPES = 2
+_NOT_SURELY_PLAIN = ("", "<", "\ufeff")
+_URL_FIELDS = [(path.partition(".")[0], path) for path in shapes.URL_FIELDS]
 _JSON_TYPES = {dict: "an object", list: "an array", str: "a string", bool: "a boolean"}
 
 
@@ -88,13 +90,27 @@ class MessageReader:
         if not isinstance(record, dict):
             kind = "null" if record is None else _JSON_TYPES.get(type(record), "a number")
             return Unusable("no_text", f"the record is {kind}, not an object")
-        document = self._find(record, _MAX_ENVELOPES)
+        document = self._plain_document(record) or self._find(record, _MAX_ENVELOPES)
         if document is None:
             return Unusable("no_text", self._why_no_text(record), self._id(record))
         return document
 
     def too_large(self) -> Unusable:
         return Unusable("too_large", f"over the limit of {self.max_bytes:,} bytes")
+
+    def _plain_document(self, record: dict[str, Any]) -> Document | None:
+        """A short cut for the commonest record, to what `_find` gives at several times the cost."""
+        text, id, url = record.get("text"), record.get("id"), record.get("url")
+        if type(text) is not str or text[:1] in _NOT_SURELY_PLAIN or text[0].isspace():
+            return None
+        if self.text_field or self.id_field or self.url_field or self.format != "auto":
+            return None
+        has_others = len(record) > 1 + (id is not None) + (url is not None)
+        if not ((type(id) is str and id) or type(id) is int):
+            id = self._id(record) if has_others or id is not None else None
+        if not (type(url) is str and url):
+            url = self._url(record, folded(record)) if has_others or url is not None else None
+        return Document(id, text, url)
 
     def _find(self, record: dict[str, Any], envelopes_left: int) -> Document | None:
         fields = folded(record)
@@ -158,7 +174,8 @@ class MessageReader:
         return None
 
     def _url(self, record: dict[str, Any], fields: dict[str, Any]) -> str | None:
-        for path in (self.url_field,) if self.url_field else shapes.URL_FIELDS:
+        known = [path for step, path in _URL_FIELDS if step in fields or path.lower() in fields]
+        for path in [self.url_field] if self.url_field else known:
             value = _first(value_at(record, path))
             if value and type(value) is str:
                 return value

@@ -79,7 +79,9 @@ def test_format_takes_bare_bodies_or_names_the_form_of_a_field():
     assert read({"x": MARKDOWN}, text_field="x", format="markdown").text == PROSE
 
 
-@pytest.mark.parametrize("text", ["", "  ", f"<s> {FIRST} </s>", f"a\0b {FIRST}", "<3 you, *all*"])
+@pytest.mark.parametrize(
+    "text", ["", "  ", f"<s> {FIRST} </s>", f"a\0b {FIRST}", "<3 you, *all*", "<table>: a guide"]
+)
 def test_plain_text_is_left_alone(text):
     assert read({"text": text}) == Document(None, text)
 
@@ -161,3 +163,13 @@ RECORDS = st.recursive(LEAVES, lambda inner: st.lists(inner) | st.dictionaries(K
 def test_no_value_raises(value):
     for settings in ({}, {"text_field": "data.0.body"}, {"format": "html"}, {"format": "markdown"}):
         assert isinstance(MessageReader(**settings).read(value), Document | Unusable)
+
+
+@given(st.dictionaries(KEYS, RECORDS, max_size=3), LEAVES)
+def test_the_short_cut_for_plain_records_changes_nothing(fields, text):
+    fields.pop("text", None)
+    reader = MessageReader()
+    # An upper-case key goes the long way. NaN is unequal to itself, hence repr.
+    assert repr(reader.read_record({"text": text, **fields})) == repr(
+        reader.read_record({"TEXT": text, **fields})
+    )

@@ -33,7 +33,7 @@ def opened(source: Source) -> Iterator[io.BufferedReader]:
         file: Any = stack.enter_context(source.path.open("rb")) if source.path else sys.stdin.buffer
         if source.size is None:
             source.is_idle = lambda: _is_idle(file)
-        stream = io.BufferedReader(_Counted(file, source.advance), CHUNK_BYTES)
+        stream: io.BufferedReader = io.BufferedReader(_Counted(file, source.advance), CHUNK_BYTES)
         if stream.peek().startswith(_COMPRESSED):
             from xopen import xopen
 

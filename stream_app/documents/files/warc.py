@@ -81,6 +81,7 @@ def _record(entry: Any, block: bytes, place: str, source: Source, reader: Messag
     head = io.BytesIO()
     entry.headers.write(head)
     original = head.getvalue() + block + b"\r\n\r\n"
+    charset: str | None
     media_type, charset, body = entry.headers.get("Content-Type", ""), "utf-8", block
     if entry.is_http:
         media_type, charset, body = _response(original, reader.max_bytes + 1)

@@ -1,0 +1,1 @@
+"""The scoring benchmark: `python -m benchmarks.scoring --help`."""

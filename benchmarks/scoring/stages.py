@@ -1,0 +1,95 @@
+"""CPU time of each stage, measured in this process."""
+
+import contextlib
+import os
+import statistics
+import time
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.scoring import corpus
+from benchmarks.scoring.command import Bench
+from benchmarks.scoring.tables import figure, spread, table
+from stream_app import Scorer
+from stream_app.cli.verdict_output import print_json
+from stream_app.corpus.batches import ScoredBatch
+from stream_app.documents import MessageReader, read_files
+from stream_app.features.screening import screen
+from stream_app.scoring.bundle import Bundle
+from stream_app.scoring.pipeline import Pipeline, batches
+from stream_app.scoring.readability import ReadabilityModel
+from stream_app.scoring.windows import Windows
+
+_WHOLE = "`Scorer.score_batch`: all of the above but reading, with reasons and verdicts"
+
+
+class Stopwatch:
+    def __init__(self) -> None:
+        self.seconds: Counter[str] = Counter()
+
+    @contextlib.contextmanager
+    def __call__(self, stage: str) -> Iterator[None]:
+        start = time.process_time()
+        yield
+        self.seconds[stage] += time.process_time() - start
+
+
+def stages(bench: Bench) -> str:
+    path = corpus.write(bench.folder / "stages.jsonl", bench.texts)
+    pipeline = Pipeline(Bundle.open())
+    model, scorer = ReadabilityModel(pipeline.bundle, "fast", pipeline.names), Scorer.load()
+    runs = [_one_run(path, pipeline, model, scorer) for _ in range(bench.repeats + 1)][1:]
+    tokens = sum(len(pipeline.analyse(bench.texts[part]).tokens) for part in batches(bench.texts))
+    rows = [
+        [
+            stage,
+            spread([run[stage] * 1e6 / len(bench.texts) for run in runs]),
+            figure(statistics.median(run[stage] for run in runs) * 1e9 / tokens),
+        ]
+        for stage in runs[0]
+    ]
+    return table("Time per stage", ["Stage", "CPU µs a document", "ns a token"], rows)
+
+
+def _one_run(
+    path: Path, pipeline: Pipeline, model: ReadabilityModel, scorer: Scorer
+) -> Counter[str]:
+    timed = Stopwatch()
+    with timed("Read and parse JSON Lines"):
+        records = list(read_files([path], MessageReader(), progress=False))
+        documents = [record.document for record in records]
+    texts = [document.text for document in documents]
+    for part in batches(texts):
+        _time_batch(texts[part], pipeline, model, timed)
+    with timed(_WHOLE):
+        verdicts = scorer.score_batch(texts)
+    with (
+        Path(os.devnull).open("w") as sink,
+        contextlib.redirect_stdout(sink),
+        timed("Write verdicts"),
+    ):
+        print_json(ScoredBatch(records, documents, verdicts))
+    return timed.seconds
+
+
+def _time_batch(
+    texts: list[str], pipeline: Pipeline, model: ReadabilityModel, timed: Stopwatch
+) -> None:
+    with timed("Tokenise"):
+        analysis = pipeline.tokeniser.analyse(texts)
+    for stage in pipeline.stages:
+        with timed(f"Analyse: `{type(stage).__name__}`"):
+            stage.annotate(analysis)
+    with timed("Screen and cut into windows"):
+        ranges = Windows(analysis, screen(analysis) == 0).ranges
+    if not len(ranges):
+        return
+    columns = [np.empty((len(ranges), len(group.names)), np.float32) for group in pipeline.groups]
+    for group, matrix in zip(pipeline.groups, columns, strict=True):
+        with timed(f"Features: `{type(group).__name__}`"):
+            group.fill(analysis, ranges, matrix)
+    with timed("Regressor, in ONNX Runtime"):
+        model.scores(np.hstack(columns))

@@ -1,0 +1,18 @@
+"""Markdown output."""
+
+import statistics
+from collections.abc import Sequence
+
+
+def table(title: str, heading: Sequence[str], rows: Sequence[Sequence[str]], note: str = "") -> str:
+    lines = [f"| {' | '.join(row)} |" for row in (heading, ["---"] * len(heading), *rows)]
+    return "\n".join([f"## {title}", "", *lines, "", *([note, ""] if note else [])])
+
+
+def figure(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}".rstrip(".")
+
+
+def spread(values: Sequence[float]) -> str:
+    """The median, then the lowest and the highest."""
+    return f"{figure(statistics.median(values))} ({figure(min(values))} to {figure(max(values))})"

@@ -1,0 +1,106 @@
+import gzip
+import json
+from pathlib import Path
+
+import pyarrow
+import pyarrow.parquet
+import pytest
+
+from tests.documents.samples import JUNK, PROSE, warc_entry
+from tests.files_cli.running import readgate
+
+GOOD_LINE = b'{ "text":%s , "n":1.50}\r\n' % json.dumps(PROSE).encode()
+BAD_LINE = b'{"text": %s}\n' % json.dumps(JUNK).encode()
+HEADER = b"ID;Text\r\n"
+
+
+@pytest.fixture(autouse=True)
+def _in_own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def split(source, good, bad, *options, status=0):
+    return readgate(
+        "score", source, "--readable", good, "--unreadable", bad, *options, status=status
+    )
+
+
+@pytest.mark.parametrize(
+    ("extension", "header", "good", "bad"),
+    [
+        ("jsonl", b"", GOOD_LINE, BAD_LINE),
+        ("json", b"", GOOD_LINE, BAD_LINE),
+        ("csv", HEADER, f'01;"{PROSE}"\r\n'.encode(), f"2;{JUNK}\r\n".encode()),
+        ("wet", b"", *(warc_entry("conversion", t.encode(), "text/plain") for t in (PROSE, JUNK))),
+    ],
+    ids=["jsonl", "json", "csv", "wet"],
+)
+def test_records_keep_their_bytes(extension, header, good, bad):
+    Path(f"in.{extension}").write_bytes(header + good + bad + good)
+    result = split(f"in.{extension}", f"good.{extension}", f"out/bad.{extension}.gz")
+    assert Path(f"good.{extension}").read_bytes() == header + good * 2
+    assert gzip.decompress(Path(f"out/bad.{extension}.gz").read_bytes()) == header + bad
+    assert len(result.stdout.splitlines()) == 3
+
+
+def test_an_array_stays_an_array_or_becomes_lines():
+    rows = [{"text": PROSE, "n": 2**70, "x": 0.1}, {"text": JUNK}]
+    Path("in.json").write_text(json.dumps(rows, indent=2))
+    split("in.json", "good.json", "bad.jsonl")
+    assert json.loads(Path("good.json").read_text()) == rows[:1]
+    assert json.loads(Path("bad.jsonl").read_text()) == rows[1]
+
+
+def test_parquet_keeps_its_schema():
+    table = pyarrow.table({"text": [PROSE, JUNK, PROSE], "n": pyarrow.array([1, 2, None], "int8")})
+    pyarrow.parquet.write_table(table, "in.parquet")
+    split("in.parquet", "good.parquet", "bad.parquet")
+    assert pyarrow.parquet.read_table("good.parquet") == table.take([0, 2])
+    split("in.parquet", "good.parquet", "bad.parquet", "--threshold", 1)
+    assert pyarrow.parquet.read_table("bad.parquet") == table.slice(0, 0)
+
+
+def test_a_folder_is_mirrored_and_a_second_run_leaves_nothing_stale():
+    Path("in/sub").mkdir(parents=True)
+    Path("in/sub/a.txt").write_bytes(PROSE.encode())
+    Path("in/b.jsonl").write_bytes(GOOD_LINE + BAD_LINE)
+    split("in", "good/", "bad/", "--threshold", 6)
+    split("in", "good/", "bad/")
+    assert Path("good/sub/a.txt").read_bytes() == PROSE.encode()
+    assert not Path("bad/sub/a.txt").exists()
+    assert (Path("good/b.jsonl").read_bytes(), Path("bad/b.jsonl").read_bytes()) == (
+        GOOD_LINE,
+        BAD_LINE,
+    )
+
+
+def test_dead_letters_have_an_output_of_their_own():
+    Path("in.jsonl").write_bytes(b"{cut\n" + GOOD_LINE)
+    assert "--dead-letters" in split("in.jsonl", "good.jsonl", "bad.jsonl").stderr
+    assert Path("bad.jsonl").read_bytes() == b""
+    split("in.jsonl", "good.jsonl", "bad.jsonl", "--dead-letters", "dead.jsonl")
+    assert Path("dead.jsonl").read_bytes() == b"{cut\n"
+
+
+@pytest.mark.parametrize(
+    ("good", "bad", "message"),
+    [
+        ("./in.jsonl", "bad.jsonl", "also an input"),
+        ("./", "bad/", "also an input"),
+        ("same.jsonl", "./same.jsonl", "written twice"),
+        ("good.csv", "bad.jsonl", "cannot hold these records"),
+    ],
+)
+def test_a_wrong_output_is_refused_before_anything_is_written(good, bad, message):
+    Path("in.jsonl").write_bytes(GOOD_LINE)
+    assert message in split("in.jsonl", good, bad, status=1).stderr
+    assert [(path.name, path.read_bytes()) for path in Path().iterdir()] == [
+        ("in.jsonl", GOOD_LINE)
+    ]
+
+
+def test_tables_with_other_columns_are_not_mixed():
+    Path("in").mkdir()
+    Path("in/a.csv").write_text(f"id,text\n1,{JUNK}\n")
+    Path("in/b.csv").write_text(f"text,id\n{JUNK},2\n")
+    assert "other columns" in split("in", "good.csv", "bad.csv", status=1).stderr

@@ -1,0 +1,51 @@
+import json
+
+from datatrove.executor import LocalPipelineExecutor
+from datatrove.pipeline.readers import JsonlReader
+from datatrove.pipeline.writers import JsonlWriter
+
+from stream_app import Scorer
+from stream_app.integrations.datatrove import ReadgateFilter
+from tests.documents.samples import JUNK, PROSE
+from tests.files_cli.running import write_lines
+
+
+def run_pipeline(folder, workers, **settings):
+    (folder / "in").mkdir()
+    for shard in "ab":
+        rows = [
+            {"id": f"{shard}{n}", "text": text} for n, text in enumerate([PROSE, JUNK, "Hello"])
+        ]
+        write_lines(folder / "in" / f"{shard}.jsonl", rows)
+    dropped, kept = (
+        JsonlWriter(str(folder / name), compression=None) for name in ("dropped", "kept")
+    )
+    steps = [
+        JsonlReader(str(folder / "in")),
+        ReadgateFilter(exclusion_writer=dropped, **settings),
+        kept,
+    ]
+    LocalPipelineExecutor(steps, tasks=2, workers=workers, logging_dir=str(folder / "logs")).run()
+
+
+def written(folder):
+    lines = [
+        line for path in folder.glob("*.jsonl") for line in path.read_text("utf-8").splitlines()
+    ]
+    return {row["id"]: row["metadata"] for row in map(json.loads, lines)}
+
+
+def test_a_pipeline_of_two_processes_keeps_the_readable(tmp_path):
+    run_pipeline(tmp_path, workers=2)
+    kept, dropped = written(tmp_path / "kept"), written(tmp_path / "dropped")
+    assert (sorted(kept), sorted(dropped)) == (["a0", "b0"], ["a1", "a2", "b1", "b2"])
+    assert kept["a0"]["readgate_score"] == Scorer.load().score(PROSE).score
+    assert dropped["b2"]["filter_reason"] == "too_short"
+    assert "dropped_too_short" in (tmp_path / "logs" / "stats.json").read_text()
+
+
+def test_annotating_drops_nothing_and_settings_reach_the_scorer(tmp_path):
+    run_pipeline(tmp_path, workers=1, annotate_only=True, threshold=6)
+    assert [row["readgate_route"] for row in written(tmp_path / "kept").values()] == [
+        "unreadable"
+    ] * 6
