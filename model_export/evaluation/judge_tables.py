@@ -40,6 +40,11 @@ def judges(study: Study) -> list[Table]:
         ["Lay judges, mean", *mean, None, None],
         ["Lay judges, critical value", *critical, None, None],
     ]
+    ratings, counts = np.unique(
+        to_whole(panel.gold, panel.lowest, panel.highest), return_counts=True
+    )
+    constant = np.full(len(panel.gold), ratings[counts.argmax()])
+    results.append(["Always the commonest rating", *_compare(panel, constant, critical)])
     results += [[name, *_compare(panel, scores, critical)] for name, scores in machines.items()]
     note = (
         f"Trait {trait}, rated {panel.lowest:g} to {panel.highest:g}, on {int(rows.sum()):,} "

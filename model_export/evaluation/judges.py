@@ -70,7 +70,7 @@ def judged_traits(passages: Sequence[Passage]) -> list[str]:
             for passage in passages
             if (experts := ratings_of(passage, trait)[0]) and passage.readability is not None
         ]
-        return float(np.nan_to_num(pearson(*np.reshape(pairs, (-1, 2)).T)))
+        return float(np.nan_to_num(pearson(*np.array(pairs).reshape(-1, 2).T)))
 
     traits = {
         trait for passage in passages for trait in passage.raters if all(ratings_of(passage, trait))

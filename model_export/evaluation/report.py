@@ -40,7 +40,7 @@ def read_labelled(path: Path, *, label_field: str = "readability", **fields: Any
 def to_markdown(results: Results) -> str:
     blocks = []
     for study, tables in results:
-        blocks.append(heading(1, study.path.name))
+        blocks.append(heading(1, study.path.name or str(study.path)))
         for table in tables:
             blocks += [heading(2, table.title), table.to_markdown()]
     return "\n\n".join(blocks)

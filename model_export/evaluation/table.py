@@ -41,7 +41,7 @@ class Table:
         """The rows and notes, without the title, aligned so that they also read as plain text."""
         blocks = [_escape(note) for note in self.notes]
         if self.rows:
-            cells = [[_cell(cell) for cell in row] for row in [list(self.columns), *self.rows]]
+            cells = [list(map(_cell, self.columns)), *(list(map(_cell, row)) for row in self.rows)]
             widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
             cells.insert(1, ["-" * width for width in widths])
             lines = ("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in cells)
