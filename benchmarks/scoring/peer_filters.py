@@ -17,12 +17,11 @@ import orjson
 Filter = Callable[[str], float]
 
 _WARM_UP_DOCUMENTS = 20
-_TOKEN = re.compile(r"\w+(?:'\w+)?|[^\w\s]")
-_DIGITS = re.compile(r"\d")
+# Tokens as the base model knows them: clitics split off, and one class for numbers.
+_TOKEN = re.compile(r"<number>|n't|\w+|'(?:s|re|m|ve|ll|d)\b|[^\w\s]")
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _ACCENTS_AND_CONTROLS = re.compile("[\u0300-\u036f\x00-\x09\x0b-\x1f\x7f-\x9f]")
-_PUNCTUATION = str.maketrans(
-    {"“": '"', "”": '"', "‘": "'", "’": "'", "–": "-", "—": "-", "…": "..."}
-)
+_PUNCTUATION = {"“": '"', "”": '"', "‘": "'", "’": "'", "–": "-", "—": "-", "…": "..."}
 
 
 def datatrove_chain() -> Filter:
@@ -53,10 +52,12 @@ def kenlm_perplexity(model_path: str) -> Filter:
     model = kenlm.Model(model_path, config)
 
     def score(text: str) -> float:
-        text = unicodedata.normalize("NFD", text.lower()).translate(_PUNCTUATION)
-        text = _DIGITS.sub("0", _ACCENTS_AND_CONTROLS.sub("", text))
+        text = unicodedata.normalize("NFD", text.lower())
+        for typographic, plain in _PUNCTUATION.items():
+            text = text.replace(typographic, plain)
+        text = _NUMBER.sub(" <number> ", _ACCENTS_AND_CONTROLS.sub("", text))
         total, length = 0.0, 0
-        for line in text.split("\n"):
+        for line in text.replace("n't", " n't").split("\n"):
             if tokens := _TOKEN.findall(line):
                 total += model.score(" ".join(tokens))
                 length += len(tokens) + 1

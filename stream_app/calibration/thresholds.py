@@ -13,10 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stream_app.errors import ReadgateError
+from stream_app.scoring.manifest import HIGHEST_SCORE, LOWEST_SCORE
 
 Scores = NDArray[np.float64]
 
-_LOWEST, _HIGHEST = 1.0, 5.0
 _STEPS_PER_POINT = 1000
 
 
@@ -68,16 +68,17 @@ def threshold_to_catch(scores: Scores, share: float, confidence: float) -> Estim
     goal, safe, lenient, strict = _ranks(len(scores), share, confidence)
 
     def catching(count: int) -> float | None:
-        if not 1 <= count <= len(scores):
+        if not 1 <= count <= len(scores) or worst_first[count - 1] >= HIGHEST_SCORE:
             return None
         if worst_first[count - 1] == -np.inf:
-            return _LOWEST
+            return LOWEST_SCORE
         return (_step_at_or_below(worst_first[count - 1]) + 1) / _STEPS_PER_POINT
 
+    threshold = catching(goal)
+    if threshold is None:
+        raise ReadgateError(f"no threshold catches {share * 100:g}%: too many have the top score")
     interval = catching(lenient), catching(strict)
-    return Estimate(
-        catching(goal) or _HIGHEST, interval, catching(safe), _needed(share, confidence)
-    )
+    return Estimate(threshold, interval, catching(safe), _needed(share, confidence))
 
 
 def rate(count: int, total: int, confidence: float) -> Rate:

@@ -125,5 +125,5 @@ def _safe(result: Calibration, sure: str) -> str:
         return f"{result.safe_threshold:.3f}  ({sure} sure to meet the goal on new documents)"
     rate = {"keep_good": result.good_kept, "catch_bad": result.bad_caught}.get(result.goal)
     if (rate or result.kept).total >= result.documents_needed:
-        return "none: too many documents are rejected at any threshold"
+        return "none: too many documents are out of any threshold's reach"
     return f"none: {sure} confidence takes at least {result.documents_needed:,} such documents"

@@ -35,8 +35,8 @@ scoring_options = option_group(
     ),
     threshold=option(
         "--threshold",
-        type=Number(min=0),
-        help="The lowest readable score; scores run from 1 to 5. By default the bundle's, 3.0.",
+        type=Number(1, 5),
+        help="The lowest readable score. By default the bundle's, 3.0.",
     ),
     profile=option(
         "--profile",
@@ -52,7 +52,7 @@ scoring_options = option_group(
     ),
     coherence=option("--coherence", is_flag=True, help="Also score coherence, from 1 to 3."),
     min_coherence=option(
-        "--min-coherence", type=Number(min=0), help="Text less coherent than this is unreadable."
+        "--min-coherence", type=Number(1, 3), help="Text less coherent than this is unreadable."
     ),
     explain=option("--explain", is_flag=True, help="List the worst sentences as spans."),
     salvage=option("--salvage", is_flag=True, help="List the readable spans of each document."),

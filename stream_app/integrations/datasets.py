@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pyarrow
+from datasets import Dataset, Features
 
 from stream_app import Scorer
 
-# Stated, since Arrow cannot infer a type from a batch of null scores or of empty lists.
 _COLUMNS = {
     "route": pyarrow.string(),
     "score": pyarrow.float64(),
@@ -23,7 +23,7 @@ _COLUMNS_BY_SETTING = {
 
 
 class AddVerdicts:
-    """Adds `readgate_*` columns: `dataset.map(AddVerdicts(), batched=True)`.
+    """Adds `readgate_*` columns: `dataset.map(add, batched=True, features=add.features(dataset))`.
 
     Other keywords are those of `Scorer.load`. A null text is scored as an empty one.
     """
@@ -41,7 +41,9 @@ class AddVerdicts:
     def __call__(self, batch: Mapping[str, Sequence[str | None]]) -> dict[str, Any]:
         texts = [text or "" for text in batch[self._text_column]]
         rows = [verdict.to_dict() for verdict in self._scorer.score_batch(texts)]
-        return {
-            f"readgate_{name}": pyarrow.array([row.get(name) for row in rows], column_type)
-            for name, column_type in self._columns.items()
-        }
+        return {f"readgate_{name}": [row.get(name) for row in rows] for name in self._columns}
+
+    def features(self, dataset: Dataset) -> Features:
+        """The result's schema, which a first batch of null scores or empty lists would not show."""
+        added = pyarrow.schema({f"readgate_{name}": kind for name, kind in self._columns.items()})
+        return Features({**dataset.features, **Features.from_arrow_schema(added)})

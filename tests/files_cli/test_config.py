@@ -19,21 +19,21 @@ def route(tmp_path):
 
 
 def test_the_command_line_beats_variables_which_beat_the_file(route):
-    toml = '\ufefftext_field = "words"\nthreshold = 6\n'
+    toml = '\ufefftext_field = "words"\nthreshold = 5\n'
     assert route(toml) == "unreadable"
     assert route(toml, READGATE_THRESHOLD="1") == "readable"
-    assert route(toml, "--threshold", 6, READGATE_THRESHOLD="1") == "unreadable"
+    assert route(toml, "--threshold", 5, READGATE_THRESHOLD="1") == "unreadable"
 
 
 def test_one_file_serves_every_command(route):
-    toml = 'text-field = "words"\ninput-topic = "pages"\nthreshold = 6\n'
+    toml = 'text-field = "words"\ninput-topic = "pages"\nthreshold = 5\n'
     assert route(toml + "[run]\nthreshold = 1") == "unreadable"
     assert route(toml + "[score]\nthreshold = 1") == "readable"
 
 
 def test_the_file_may_come_before_the_command_or_from_a_variable(tmp_path):
     config = tmp_path / "readgate.toml"
-    config.write_text('format = "text"\nthreshold = 6')
+    config.write_text('format = "text"\nthreshold = 5')
     before = readgate("--config", config, "score", "-", input=PROSE)
     by_variable = readgate("score", "-", input=PROSE, env={"READGATE_CONFIG": str(config)})
     assert '"route":"unreadable"' in before.stdout

@@ -64,7 +64,7 @@ def test_a_folder_is_mirrored_and_a_second_run_leaves_nothing_stale():
     Path("in/sub").mkdir(parents=True)
     Path("in/sub/a.txt").write_bytes(PROSE.encode())
     Path("in/b.jsonl").write_bytes(GOOD_LINE + BAD_LINE)
-    split("in", "good/", "bad/", "--threshold", 6)
+    split("in", "good/", "bad/", "--threshold", 5)
     split("in", "good/", "bad/")
     assert Path("good/sub/a.txt").read_bytes() == PROSE.encode()
     assert not Path("bad/sub/a.txt").exists()

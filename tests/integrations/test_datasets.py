@@ -8,7 +8,10 @@ from tests.documents.samples import JUNK, PROSE
 def test_the_recipe_in_two_processes():
     # The first batch has no score, and the last no reason: neither shows its column's type.
     dataset = Dataset.from_dict({"text": [None, "", JUNK, PROSE, PROSE, PROSE]})
-    scored = dataset.map(AddVerdicts(explain=True), batched=True, batch_size=2, num_proc=2)
+    add = AddVerdicts(explain=True)
+    scored = dataset.map(
+        add, batched=True, features=add.features(dataset), batch_size=2, num_proc=2
+    )
     readable = scored.filter(lambda route: route == "readable", input_columns="readgate_route")
     assert list(readable["text"]) == [PROSE] * 3
     assert readable[0]["readgate_score"] == Scorer.load().score(PROSE).score
@@ -21,6 +24,6 @@ def test_another_threshold_is_not_served_from_the_cache(tmp_path):
     dataset = Dataset.load_from_disk(tmp_path)
     routes = [
         dataset.map(AddVerdicts("words", threshold=threshold), batched=True)[0]["readgate_route"]
-        for threshold in (1, 6)
+        for threshold in (1, 5)
     ]
     assert routes == ["readable", "unreadable"]

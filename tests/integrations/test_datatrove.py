@@ -45,7 +45,7 @@ def test_a_pipeline_of_two_processes_keeps_the_readable(tmp_path):
 
 
 def test_annotating_drops_nothing_and_settings_reach_the_scorer(tmp_path):
-    run_pipeline(tmp_path, workers=1, annotate_only=True, threshold=6)
+    run_pipeline(tmp_path, workers=1, annotate_only=True, threshold=5)
     assert [row["readgate_route"] for row in written(tmp_path / "kept").values()] == [
         "unreadable"
     ] * 6

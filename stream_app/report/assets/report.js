@@ -153,7 +153,12 @@ function showScores() {
     byId("axis").append(tick);
   }
   const slider = Object.assign(byId("threshold"), { min: firstStep, max: endStep, value: 0 });
-  slider.addEventListener("input", () => applyThreshold(slider.valueAsNumber, bars));
+  slider.addEventListener("input", () => {
+    // The outer bars may reach past the scale, and a threshold may not.
+    if (scoreAt(slider.valueAsNumber) < 1) slider.stepUp();
+    if (scoreAt(slider.valueAsNumber) > 5) slider.stepDown();
+    applyThreshold(slider.valueAsNumber, bars);
+  });
   applyThreshold(0, bars);
 }
 
