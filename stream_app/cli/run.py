@@ -134,9 +134,7 @@ def run(
     from stream_app.streaming.logs import log_as_json
     from stream_app.streaming.worker import Worker
 
-    # The embedded broker creates topics on first use, and in no other way.
-    create = new_topics if create_topics and not embedded else None
-    settings = Settings(create_topics=create, **values)
+    settings = Settings(create_topics=new_topics if create_topics else None, **values)
     log_as_json(log_level)
     with ExitStack() as stack:
         if embedded:
@@ -152,9 +150,9 @@ def _start_embedded(stack: ExitStack, connection: "Connection", settings: Settin
         raise ReadgateError("give --brokers or --embedded, not both")
     if connection.security_protocol != "PLAINTEXT":
         raise ReadgateError("the embedded broker has neither TLS nor SASL")
-    if settings.delivery == "exactly-once":
-        raise ReadgateError("the embedded broker does not isolate transactions: use a real Kafka")
     address = stack.enter_context(embedded_broker())
     click.echo(f"Embedded broker: {address}")
     click.echo("It is for trials: it keeps about 5 MB a partition, and nothing once we stop.")
+    if settings.delivery == "exactly-once":
+        click.echo("It accepts transactions without isolating them, so repeats can show.")
     return address

@@ -106,6 +106,10 @@ def _cause(error: Exception, connection: Connection) -> str:
 async def _create_missing(
     admin: AIOKafkaAdminClient, topics: Sequence[str], shape: NewTopics
 ) -> None:
+    cluster = await admin.describe_cluster()
+    if cluster["controller_id"] not in {broker["node_id"] for broker in cluster["brokers"]}:
+        # The embedded broker has no controller, and creates topics on first use.
+        return
     existing = set(await admin.list_topics())
     wanted = [NewTopic(name, shape.partitions, 1) for name in topics if name not in existing]
     if not wanted:

@@ -11,15 +11,19 @@ from itertools import groupby
 
 from aiokafka import AIOKafkaConsumer, TopicPartition, errors
 
+from stream_app.streaming.aiokafka_fixes import InvalidRecordError
 from stream_app.streaming.connection import Connection
 from stream_app.streaming.envelopes import Envelopes, Routed
 from stream_app.streaming.limits import Limits
 from stream_app.streaming.metrics import Metrics
-from stream_app.streaming.refusals import REFUSALS, TOO_LARGE
 from stream_app.streaming.sender import Message, Sender, all_or_cancel
 from stream_app.streaming.settings import Settings
 
 log = logging.getLogger(__name__)
+
+# Errors by which a broker objects to a message itself, so that sending it again cannot help.
+_TOO_LARGE = (errors.MessageSizeTooLargeError, errors.RecordListTooLargeError)
+_REFUSALS = (*_TOO_LARGE, InvalidRecordError, errors.InvalidTimestampError)
 
 
 @dataclass
@@ -50,7 +54,7 @@ class Delivery(ABC):
     async def _despite_refusals(self, batch: list[Routed]) -> None:
         try:
             await self._attempt(batch)
-        except REFUSALS as refusal:
+        except _REFUSALS as refusal:
             # The broker does not say which message it objects to.
             log.warning("a batch was refused; sending its records singly: %s", refusal)
             self.metrics.failures.labels("refused").inc()
@@ -61,10 +65,10 @@ class Delivery(ABC):
     async def _attempt_alone(self, routed: Routed) -> None:
         try:
             await self._attempt([routed])
-        except REFUSALS as refusal:
+        except _REFUSALS as refusal:
             if routed.is_pointer:
                 raise
-            reason = "too_large" if isinstance(refusal, TOO_LARGE) else "refused"
+            reason = "too_large" if isinstance(refusal, _TOO_LARGE) else "refused"
             detail = f"{routed.messages[0].topic} answered {type(refusal).__name__}"
             was_dead_letter = routed.verdicts[0].route == "dead_letter"
             plainer = self.envelopes.pointer if was_dead_letter else self.envelopes.dead_letter
@@ -97,7 +101,7 @@ class AtLeastOnce(Delivery):
         try:
             with self.metrics.timing("send"):
                 await self._sender.send(_messages(batch))
-        except REFUSALS:
+        except _REFUSALS:
             await self.close()
             raise
         self.metrics.count(batch)
@@ -143,7 +147,7 @@ class ExactlyOnce(Delivery):
         try:
             with self.metrics.timing("send"):
                 await sender.send(_messages(batch))
-        except REFUSALS:
+        except _REFUSALS:
             # Opening the id again aborts this transaction.
             await self._senders.pop(partition).close()
             raise

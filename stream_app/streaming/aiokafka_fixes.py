@@ -1,0 +1,20 @@
+"""Two broker answers that aiokafka 0.14 misreads. Importing this module mends them."""
+
+from aiokafka import errors
+from aiokafka.protocol import commit
+
+
+class InvalidRecordError(errors.BrokerResponseError):
+    """For example, a record without a key on a compacted topic."""
+
+    errno = 87
+    message = "INVALID_RECORD"
+
+
+# aiokafka lacks this code and would report it like a broker's own failure, as UnknownError.
+errors.kafka_errors[InvalidRecordError.errno] = InvalidRecordError
+
+# From version 2 on, "I am not the coordinator" and "still loading" come in a field that aiokafka
+# ignores, beside an empty list. It takes that for "no offset committed", and starts the partition
+# over. Version 1 reports them for each partition, where it looks. The last class is tried first.
+commit.OffsetFetchRequest._CLASSES = (commit.OffsetFetchRequest_v3, commit.OffsetFetchRequest_v1)
