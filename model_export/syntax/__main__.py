@@ -17,6 +17,7 @@ from stream_app.analysis.syntax.annotator import Syntax
 from stream_app.analysis.syntax.codes import ERROR_KINDS
 from stream_app.analysis.syntax.error_finder import ErrorFinder
 from stream_app.analysis.tokeniser import Tokeniser
+from stream_app.scoring.bundle import SYNTAX, Bundle
 
 _TESTS = ("ewt-test", "gum-open-test", "gum-nc-test.evalonly")
 _PHENOMENA = ("subject_verb_agreement", "determiner_noun_agreement", "irregular_forms")
@@ -74,7 +75,8 @@ def _print_errors(data: Path, annotate: Annotate) -> None:
 @click.option("--model", type=click.Path(exists=True, file_okay=False, path_type=Path))
 def main(data: Path, model: Path | None) -> None:
     """Measure a bundle's parser and error finder (the shipped one by default) on DATA."""
-    lexicon, arrays = _load(model)
+    bundle = Bundle.open(model)
+    lexicon, arrays = bundle.lexicon, bundle.arrays(SYNTAX)
     tokeniser, syntax = Tokeniser(lexicon), Syntax(arrays, lexicon)
     finder = ErrorFinder(arrays, lexicon)
 

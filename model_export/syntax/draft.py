@@ -36,13 +36,20 @@ class Draft:
             self._free[chosen + near] = False
         return chosen
 
-    def replace(self, kind: Mistake, suits: Mask, chance: float, words: Integers | int) -> Integers:
+    def replace(
+        self,
+        kind: Mistake,
+        suits: Mask,
+        chance: float,
+        words: Integers | int,
+        blame: Integers | None = None,
+    ) -> Integers:
         every = np.broadcast_to(words, suits.shape)
         at = self._choose(suits & (every != 0) & (every != self._tokens["word"]), chance)
         place = self._tokens["shape"][at] & _PLACE
         self._tokens[at] = self._blanks[every[at]]
         self._tokens["shape"][at] |= place
-        self._labels[at] = kind
+        self._labels[at if blame is None else blame[at]] = kind
         return at
 
     def contract(self, kind: Mistake, suits: Mask, chance: float, word: int) -> None:

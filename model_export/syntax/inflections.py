@@ -37,7 +37,7 @@ def inflection_table(
     for word in (word for each in documents for tree in each.sentences for word in tree):
         if "Typo" not in word.features and "Abbr" not in word.features and word.form.isalpha():
             attested[word.lemma, word.xpos][word.form.lower()] += 1
-    table = {}
+    table: dict[tuple[Tag, Tag], Integers] = {}
     for base, endings in _REGULAR.items():
         forms = np.zeros((len(usual[base]), TAG_COUNT), np.int32)
         for row, stem in zip(forms, usual[base], strict=True):

@@ -38,7 +38,7 @@ def backoff_basis(tables: Tables) -> sparse.csr_array:
             (first, first + size) for size in (1, 2) for first in range(len(shape) - size + 1)
         }
         parts = [
-            one_hot(np.ravel_multi_index(axes[a:b], shape[a:b])[:, None], prod(shape[a:b]))
+            one_hot(np.ravel_multi_index(axes[a:b], shape[a:b]).reshape(-1, 1), prod(shape[a:b]))
             for a, b in sorted(runs)
         ]
         blocks.append(sparse.hstack(parts))

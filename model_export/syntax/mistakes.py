@@ -12,7 +12,7 @@ from stream_app.analysis.lexicon import Lexicon
 from stream_app.analysis.syntax.codes import TAG_COUNT, Chunk, Mistake, Role, Tag
 from stream_app.analysis.tokeniser import Tokeniser
 
-_DISAGREEING = "is are, was were, has have, does do, this these, that those, much many"
+_DISAGREEING = "is are, was were, has have, does do"
 _CONFUSED = (
     "their there, then than, to too, affect effect, affects effects, lose loose, were where, "
     "know now no, of off, whether weather, quite quiet, accept except, an and, the they, "
@@ -83,9 +83,9 @@ class MistakeMaker:
     def _words(self, draft: Draft, word: Integers, tag: Integers, **_: Integers) -> None:
         self._swap(draft, word, Mistake.CONFUSED_WORD, _CONFUSED, 0.06)
         self._swap(draft, word, Mistake.USAGE, _PRONOUN_CASES, 0.01)
-        for wrong, stem, clitic in _CONTRACTIONS:
+        for homophone, stem, clitic in _CONTRACTIONS:
             written = self._is(word, stem) & np.roll(self._is(word, clitic), -1)
-            draft.contract(Mistake.CONFUSED_WORD, written, 0.15, self._id(wrong))
+            draft.contract(Mistake.CONFUSED_WORD, written, 0.15, self._id(homophone))
         after_modal = self._is(word, "have") & np.roll(tag == Tag.MD, 1)
         draft.replace(Mistake.CONFUSED_WORD, after_modal, 0.04, self._id("of"))
         for right, wrong in ((Tag.RB, Tag.JJ), (Tag.JJ, Tag.RB)):
@@ -118,6 +118,10 @@ class MistakeMaker:
         for right, wrong, chance in ((Tag.NNS, Tag.NN, 0.08), (Tag.NN, Tag.NNS, 0.02)):
             forms = self._inflections[right, wrong][word]
             draft.replace(Mistake.AGREEMENT, (tag == right) & is_head, chance, forms)
+        for pair in (("this", "these"), ("that", "those"), ("much", "many")):
+            for one, other in permutations(pair):
+                counts = self._is(word, one) & ~is_head
+                draft.replace(Mistake.AGREEMENT, counts, 0.1, self._id(other), head)
         draft.delete(Mistake.ARTICLE, self._is(word, "a", "an") & ~is_head, 0.1, head)
         draft.delete(Mistake.ARTICLE, self._is(word, "the") & ~is_head, 0.06, head)
         bare = (chunk == Chunk.B_NP) & _tagged(tag, Tag.NN, Tag.NNS, Tag.NNP, Tag.JJ)

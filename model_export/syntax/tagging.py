@@ -55,7 +55,7 @@ def _word_classes(words: WordVectors, counts: Integers) -> dict[str, NDArray[Any
     profiles = np.sqrt(_tag_profiles(words, counts))
     weights = (words.counts + 1.0) ** 0.75
     kinds = 1 + _clusters(profiles, weights, WORD_KINDS - 1)
-    own = np.argsort(-words.counts, kind="stable")[:_OWN_CLASS]
+    own = np.argsort(-words.counts, kind="stable")[: min(_OWN_CLASS, len(kinds) // 2)]
     weights[own] = 0
     points = np.hstack([4 * profiles, words.vectors / 2])
     classes = 1 + _OWN_CLASS + _clusters(points, weights, WORD_CLASSES - _OWN_CLASS - 1)

@@ -26,10 +26,6 @@ from stream_app.analysis.syntax.chunker import Chunker
 from stream_app.analysis.syntax.tagger import Tagger
 from stream_app.analysis.tokeniser import Tokeniser
 
-_PROSE = (
-    *("wikipedia", "newswire", "newsgroup", "weblog", "broadcast_conversation"),
-    *("broadcast_news", "technical", "fiction", "legal"),
-)
 _GENRE_CHARACTERS = 14_000_000
 
 
@@ -46,7 +42,7 @@ def train_parser(data: Path, lexicon: Lexicon) -> dict[str, NDArray[Any]]:
     analysis, gold = analysed(documents, tokeniser), gold_annotations(documents)
     _forget_some_spacing(analysis)
     arrays = train_tagger(analysis, gold["tag"], learn_word_vectors(data, lexicon), vocabulary)
-    sample = map(tokeniser.analyse, corpus_batches(data, _PROSE, _GENRE_CHARACTERS // 4))
+    sample = map(tokeniser.analyse, corpus_batches(data, _GENRE_CHARACTERS // 4))
     arrays["sure_tags"] = sure_tags(sample, arrays, vocabulary)
     Tagger(arrays, vocabulary).annotate(analysis)
     arrays["chunk_weights"] = train_chunker(analysis, gold)
@@ -60,7 +56,7 @@ def train_checks(data: Path, lexicon: Lexicon, parser: Arrays) -> dict[str, NDAr
     tokeniser, syntax = Tokeniser(lexicon), Syntax(parser, lexicon)
 
     def parsed(characters: int) -> Iterator[Analysis]:
-        for analysis in map(tokeniser.analyse, corpus_batches(data, _PROSE, characters)):
+        for analysis in map(tokeniser.analyse, corpus_batches(data, characters)):
             syntax.annotate(analysis)
             yield analysis
 

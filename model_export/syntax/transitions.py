@@ -16,11 +16,12 @@ _SMOOTHING = 10.0
 
 def _trigram_counts(analysis: Analysis) -> Integers:
     tags = analysis.tokens["tag"]
-    history = []
-    for _ in range(2):
-        history.insert(0, np.roll(history[0] if history else tags, 1))
-        history[0][analysis.sentences["first"]] = Tag.NO_TAG
-    return np.bincount(np.ravel_multi_index((*history, tags), _SHAPE), minlength=TAG_COUNT**3)
+    previous = np.roll(tags, 1)
+    previous[analysis.sentences["first"]] = Tag.NO_TAG
+    earlier = np.roll(previous, 1)
+    earlier[analysis.sentences["first"]] = Tag.NO_TAG
+    trigrams = np.ravel_multi_index((earlier, previous, tags), _SHAPE)
+    return np.bincount(trigrams, minlength=TAG_COUNT**3)
 
 
 def _shuffled(analysis: Analysis, rng: np.random.Generator) -> Analysis:

@@ -15,7 +15,7 @@ from stream_app.analysis.syntax.usage import LANE_KINDS, ROWS, UsageModel
 
 _CORRECT_KEPT = 0.2
 # Real text has fewer mistakes than was put in, so a mistake needs this much more in log odds.
-_CAUTION = 0.5
+_CAUTION = 0.25
 
 
 def train_usage(
@@ -36,7 +36,7 @@ def train_usage(
         labels.append(class_of[mistakes[kept]])
     design = one_hot(np.concatenate(rows), ROWS)
     weights, _ = fit_softmax(
-        design, np.concatenate(labels), 1 + len(LANE_KINDS), epochs=2, rate=0.2, dropout=0
+        design, np.concatenate(labels), 1 + len(LANE_KINDS), epochs=2, rate=0.15, dropout=0
     )
     shift = (np.log(_CORRECT_KEPT) - _CAUTION) / rows[0].shape[1]
     return quantised(weights[:, 1:] - weights[:, :1] + shift)

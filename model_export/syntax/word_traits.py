@@ -5,7 +5,6 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from model_export.syntax.linear import Integers
 from stream_app.analysis.layout import Analysis, Listed, Reserved, Shape
 from stream_app.analysis.lexicon import Lexicon
 from stream_app.analysis.syntax.codes import TAG_COUNT, Tag
@@ -66,7 +65,7 @@ class WordUse:
         after_an = after_an + 2 * (spelt & vowel)
         article_matters = (np.char.str_len(words) > 1) & (self._listed & Listed.STOP == 0)
         named = (self._listed & Listed.PROPER > 0) | (words == "i")
-        traits: dict[Trait, Integers] = {
+        traits: dict[Trait, NDArray[np.bool_]] = {
             Trait.TAKES_A: article_matters & (after_a > 4 * after_an + 1),
             Trait.TAKES_AN: article_matters & (after_an > 4 * after_a + 1),
             Trait.MISSPELT: np.isin(words, _USUAL_MISSPELLINGS),
@@ -77,4 +76,4 @@ class WordUse:
             & (small > 0.5 * inner)
             & (np.arange(len(words)) < _OFTEN_MEANT),
         }
-        return sum(int(trait) * (has & lettered) for trait, has in traits.items()).astype(np.uint8)
+        return np.dot(list(traits), np.array([*traits.values()]) & lettered).astype(np.uint8)

@@ -18,10 +18,6 @@ from stream_app.analysis.lexicon import Lexicon
 from stream_app.analysis.syntax.entries import ENDING_KEYS, ENDINGS, ending_keys, entries
 from stream_app.analysis.tokeniser import Tokeniser
 
-_GENRES = (
-    *("wikipedia", "newswire", "newsgroup", "weblog", "broadcast_conversation"),
-    *("broadcast_news", "captions", "technical", "fiction", "legal"),
-)
 _GENRE_CHARACTERS = 40_000_000
 _CONTEXT_WORDS = 1000
 _DIMENSIONS = 64
@@ -80,13 +76,13 @@ def _reduced(neighbours: sparse.csr_array) -> Floats:
 def learn_word_vectors(data: Path, lexicon: Lexicon) -> WordVectors:
     tokeniser, vocabulary = Tokeniser(lexicon), len(lexicon.words)
     endings, spellings = _choose_endings(
-        map(tokeniser.analyse, corpus_batches(data, _GENRES, _GENRE_CHARACTERS // 20))
+        map(tokeniser.analyse, corpus_batches(data, _GENRE_CHARACTERS // 20))
     )
     size = vocabulary + len(spellings)
     sides = [sparse.csr_array((size, _CONTEXT_WORDS + ENDINGS), dtype=np.float32)] * 2
     counts, inner, capitals = (np.zeros(size, np.int64) for _ in range(3))
     listed = np.zeros(size, np.uint16)
-    for analysis in map(tokeniser.analyse, corpus_batches(data, _GENRES, _GENRE_CHARACTERS)):
+    for analysis in map(tokeniser.analyse, corpus_batches(data, _GENRE_CHARACTERS)):
         tokens, firsts = analysis.tokens, analysis.sentences["first"]
         entry = entries(analysis, {"endings": endings}, vocabulary)
         by_ending = endings[ending_keys(analysis)].astype(np.int32) + _CONTEXT_WORDS

@@ -94,11 +94,13 @@ def features(Analysis analysis not None):
     """Each token's rows, given the tags and chunks that the analysis holds now."""
     cdef uint32_t[:, ::1] rows = np.empty((analysis.token_count, FEATURES), np.uint32)
     cdef Token* token
+    cdef unsigned before
     cdef Py_ssize_t index, first, count, at
     for index in range(analysis.sentence_count):
         first = analysis.sentence[index].first
         count = analysis.sentence[index].end - first
         token = analysis.token + first
         for at in range(count):
-            _features(token, at, count, token[at - 1].chunk if at else OUTSIDE, &rows[first + at, 0])
+            before = token[at - 1].chunk if at else OUTSIDE
+            _features(token, at, count, before, &rows[first + at, 0])
     return np.asarray(rows)

@@ -92,7 +92,7 @@ cdef class Mechanics:
         # One for every id that a token can hold.
         traits = np.zeros(2**16, np.uint16)
         traits[: len(learned)] = learned
-        traits[[UNKNOWN_WORD, RARE_WORD, RARE_NAME]] = UNLISTED
+        traits[[UNKNOWN_WORD, RARE_WORD, RARE_NAME]] |= UNLISTED
         added = {"a": TAKES_AN << NEXT, "an": TAKES_A << NEXT, ",": STOP << NEXT | STOP, ".": STOP}
         for word in added.keys() & lexicon.ids.keys():
             traits[lexicon.ids[word]] |= added[word]
@@ -106,9 +106,10 @@ cdef class Mechanics:
         cdef Sentence* sentence
         cdef Token* token
         cdef Py_ssize_t index
-        cdef str text
         for index, text in enumerate(analysis.texts):
-            texts[index] = Text(PyUnicode_DATA(text), PyUnicode_KIND(text), PyUnicode_GET_LENGTH(text))
+            texts[index] = Text(
+                PyUnicode_DATA(text), PyUnicode_KIND(text), PyUnicode_GET_LENGTH(text)
+            )
         with nogil:
             for index in range(analysis.sentence_count):
                 sentence = analysis.sentence + index
@@ -137,16 +138,17 @@ cdef class Mechanics:
 
     cdef void _check_words(self, Token* token, Py_ssize_t count, const Text* text) noexcept nogil:
         cdef const uint16_t* table = &self.traits[0]
-        cdef unsigned mistake, shape, suspect, traits = 0, form = 0
+        cdef unsigned mistake, shape, suspect, crowds_comma, repeats, traits = 0, form = 0
         cdef Py_ssize_t at
         for at in range(count):
             # One test clears nearly every token of all the rules below.
             shape = token[at].shape
             suspect = traits >> NEXT | MISSPELT | UNLISTED
             suspect |= NEEDS_CAPITAL * (not shape & CAPITALISED) | STOP * (not shape & JOINED)
-            mistake = (traits >> NEXT & STOP * (shape & JOINED != 0)) | (token[at].form == form)
+            crowds_comma = traits >> NEXT & STOP * (shape & JOINED != 0)
+            repeats = token[at].form == form
             traits, form = table[token[at].word], token[at].form
-            if not (traits & suspect | mistake):
+            if not (traits & suspect | crowds_comma | repeats):
                 continue
             mistake = self._word_mistake(token, at, count, text)
             if at and not mistake:
@@ -165,7 +167,7 @@ cdef class Mechanics:
             return NO_MISTAKE
         if token.shape & (WORD | NOT_PLAIN) != WORD or _is_part(tokens, at, count):
             return NO_MISTAKE
-        if traits & NEEDS_CAPITAL:
+        if small and traits & NEEDS_CAPITAL:
             return CAPITALISATION
         # At the start of a sentence, a short unknown word is more often a name than a slip.
         if not small and unknown and (
@@ -184,10 +186,11 @@ cdef class Mechanics:
             return PUNCTUATION_MARK
         if (before.word == self.comma) & (stop | (not spaced) & (token.shape & WORD)):
             return PUNCTUATION_MARK
-        if token.form == before.form and _is_small(token) and not self.traits[token.word] & MAY_REPEAT:
+        cdef unsigned traits = self.traits[token.word]
+        if token.form == before.form and _is_small(token) and not traits & MAY_REPEAT:
             return REPEATED_WORD
         cdef unsigned wrong = self.traits[before.word] >> NEXT & (TAKES_A | TAKES_AN)
-        if self.traits[token.word] & wrong and before.tag == DT and spaced and _is_small(token):
+        if traits & wrong and before.tag == DT and spaced and _is_small(token):
             return ARTICLE
         return NO_MISTAKE
 

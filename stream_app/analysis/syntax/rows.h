@@ -88,6 +88,7 @@ ROWS_INLINE void sum_four(const int8_t* table, const uint32_t* rows, int count, 
 ROWS_INLINE int best_of_eight(const int8_t* table, const uint16_t* rows, size_t stride, int count) {
     bytes total = narrow_row(table, rows[0], 8);
 #pragma GCC unroll 16
-    for (int at = 1; at < count; at++) total = added(total, narrow_row(table, rows[at * stride], 8));
+    for (int at = 1; at < count; at++)
+        total = added(total, narrow_row(table, rows[at * stride], 8));
     return largest(ranked((bytes)((halves)total | (halves){0, 0x8080808080808080u}), 0));
 }
