@@ -40,7 +40,9 @@ def pages(count: int) -> Iterator[dict[str, str]]:
     for number in range(count):
         host = generator.choice(list(DAMAGED_SHARE_BY_HOST))
         sentences = re.split(r"(?<=\.) ", generator.choice(clean))
-        text = " ".join(sentences[generator.randrange(max(len(sentences) - 2, 1)) :])
+        words = " ".join(sentences[generator.randrange(max(len(sentences) - 2, 1)) :]).split(" ")
+        # A few lost words keep the copies of one text from all having one score.
+        text = " ".join(word for word in words if generator.random() > 0.03)
         if generator.random() < DAMAGED_SHARE_BY_HOST[host]:
             text = generator.choice(TRAINED).apply(text, generator, clean)
         yield {"url": f"https://{host}/{number}", "text": text}
@@ -52,7 +54,7 @@ def main() -> None:
         report = [sys.executable, "-m", "stream_app", "report", "sample.jsonl"]
         subprocess.run(report, cwd=folder, check=True)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1120, "height": 940})
+        page = browser.new_page(viewport={"width": 1120, "height": 1120})
         page.goto(Path(folder, "report.html").as_uri())
         page.screenshot(path=PICTURE)
 

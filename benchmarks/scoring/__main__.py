@@ -5,11 +5,11 @@ import tempfile
 from pathlib import Path
 
 import click
-from benchmarks.scoring.stages import stages
 
 from benchmarks.scoring import corpus, scaling
 from benchmarks.scoring.command import Bench, CommandError
 from benchmarks.scoring.comparison import compare, comparison_table
+from benchmarks.scoring.stages import stages
 from stream_app.errors import ReadgateError
 
 PARTS = ("peers", "stages", "sizes", "threads", "memory", "start-up")
@@ -72,7 +72,7 @@ def _peers(bench: Bench, labels: Path | None, environment: Path, plot_path: Path
 
         plot(results, plot_path)
         click.echo(f"Wrote {plot_path}", err=True)
-    return comparison_table(results)
+    return comparison_table(results, labels)
 
 
 def _processor() -> str:

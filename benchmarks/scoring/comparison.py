@@ -80,7 +80,7 @@ def _accuracy(profile: str, labels: Path) -> float:
     return statistics.correlation(scores, [passage.readability for passage in passages])
 
 
-def comparison_table(results: list[Result]) -> str:
+def comparison_table(results: list[Result], labels: Path | None) -> str:
     base = next(statistics.median(r.rates) for r in results if r.name == NAMES["datatrove"])
     rows = [
         [
@@ -93,5 +93,12 @@ def comparison_table(results: list[Result]) -> str:
         for result in results
     ]
     heading = ["Filter", "MB a CPU second", "Times datatrove", "Pearson r", "MB a run"]
-    note = "Whatever was fitted on the labels has its r from grouped cross-validation."
-    return table("Beside other filters", heading, rows, note if results[0].accuracy else "")
+    note = ""
+    if labels and shipped.cross_validated_accuracy("fast", labels) is not None:
+        note = "For fastText and readgate, r is from grouped cross-validation."
+    elif labels:
+        note = (
+            "For fastText, r is from grouped cross-validation. For readgate it is the shipped "
+            "model's, which is fair only if that model was trained on none of these texts."
+        )
+    return table("Beside other filters", heading, rows, note)

@@ -49,6 +49,7 @@ def kenlm_perplexity(model_path: str) -> Filter:
 
     config = kenlm.Config()
     config.show_progress = False
+    config.arpa_complain = kenlm.ARPALoadComplain.NONE
     model = kenlm.Model(model_path, config)
 
     def score(text: str) -> float:
@@ -71,15 +72,17 @@ def fasttext_classifier(rows: list[dict], folder: Path) -> Filter:
     import fasttext
 
     def prepared(text: str) -> str:
-        return " ".join(text.split())
+        return text.replace("\n", " <nl> ")
 
     examples = folder / "fasttext.txt"
     examples.write_text(
         "".join(f"__label__{int(row['label'] + 0.5)} {prepared(row['text'])}\n" for row in rows),
         encoding="utf-8",
     )
+    # Short vectors and a token for line breaks make it both faster and more accurate here. With
+    # fewer buckets than the default, training on one thread can stop on NaN.
     model = fasttext.train_supervised(
-        str(examples), wordNgrams=2, epoch=25, lr=0.5, bucket=200_000, thread=1, verbose=0
+        str(examples), wordNgrams=2, epoch=25, lr=0.5, dim=16, thread=1, verbose=0
     )
     ratings = {label: int(label.removeprefix("__label__")) for label in model.labels}
 

@@ -34,7 +34,7 @@ def plot(results: list[Result], path: Path) -> None:
     axes.set(xscale="log", ylim=(min(lowest - 0.1, 0.2), 1), xlabel="MB a CPU second")
     axes.set_ylabel("Pearson r with the labels")
     axes.xaxis.set_major_formatter("{x:g}")
-    axes.margins(x=0.15)
+    axes.margins(x=0.22)
     axes.grid(color="#e1e4ea")
     axes.spines[["top", "right"]].set_visible(False)
     path.parent.mkdir(parents=True, exist_ok=True)

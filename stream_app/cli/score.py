@@ -1,5 +1,6 @@
 """`readgate score`: verdicts for files, without Kafka."""
 
+import gc
 import sys
 from collections import Counter
 from collections.abc import Callable
@@ -50,6 +51,7 @@ def score(
     targets = {route: target for route, target in outputs.items() if target}
     split = Split(targets, sources)
     scorer = load_scorer()
+    gc.freeze()  # The collector holds the GIL, and need not walk the model again and again.
     on_terminal = sys.stdout.isatty()
     as_table = on_terminal if as_json is None else not as_json
     print_batch = Table().print if as_table else print_json

@@ -5,6 +5,7 @@ import pty
 import select
 import subprocess
 import sys
+import termios
 
 import pytest
 
@@ -117,3 +118,15 @@ def test_plain_lines_import_no_heavy_library(tmp_path):
         "tqdm",
         "xopen",
     }
+
+
+def test_a_progress_bar_shows_on_a_terminal_while_verdicts_are_redirected(tmp_path):
+    path = write_lines(tmp_path / "a.jsonl", [{"text": PROSE}])
+    reading, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    result = subprocess.run([*COMMAND, path], stdout=subprocess.PIPE, stderr=terminal, check=True)
+    shown = os.read(reading, 65536).decode()
+    os.close(reading)
+    os.close(terminal)
+    assert "Reading:" in shown
+    assert json.loads(result.stdout)["id"] == f"{path}:1"
