@@ -67,6 +67,9 @@ bench-kafka: install-dev ## Benchmark the filter on Apache Kafka, on the files n
 faults: install-dev ## Run the long fault test on Apache Kafka
 	$(PY) -m tests.faults.long_run $(ARGS)
 
+fuzz: install-dev ## Fuzz the compiled core and the bundle loader under AddressSanitizer
+	$(PY) -m tests.fuzz $(ARGS)
+
 lmplz: install ## Build KenLM's estimator into the cache (needs CMake and Boost)
 	$(PY) -m model_export.language.lmplz
 
