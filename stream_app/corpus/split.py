@@ -109,7 +109,7 @@ def _output(route: str, target: str, sources: list[Source]) -> _OneFile | _Folde
 
 
 def _refuse_overlap(outputs: list[Path], sources: list[Source]) -> None:
-    inputs = {_identity(source.path) for source in sources if source.path}
+    inputs = {_identity(source.path or Path("/dev/stdin")) for source in sources}
     files = [path for path in outputs if not path.is_char_device()]  # /dev/null may repeat.
     uses = Counter(_identity(path) for path in files)
     for path in files:

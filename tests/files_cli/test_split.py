@@ -1,5 +1,7 @@
 import gzip
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pyarrow
@@ -104,3 +106,12 @@ def test_tables_with_other_columns_are_not_mixed():
     Path("in/a.csv").write_text(f"id,text\n1,{JUNK}\n")
     Path("in/b.csv").write_text(f"text,id\n{JUNK},2\n")
     assert "other columns" in split("in", "good.csv", "bad.csv", status=1).stderr
+
+
+def test_a_file_on_standard_input_is_not_overwritten():
+    Path("in.jsonl").write_bytes(GOOD_LINE)
+    command = [sys.executable, "-m", "stream_app", "score", "-", "--readable", "in.jsonl"]
+    with Path("in.jsonl").open("rb") as stdin:
+        result = subprocess.run(command, stdin=stdin, capture_output=True, text=True)
+    assert "also an input" in result.stderr
+    assert Path("in.jsonl").read_bytes() == GOOD_LINE
