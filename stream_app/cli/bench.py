@@ -1,6 +1,7 @@
 """`readgate bench`: throughput, latency and sizing on the operator's own cluster."""
 
 import asyncio
+import signal
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -80,6 +81,8 @@ def bench(
 
     rig = Rig(connection, _worker_environment(), values, new_topics, compression)
     setups = [Setup(delivery, workers, threads)]
+    # As with Ctrl-C, the workers are then stopped and the topics deleted.
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     with reported("the benchmark failed"):
         results = asyncio.run(suite.run_suite(rig, reader, load_scorer(), setups, seconds, _say))
     click.echo(suite.markdown(results))

@@ -18,6 +18,9 @@ class Health:
         return monotonic() - self._last_progress
 
     def why_unhealthy(self) -> str | None:
+        # The first load fills the cache and may be slow; a restart would only begin it again.
+        if not self.model_loaded:
+            return None
         waited = self.seconds_without_progress()
         return f"no progress for {waited:.0f} s" if waited > self._stuck_seconds else None
 

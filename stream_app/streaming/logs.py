@@ -21,4 +21,6 @@ def log_as_json(level: str) -> None:
     logging.getLogger("stream_app").setLevel(own_level)
     # Its one message at INFO says that records expired before we had read them.
     logging.getLogger("aiokafka.consumer.fetcher").setLevel(logging.INFO)
+    # A timer that runs late on a busy machine is nothing to act on.
+    logging.getLogger("mode.timers").setLevel(logging.ERROR)
     logging.captureWarnings(True)

@@ -14,6 +14,7 @@ import click
 
 from stream_app.streaming.brokers.apache import ApacheKafka
 from tests.faults.crew import Crew
+from tests.faults.forked import ForkedFilter
 from tests.faults.ledger import Ledger
 from tests.streaming.client import Site
 
@@ -26,7 +27,7 @@ def run(kafka, delivery, kills, rng, folder):
     site = Site(kafka.brokers).create(partitions=6)
     ledger = Ledger(site)
     faults = Counter()
-    with Crew(site, delivery, folder) as crew:
+    with Crew(site, delivery, folder, ForkedFilter) as crew:
 
         def recruit():
             # Slow batches keep work under way at nearly every moment.

@@ -92,13 +92,15 @@ class Filter:
         self.port = port or free_port()
         self._log = Path(folder, f"worker-{self.port}.log")
         self._out = self._log.with_suffix(".out")
-        command = [sys.executable, "-m", module, "run", *map(str, arguments)]
+        arguments = ["run", *map(str, arguments)]
         if port is None:
-            command += ["--http-port", str(self.port)]
+            arguments += ["--http-port", str(self.port)]
+        self.process = self._spawn(module, arguments, environment(env), cwd)
+
+    def _spawn(self, module, arguments, env, cwd):
         with self._log.open("wb") as log, self._out.open("wb") as out:
-            self.process = subprocess.Popen(
-                command, env=environment(env), stdout=out, stderr=log, cwd=cwd
-            )
+            command = [sys.executable, "-m", module, *arguments]
+            return subprocess.Popen(command, env=env, stdout=out, stderr=log, cwd=cwd)
 
     def __enter__(self):
         return self

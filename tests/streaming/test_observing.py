@@ -54,8 +54,14 @@ def held_until(path, step):
 
 def test_not_ready_until_the_model_is_loaded(site, tmp_path):
     release = tmp_path / "release"
-    with Filter(tmp_path, *site.arguments, **held_until(release, "LOADING")) as worker:
+    with Filter(
+        tmp_path, *site.arguments, "--stuck-seconds", 2, **held_until(release, "LOADING")
+    ) as worker:
         worker.wait_until(lambda: worker.get("/healthz")[0] == 200, "the server answers")
+        worker.wait_until(
+            lambda: worker.metric("readgate_seconds_without_progress") > 2, "time passes"
+        )
+        assert worker.get("/healthz")[0] == 200
         assert worker.get("/readyz") == (503, "the model is not loaded\n")
         release.touch()
         worker.wait_ready()
