@@ -10,7 +10,11 @@ from typing import IO
 def cache_folder() -> Path:
     if chosen := os.environ.get("READGATE_CACHE_DIR"):
         return Path(chosen)
-    return Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "readgate").expanduser()
+    try:
+        return Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "readgate").expanduser()
+    except RuntimeError as error:
+        # A container may run as a user that it does not know.
+        raise FileNotFoundError("this user has no home folder") from error
 
 
 def cached_file(name: str, write: Callable[[IO[bytes]], object]) -> Path:

@@ -30,6 +30,8 @@ def describe(character: str) -> tuple[int, str]:
         return NEWLINE, " "
     if character.isspace() or character == "\0":
         return SPACE, " "
+    if "\u0300" <= character <= "\u036f":
+        return INVISIBLE | ACCENT, " "
     if category in ("Cf", "Mn", "Mc"):
         return INVISIBLE, " "
     if character in _MARKS:

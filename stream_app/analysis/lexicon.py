@@ -27,6 +27,8 @@ class Lexicon:
     ) -> None:
         if not Reserved.FIRST_WORD <= len(words) <= MAX_WORDS:
             raise BundleError(f"the vocabulary has {len(words)} words; the limit is {MAX_WORDS}")
+        if tuple(words[: len(RESERVED_WORDS)]) != RESERVED_WORDS:
+            raise BundleError("the vocabulary does not begin with the reserved words")
         if forms.ndim != 1 or not forms.shape == form_words.shape == form_flags.shape:
             raise BundleError("the lexicon's arrays differ in length")
         if form_words.max(initial=0) >= len(words):

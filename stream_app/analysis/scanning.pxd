@@ -53,6 +53,9 @@ cdef inline Py_ssize_t read_run(
             elif kind == DIGIT:
                 digits += 1
             elif kind == INVISIBLE:
+                # A combining accent on a Latin letter counts as the composed letter would.
+                if (small or capitals) and not seen & OTHER_SCRIPT:
+                    seen |= entry
                 at += 1
                 continue
             elif not whole and not (

@@ -13,7 +13,8 @@ cdef enum:
 
 
 cdef inline bint is_sign(const Token* token, uint32_t character) noexcept nogil:
-    return token.shape & (Shape.PUNCTUATION | Shape.SYMBOL) and token.suffix & 0xFF == character
+    # Only among marks does the low byte tell the character: an emoji can share a comma's.
+    return token.shape & Shape.PUNCTUATION and token.suffix & 0xFF == character
 
 
 cdef inline bint is_stop(const Token* token) noexcept nogil:
@@ -49,7 +50,9 @@ cdef inline int bullet_length(const Token* token, const Token* end) noexcept nog
             2 if token[length].shape & Shape.NUMBER else <int>is_small(token + length)
         ):
             return 0
-        if token[length + 1].suffix != c'.' and token[length + 1].suffix != c')':
+        if not token[length + 1].shape & Shape.PUNCTUATION or (
+            token[length + 1].suffix != c'.' and token[length + 1].suffix != c')'
+        ):
             return 0
         length += 2
     if token + length >= end or token[length].shape & (Shape.JOINED | Shape.LINE_START):

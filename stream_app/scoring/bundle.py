@@ -2,19 +2,17 @@
 
 import hashlib
 import os
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
-from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
 
 from stream_app.analysis.lexicon import Lexicon
-from stream_app.errors import BundleError
+from stream_app.errors import BundleError, ReadgateError
 
 from .manifest import Manifest
 
@@ -23,6 +21,7 @@ MANIFEST = "manifest.json"
 LEXICON = "lexicon.npz"
 NGRAMS = "ngrams.npz"
 SYNTAX = "syntax.npz"
+VECTORS = "vectors.npz"
 REASONS = "reasons.onnx"
 REGRESSORS = {"fast": "readability.onnx", "full": "readability-full.onnx"}
 
@@ -41,6 +40,13 @@ class Bundle:
     def open(cls, folder: str | os.PathLike[str] | None = None) -> Self:
         """The bundle in `folder`, or the shipped one."""
         folder = SHIPPED if folder is None else Path(folder).resolve()
+        try:
+            return cls._checked(folder)
+        except OSError as error:
+            raise BundleError(f"cannot read the bundle in {folder}: {error}") from error
+
+    @classmethod
+    def _checked(cls, folder: Path) -> Self:
         if not (folder / MANIFEST).is_file():
             raise BundleError(f"{folder} is not a model bundle: it has no {MANIFEST}")
         bundle = cls(folder, Manifest.parse((folder / MANIFEST).read_bytes()))
@@ -74,7 +80,9 @@ class Bundle:
         """Report a file that has the right checksum but the wrong content."""
         try:
             yield
-        except (BadZipFile, EOFError, LookupError, TypeError, ValueError, zlib.error) as error:
+        except ReadgateError:
+            raise
+        except Exception as error:  # zipfile, its codecs and NumPy's header parser share no base
             raise BundleError(f"{self.folder / name} is malformed: {error!r}") from error
 
     @cached_property

@@ -31,7 +31,7 @@ class Manifest:
         except ValueError as error:
             raise BundleError(f"manifest.json is not JSON: {error}") from error
         found = fields.get("format") if isinstance(fields, dict) else None
-        if found != FORMAT:
+        if type(found) is not int or found != FORMAT:
             raise BundleError(
                 f"manifest.json has format {found!r}, and this readgate reads format {FORMAT}; "
                 "a newer bundle needs a newer readgate"
@@ -56,7 +56,9 @@ def _is_table(value: Any) -> bool:
 
 _CHECKS = {
     "version": lambda value: isinstance(value, str) and value != "" and value.isprintable(),
-    "threshold": lambda value: type(value) in (int, float) and 1 <= value <= HIGHEST_SCORE,
+    "threshold": lambda value: (
+        type(value) in (int, float) and LOWEST_SCORE <= value <= HIGHEST_SCORE
+    ),
     "features": _is_names,
     "full_features": _is_names,
     "defects": _is_names,

@@ -18,11 +18,19 @@ class OnnxModel:
         try:
             self._session = onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
             (source,), (result,) = self._session.get_inputs(), self._session.get_outputs()
-            _, self.inputs = source.shape
+            rows, self.inputs = source.shape
         except Exception as error:  # onnxruntime's errors share no base class
             raise BundleError(f"the bundle holds an unusable ONNX model: {error}") from error
+        if isinstance(rows, int) or {source.type, result.type} != {"tensor(float)"}:
+            raise BundleError("an ONNX model must take and give any number of float32 rows")
         self._input, self._outputs = source.name, [result.name]
 
     def __call__(self, rows: Matrix) -> Matrix:
         feed = {self._input: np.ascontiguousarray(rows, dtype=np.float32)}
-        return self._session.run(self._outputs, feed)[0]
+        try:
+            result = self._session.run(self._outputs, feed)[0]
+        except Exception as error:
+            raise BundleError(f"one of the bundle's ONNX models failed: {error}") from error
+        if np.isnan(result).any():
+            raise BundleError("one of the bundle's ONNX models gave NaN")
+        return result

@@ -2,6 +2,8 @@
 
 import logging
 import mmap
+import struct
+import zlib
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Self
@@ -16,8 +18,9 @@ from .store import NgramStore, read_genres
 from .table import BUCKET_SLOTS, Table
 
 # Part of the cached file's name: raise it when the hash or the layout of a row changes.
-_LAYOUT = 1
-_HEADER_BYTES = 64
+_LAYOUT = 2
+# The number of buckets and a CRC-32 of all that follows, padded to a cache line.
+_HEADER = struct.Struct("<II56x")
 _KEY_BYTES = 4
 
 _log = logging.getLogger(__name__)
@@ -37,7 +40,7 @@ class FusedTable(Table):
             try:
                 for _ in range(2):
                     path = cached_file(name, lambda to: _write(NgramStore.from_arrays(arrays), to))
-                    with suppress(ValueError, BundleError):
+                    with suppress(ValueError, struct.error, BundleError):
                         return cls._mapped(path, len(top_words), len(genres))
                     path.unlink(missing_ok=True)
             except OSError as error:
@@ -54,9 +57,12 @@ class FusedTable(Table):
             mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         with suppress(AttributeError, OSError):
             mapped.madvise(mmap.MADV_HUGEPAGE)
-        slots = int.from_bytes(mapped[:4], "little") * BUCKET_SLOTS
-        keys = np.frombuffer(mapped, np.uint32, slots, _HEADER_BYTES)
-        rows = np.frombuffer(mapped, np.uint8, offset=_HEADER_BYTES + slots * _KEY_BYTES)
+        buckets, checksum = _HEADER.unpack_from(mapped)
+        if zlib.crc32(memoryview(mapped)[_HEADER.size :]) != checksum:
+            raise ValueError(f"{path} is damaged")
+        slots = buckets * BUCKET_SLOTS
+        keys = np.frombuffer(mapped, np.uint32, slots, _HEADER.size)
+        rows = np.frombuffer(mapped, np.uint8, offset=_HEADER.size + slots * _KEY_BYTES)
         return cls(
             keys.reshape(-1, BUCKET_SLOTS), rows.reshape(words + slots, row_width(models)), models
         )
@@ -64,6 +70,6 @@ class FusedTable(Table):
 
 def _write(store: NgramStore, file: IO[bytes]) -> None:
     keys, rows = fuse(store)
-    file.write(len(keys).to_bytes(_HEADER_BYTES, "little"))
+    file.write(_HEADER.pack(len(keys), zlib.crc32(rows.data, zlib.crc32(keys.data))))
     file.write(keys.data)
     file.write(rows.data)

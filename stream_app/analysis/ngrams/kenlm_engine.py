@@ -1,5 +1,6 @@
 """The same numbers as the fused table, from KenLM itself: the reference, and far slower."""
 
+import zlib
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -28,8 +29,10 @@ def load_kenlm(path: Path) -> Any:
     config.arpa_complain = kenlm.ARPALoadComplain.NONE
     try:
         return kenlm.Model(str(path), config)
-    except OSError as error:
-        raise ReadgateError(f"{path} is not a KenLM model: {' '.join(str(error).split())}") from error
+    # KenLM quotes the file in its message, and fails to decode that if the file is not text.
+    except (OSError, UnicodeDecodeError) as error:
+        cause = " ".join(str(error).split()) if path.is_file() else "there is no such file"
+        raise ReadgateError(f"{path} is not a KenLM model: {cause[:500]!a}") from error
 
 
 def write_arpa(store: NgramStore, words: Sequence[str], genre: str, file: IO[bytes]) -> None:
@@ -51,17 +54,38 @@ def write_arpa(store: NgramStore, words: Sequence[str], genre: str, file: IO[byt
         if length < len(store.levels):
             columns.append(logarithms[level.backoffs[model]].tolist())
         lines.extend(map("\t".join, zip(*columns, strict=True)))
-    file.write("\n".join([*lines, "\n\\end\\\n"]).encode())
+    content = "\n".join([*lines, "\n\\end\\\n"]).encode()
+    file.writelines([_comment(content), b"\n", content])
 
 
 def arpa_file(ngrams: Path, checksum: str, words: Sequence[str], genre: str) -> Path:
     """One of a bundle's models as an ARPA file in the cache."""
     with np.load(ngrams) as arrays:
         number = read_genres(arrays)[0].index(genre)
-    return cached_file(
-        f"model-{checksum[:24]}-{number}.arpa",
-        lambda file: write_arpa(_store(ngrams, checksum), words, genre, file),
-    )
+    spellings = zlib.crc32("\n".join(words).encode())
+
+    def write(file: IO[bytes]) -> None:
+        write_arpa(_store(ngrams, checksum), words, genre, file)
+
+    name = f"model-{checksum[:24]}-{spellings:08x}-{number}.arpa"
+    try:
+        if not _is_whole(path := cached_file(name, write)):
+            path.unlink(missing_ok=True)
+        return cached_file(name, write)
+    except OSError as error:
+        raise ReadgateError(
+            f"cannot cache the language models as ARPA files ({error}); "
+            "set READGATE_CACHE_DIR to a writable folder"
+        ) from error
+
+
+def _is_whole(arpa: Path) -> bool:
+    comment, _, content = arpa.read_bytes().partition(b"\n")
+    return comment == _comment(content)
+
+
+def _comment(content: bytes) -> bytes:
+    return b"# CRC-32 %08x" % zlib.crc32(content)
 
 
 @lru_cache(maxsize=1)

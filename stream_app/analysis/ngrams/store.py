@@ -46,10 +46,10 @@ class NgramStore:
         for length in range(1, ORDER + 1):
             level = _read_level(arrays, length, len(genres))
             below = len(levels[-1].word) if levels else 1
-            if level.prefix.max(initial=0) >= max(below, 1) or (
-                level.word.max(initial=0) >= len(top_words)
-            ):
+            if np.any(level.prefix >= below) or level.word.max(initial=0) >= len(top_words):
                 raise BundleError(f"the {length}-grams name a word or prefix that does not exist")
+            if np.any(np.diff(level.keys()) <= 0):
+                raise BundleError(f"the {length}-grams are repeated or out of order")
             levels.append(level)
         if any(len(costs) != len(top_words) for costs in levels[0].costs):
             raise BundleError("a language model lacks part of the vocabulary")
