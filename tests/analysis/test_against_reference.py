@@ -1,0 +1,40 @@
+"""The compiled tokeniser and sentence splitter agree with plain Python."""
+
+from hypothesis import example, given, settings
+
+from stream_app.analysis.tokeniser import Tokeniser, hash_forms
+from tests.analysis.texts import LEXICON, LISTED, any_text, batches
+from tests.reference.sentences import split
+from tests.reference.tokeniser import fold, hash_form, suffix_of, tokenise
+
+TOKENISER = Tokeniser(LEXICON)
+FIELDS = ["start", "end", "form", "suffix", "shape", "listed", "word"]
+
+
+def fields(token):
+    form, suffix = hash_form(token.form), suffix_of(token.form)
+    return token.start, token.end, form, suffix, token.shape, token.listed, token.word
+
+
+@settings(max_examples=200)
+@given(batches)
+@example(["word " * 300, "", "- ", "1.", "a://", "n't", "www.", "x'"])
+def test_tokens_and_sentences(texts):
+    analysis = TOKENISER.analyse(texts)
+    tokens, sentences, documents = [], [], []
+    for document, text in enumerate(texts):
+        first = len(sentences)
+        for sentence, ending in split(tokenise(text, LEXICON.ids, LISTED)):
+            sentences.append((len(tokens), len(tokens) + len(sentence), document, ending))
+            tokens += map(fields, sentence)
+        documents.append([first, len(sentences)])
+    assert analysis.tokens[FIELDS].tolist() == tokens
+    assert analysis.sentences.tolist() == sentences
+    assert analysis.documents.tolist() == documents
+
+
+@given(any_text)
+def test_the_hash_of_a_whole_word(word):
+    # A space past the table of characters folds to NUL, and no listed word holds one.
+    word = "".join(word.split())
+    assert hash_forms([word]).tolist() == [hash_form(fold(word))]

@@ -1,0 +1,36 @@
+"""Compiles the Cython files under the current folder in place, with AddressSanitizer."""
+
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Distribution, Extension
+
+# As in setup.py: Cython's own checks would hide what the shipped code does.
+DIRECTIVES = {
+    "language_level": 3,
+    "boundscheck": False,
+    "wraparound": False,
+    "initializedcheck": False,
+    "cdivision": True,
+}
+
+
+def build() -> None:
+    extensions = [
+        Extension(
+            ".".join(source.with_suffix("").parts),
+            [str(source)],
+            include_dirs=["."],
+            depends=[str(header) for header in Path("stream_app").rglob("*.h")],
+            extra_compile_args=["-O0", "-g1", "-fsanitize=address"],
+        )
+        for source in sorted(Path("stream_app").rglob("*.pyx"))
+    ]
+    modules = cythonize(extensions, build_dir="build/c", compiler_directives=DIRECTIVES, quiet=True)
+    distribution = Distribution({"ext_modules": modules, "packages": []})
+    distribution.get_command_obj("build_ext").inplace = True
+    distribution.run_command("build_ext")
+
+
+if __name__ == "__main__":
+    build()

@@ -1,0 +1,128 @@
+"""Runs inside the instrumented copy. A case that fails repeats with its number as --seed."""
+
+import io
+import logging
+import os
+import sys
+import tempfile
+import time
+from collections import Counter
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import orjson
+
+from model_export.bundling import write_bundle
+from model_export.language.merging import merge, separate
+from stream_app import BundleError, Scorer
+from stream_app.analysis.layout import SENTENCE, TOKEN, Analysis
+from stream_app.analysis.ngrams.store import NgramStore
+from stream_app.analysis.tokeniser import Tokeniser
+from stream_app.features.screening import screen
+from stream_app.scoring import pipeline
+from stream_app.scoring.bundle import NGRAMS, Bundle
+from tests.fuzz import cases
+from tests.scoring.prose import GOOD, MENU
+
+TEXT_CASES_PER_BUNDLE = 15
+
+
+class ExactTokeniser(Tokeniser):
+    """The tokeniser leaves room after its records, where an overread would go unseen."""
+
+    def analyse(self, texts):
+        roomy = super().analyse(texts)
+        return Analysis(roomy.texts, roomy.tokens.copy(), roomy.sentences.copy(), roomy.documents)
+
+
+def overread():
+    sentences = np.array([(0, 2, 0, 0)], SENTENCE)
+    screen(Analysis(["a"], np.zeros(1, TOKEN), sentences, np.array([[0, 1]], np.int32)))
+
+
+def stored(arrays):
+    buffer = io.BytesIO()
+    np.savez(buffer, **arrays)
+    return buffer.getvalue()
+
+
+def with_few_ngrams(arrays):
+    """Only n-grams of the commonest words, so that a table is quick to build."""
+    models = separate(NgramStore.from_arrays(arrays))
+    for model in models.values():
+        for depth in range(1, len(model.ngrams)):
+            kept = model.ngrams[depth].max(axis=1) < 60
+            for column in (model.ngrams, model.costs, model.backoffs):
+                column[depth] = column[depth][kept]
+    return merge(models).to_arrays()
+
+
+def check(scorer, texts):
+    for verdict in scorer.score_batch(texts):
+        assert verdict.score is None or (1 <= verdict.score <= 5 and 1 <= verdict.coherence <= 3)
+        # orjson writes NaN and infinity as null.
+        assert orjson.loads(orjson.dumps(verdict.to_dict())) == verdict.to_dict()
+
+
+class Campaign:
+    def __init__(self, folder):
+        self.folder, shipped = folder, Bundle.open()
+        self.manifest = replace(shipped.manifest, version="fuzz")
+        self.files = {name: shipped.read(name) for name in shipped.manifest.files}
+        self.arrays = {name: shipped.arrays(name) for name in self.files if name.endswith(".npz")}
+        self.arrays[NGRAMS] = with_few_ngrams(self.arrays[NGRAMS])
+        self.files |= {name: stored(arrays) for name, arrays in self.arrays.items()}
+        self.scorer = self.load({})
+
+    def load(self, changed):
+        write_bundle(self.folder, self.files | changed, self.manifest)
+        return Scorer.load(self.folder, coherence=True, explain=True, salvage=True, features=True)
+
+    def text_case(self, random):
+        check(self.scorer, cases.texts(random))
+        return "batches scored"
+
+    def bundle_case(self, random):
+        if random.random() < 0.1:
+            name = random.choice(sorted(self.files))
+            content = bytearray(self.files[name])
+            content[random.randrange(-200, 200) % len(content)] = random.randrange(256)
+        else:
+            name, key = random.choice([(n, key) for n in self.arrays for key in self.arrays[n]])
+            changed = random.choice(cases.CHANGES)(self.arrays[name][key], random)
+            content = stored(self.arrays[name] | {key: changed})
+        try:
+            check(self.load({name: bytes(content)}), [GOOD, MENU, *cases.texts(random)])
+        except BundleError:
+            return "changed bundles refused"
+        return "changed bundles used"
+
+
+def main(seconds, first):
+    pipeline.Tokeniser = ExactTokeniser
+    # Without a cache the table is on the heap, which the sanitizer watches; a mapped file is not.
+    os.environ["READGATE_CACHE_DIR"] = os.devnull
+    logging.disable(logging.WARNING)
+    outcomes = Counter()
+    with tempfile.TemporaryDirectory() as scratch:
+        campaign = Campaign(Path(scratch))
+        deadline = time.monotonic() + seconds
+        for seed in count(first):
+            print(f"\rcase {seed} ", end="", flush=True)
+            case = (
+                campaign.text_case if seed % (TEXT_CASES_PER_BUNDLE + 1) else campaign.bundle_case
+            )
+            outcomes[case(Random(seed))] += 1
+            if time.monotonic() > deadline:
+                break
+    print("\nno fault:", ", ".join(f"{number} {name}" for name, number in outcomes.items()))
+
+
+if __name__ == "__main__":
+    if sys.argv[1] == "overread":
+        overread()
+    else:
+        main(float(sys.argv[1]), int(sys.argv[2]))

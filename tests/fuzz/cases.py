@@ -1,0 +1,77 @@
+"""Seeded texts and changes to arrays."""
+
+import numpy as np
+
+from tests.analysis.texts import long_text
+from tests.scoring.prose import GOOD, MENU, MORE
+
+# Each reaches a limit of some stage when it is repeated.
+UNITS = [
+    *("a", "a ", "a\n", ".", ". ", "A. ", ".,", "- ", "- a\n", "1.", "1. ", "( ", '" ', "n't "),
+    *("a'", "a@", "a://.", "www.é", "\u0301", "a\u0301", "😀🎉", "ﬃ", "\0", "zxqvt ", "Dog runs. "),
+    *("because he said that ", "the dog of ", "and, ", "He ran, but ", "goverment ", "A b c d e\n"),
+]
+
+
+def any_characters(random):
+    top = random.choice([0x80, 0x100, 0x2300, 0x10000, 0x110000])
+    return "".join(chr(random.randrange(top)) for _ in range(random.choice([0, 1, 2, 9, 300])))
+
+
+def repeated(random):
+    times = random.choice([1, 5, 63, 64, 127, 128, 129, 256, 513, 1025, 2100])
+    return "".join(random.sample(UNITS, random.choice([1, 1, 2]))) * times
+
+
+def spliced(random):
+    source = random.choice([GOOD, MORE, MENU])
+    pieces = []
+    for _ in range(random.choice([1, 3, 20])):
+        start = random.randrange(len(source))
+        pieces += [source[start : start + random.choice([3, 40, 900])], random.choice(UNITS)]
+    return "".join(pieces[: random.choice([-1, None])])
+
+
+def texts(random):
+    makers = [any_characters, repeated, spliced, spliced, long_text]
+    # Most batches hold one text, so that its first and last tokens lie at the array's edges.
+    return [
+        "".join(random.choice(makers)(random) for _ in range(random.choice([1, 1, 2])))
+        for _ in range(random.choice([1, 1, 1, 2, 6]))
+    ]
+
+
+def with_extremes(array, random):
+    if array.dtype.kind in "iu":
+        limits = np.iinfo(array.dtype)
+        values = [limits.min, limits.max, 0, 1, min(int(array.max(initial=0)) + 1, limits.max)]
+    else:
+        values = [np.nan, np.inf, -1e6, 1e6, 0] if array.dtype.kind == "f" else [""]
+    changed = array.copy()
+    if array.size:
+        places = [random.randrange(array.size), -1, 0, slice(None, None, 3), slice(None)]
+        with np.errstate(over="ignore"):
+            changed.flat[random.choice(places)] = random.choice(values)
+    return changed
+
+
+def permuted(array, random):
+    """Values that pass any check of range."""
+    generator = np.random.default_rng(random.getrandbits(32))
+    return generator.permutation(array.ravel()).reshape(array.shape)
+
+
+def reshaped(array, random):
+    array = np.atleast_1d(array)
+    shapes = [array[:0], array[:1], array[:-1], array[..., :-1], array[..., :0], array.T]
+    return random.choice([*shapes, array.ravel(), array[None], np.concatenate([array, array])])
+
+
+def retyped(array, random):
+    if array.dtype.kind == "U":
+        return np.arange(array.size)
+    with np.errstate(invalid="ignore", over="ignore"):
+        return array.astype(random.choice(["i1", "u1", "i2", ">u2", "i8", "f4", "f8", "?"]))
+
+
+CHANGES = [with_extremes, with_extremes, permuted, reshaped, reshaped, retyped]

@@ -1,0 +1,64 @@
+"""Explanations and salvage point at characters of the scored text."""
+
+from itertools import pairwise, product
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from stream_app import Scorer
+from stream_app.scoring.salvage import best_stretches
+from tests.scoring.prose import GOOD, MENU
+
+PAGE = f"{MENU}\n{GOOD}\n{MENU}"
+
+
+def covered(spans):
+    return {at for start, end, *_ in spans for at in range(start, end)}
+
+
+def test_salvage_keeps_the_article_and_drops_the_menus(thorough):
+    ((start, end),) = thorough.score(PAGE).readable_spans
+    assert GOOD in PAGE[start:end]
+    assert end - start < len(GOOD) + 60
+    assert thorough.score(GOOD).readable_spans == [(0, len(GOOD))]
+    assert thorough.score(MENU).readable_spans == []
+
+
+def test_explanations_point_at_the_menus():
+    verdict = Scorer.load(explain=True).score(PAGE)
+    marked, article = covered(verdict.spans), covered([(len(MENU), len(MENU) + len(GOOD))])
+    assert len(marked - article) > len(MENU)
+    assert len(marked & article) < len(GOOD) / 10
+    assert all(span.reason for span in verdict.spans)
+
+
+def test_offsets_count_an_astral_character_once(thorough):
+    # Both are unknown signs, one of them four bytes in UTF-8 and two units in UTF-16.
+    narrow, wide = (thorough.score(PAGE.replace("|", sign)) for sign in "☃🚀")
+    assert wide.spans
+    assert wide.spans == narrow.spans
+    assert wide.readable_spans == narrow.readable_spans
+    ((start, end),) = wide.readable_spans
+    assert GOOD in PAGE.replace("|", "🚀")[start:end]
+
+
+def test_a_rejected_text_always_has_a_span():
+    assert Scorer.load(explain=True, threshold=5).score(f"{GOOD}\nBack to Top\nLogin").spans
+
+
+def test_extras_leave_the_score_alone(scorer, thorough):
+    plain, full = scorer.score(PAGE), thorough.score(PAGE)
+    assert (plain.score, plain.route) == (full.score, full.route)
+    assert list(plain.to_dict()) == ["id", "route", "score", "rating", "reasons", "model"]
+    assert set(scorer.manifest.features) <= set(full.features)
+
+
+@given(st.lists(st.integers(-30, 30), max_size=7))
+def test_the_kept_stretches_are_the_best_possible(gains):
+    def worth(kept):
+        switches = sum(one != two for one, two in pairwise(kept))
+        return sum(gain for gain, keep in zip(gains, kept, strict=True) if keep) - 10 * switches
+
+    best = max(map(worth, product([False, True], repeat=len(gains))))
+    assert worth(best_stretches(gains, 10).tolist()) == pytest.approx(best)
