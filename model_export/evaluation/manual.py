@@ -32,9 +32,9 @@ def main(data: Path, page: Path, model: Path | None, threads: int) -> None:
         return Study(path, read_labelled(path), scorer, settings)
 
     fast = Scorer.load(model, features=True)
+    full = Scorer.load(model, features=True, profile="full")
     rated = [study(path, fast) for path in sorted((data / "rated").glob("*.jsonl.zst"))]
     tables = [rated_sets(rated), other_ratings(rated), judged_sets(rated)]
-    full = Scorer.load(model, features=True, profile="full")
     mixed = study(data / "mixed" / "mixed.jsonl.zst", full)
     click.echo("Cross-validating", err=True)
     tables += paper_tables.learners(mixed) + paper_tables.ablations(mixed)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from model_export.coherence.tables import coherence_tables
 from model_export.evaluation import judge_tables, paper_tables, score_tables
 from model_export.evaluation.study import Study
 from model_export.evaluation.table import Table, heading
@@ -17,6 +18,7 @@ EXPERIMENTS: dict[str, Callable[[Study], list[Table]]] = {
     "learners": paper_tables.learners,
     "ablations": paper_tables.ablations,
     "judges": judge_tables.judges,
+    "coherence": coherence_tables,
 }
 
 Results = Sequence[tuple[Study, Sequence[Table]]]

@@ -67,6 +67,8 @@ def evaluate(
     from model_export.evaluation.study import Settings, Study
     from model_export.learners import LEARNERS
 
+    if click.get_current_context().params["coherence"]:
+        tables += ",coherence"
     wanted = _choose("--tables", tables.split(","), report.EXPERIMENTS)
     plan = Settings(
         learners=_choose("--learners", learners.split(",") if learners else LEARNERS, LEARNERS),
@@ -84,7 +86,7 @@ def evaluate(
         )
         for path in map(Path, files)
     }
-    scorer = load_scorer(features=True)
+    scorer = load_scorer(features=True, coherence="coherence" in wanted)
 
     results = []
     for path, passages in labelled.items():

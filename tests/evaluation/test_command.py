@@ -31,9 +31,8 @@ def labelled(tmp_path):
         for text, stars in [(clean, 5), (shuffled, 1)]:
             raters = {"fluency": {"expert": [stars], "crowd": [stars, chance.randint(1, 5)]}}
             genre = ("news", "blog")[group % 2]
-            rows.append(
-                {"body": text, "stars": stars, "group": group, "genre": genre, "raters": raters}
-            )
+            row = {"body": text, "stars": stars, "coherence": min(stars, 3), "raters": raters}
+            rows.append(row | {"group": group, "genre": genre})
     path = tmp_path / "rated.jsonl"
     path.write_text("".join(json.dumps(row) + "\n" for row in rows))
     return ["--text-field", "body", "--label-field", "stars", str(path)]
@@ -62,6 +61,14 @@ def test_one_table_as_markdown_at_another_threshold(labelled):
     headings = [line for line in output.splitlines() if line.startswith("#")]
     assert headings == ["# rated.jsonl", "## The bundle's scores"]
     assert "| 100.0% (100.0% to 100.0%) | 0.0% (0.0% to 0.0%) |" in output
+
+
+@pytest.mark.parametrize("asked", [["scores,coherence"], ["scores", "--coherence"]])
+def test_coherence_tables_on_request(labelled, asked):
+    (result,) = json.loads(evaluate("--json", "--folds", "2", "--tables", *asked, *labelled).stdout)
+    scores, coherence, *_ = result["tables"]
+    assert (scores["name"], coherence["name"]) == ("scores", "coherence")
+    assert coherence["rows"]
 
 
 def test_the_bundle_has_every_feature_set_of_the_paper():
