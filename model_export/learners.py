@@ -9,6 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.linalg import block_diag
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.ensemble import GradientBoostingRegressor, RandomForestRegressor
 from sklearn.exceptions import ConvergenceWarning
@@ -21,6 +22,7 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.svm import SVR
 from sklearn.tree import DecisionTreeRegressor
 
+from model_export.scaling import SoftScaler
 from stream_app.errors import ReadgateError
 
 Floats = NDArray[np.float64]
@@ -140,23 +142,51 @@ class BoostedTrees(Learner):
         return model.fit(rows, labels, sample_weight=weights)
 
 
-class Network(ScaledLearner):
-    def _fit_scaled(self, rows: Floats, labels: Floats, weights: Floats) -> Any:
+class Network(Learner):
+    """The mean of two small networks, which varies less with the seed than one large one."""
+
+    updates = 3000
+
+    def _fit(self, rows: Floats, labels: Floats, weights: Floats) -> Any:
+        scaler = SoftScaler().fit(rows, sample_weight=weights)
+        scaled, centre = scaler.transform(rows), np.average(labels, weights=weights)
+        members = [
+            self._fit_member(scaled, labels - centre, weights, 2 * self.seed + member)
+            for member in range(2)
+        ]
+        return make_pipeline(scaler, _averaged(members, centre))
+
+    def _fit_member(self, rows: Any, labels: Floats, weights: Floats, seed: int) -> MLPRegressor:
+        batch = min(len(rows), 128 if len(rows) < 15_000 else 256)
+        epochs = min(max(self.updates * batch // len(rows), 20), 40)
         model = MLPRegressor(
-            hidden_layer_sizes=(64,),
-            alpha=1.0,
-            batch_size=min(64, len(rows)),
-            learning_rate_init=0.002,
-            max_iter=40,
-            random_state=self.seed,
+            hidden_layer_sizes=(80, 32),
+            alpha=3.0,
+            batch_size=batch,
+            n_iter_no_change=epochs,
+            warm_start=True,
+            random_state=seed % 2**32,
         )
-        centre = np.average(labels, axis=0, weights=weights)
         with warnings.catch_warnings():
             # The number of epochs is a budget, not a failure to converge.
             warnings.simplefilter("ignore", ConvergenceWarning)
-            model.fit(rows, labels - centre, sample_weight=weights)
-        model.intercepts_[-1] += centre
+            for rate, passes in (0.002, epochs), (0.00025, epochs // 3):
+                model.set_params(learning_rate_init=rate, max_iter=passes)
+                model.fit(rows, labels.astype("f4"), sample_weight=weights.astype("f4"))
         return model
+
+
+def _averaged(members: list[MLPRegressor], centre: float) -> MLPRegressor:
+    """One network that computes the members' mean, plus `centre`: half as many ONNX nodes."""
+    merged = members[0]
+    first, middle, last = zip(*(member.coefs_ for member in members), strict=True)
+    *hidden, output = zip(*(member.intercepts_ for member in members), strict=True)
+    merged.intercepts_ = [*map(np.concatenate, hidden), np.mean(output, axis=0) + np.float32(centre)]
+    layers = np.hstack(first), block_diag(*middle), np.vstack(last) / len(members)
+    # Weight decay leaves dead units with denormal weights, which multiply many times slower.
+    merged.coefs_ = [np.where(abs(layer) < 1e-12, 0, layer) for layer in layers]
+    merged.hidden_layer_sizes = tuple(len(layer) for layer in merged.coefs_[1:])
+    return merged
 
 
 LEARNERS: dict[str, Callable[..., Learner]] = {

@@ -1,5 +1,6 @@
 """The openly licensed text of each genre."""
 
+import zlib
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -8,6 +9,9 @@ import orjson
 from xopen import xopen
 
 from stream_app.errors import ReadgateError
+
+# Rated machine translation is scarce, so more of it is held out.
+_TRANSLATED = ("mlqe", "wmt", "flores")
 
 
 def genre_files(data: Path) -> dict[str, Path]:
@@ -22,10 +26,25 @@ def genre_files(data: Path) -> dict[str, Path]:
     return files
 
 
-def read_texts(path: Path) -> Iterator[str]:
+def read_documents(path: Path) -> Iterator[dict[str, str]]:
     with xopen(path, "rb", threads=0) as lines:
-        for line in lines:
-            yield orjson.loads(line)["text"]
+        yield from map(orjson.loads, lines)
+
+
+def is_held_out(document: dict[str, str]) -> bool:
+    """Whether a document is kept from the language models, so that the regressor can learn on it."""
+    group = document["group"]
+    percent = 10 if group.startswith(_TRANSLATED) else 3
+    return zlib.crc32(group.encode()) % 100 < percent
+
+
+def read_texts(path: Path) -> Iterator[str]:
+    return (document["text"] for document in read_documents(path))
+
+
+def modelled_texts(paths: Iterable[Path]) -> Iterator[str]:
+    for path in paths:
+        yield from (each["text"] for each in read_documents(path) if not is_held_out(each))
 
 
 def in_batches(texts: Iterable[str], size: int = 200) -> Iterator[list[str]]:

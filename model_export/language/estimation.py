@@ -24,10 +24,10 @@ TOP_WORDS = 3000
 MIN_TOKENS = 1000
 # From this many tokens, n-grams of each length that were seen no more often than this are dropped.
 _PRUNING = (
-    (25_000_000, "0 1 4 6 8"),
-    (8_000_000, "0 3 4 6 8"),
-    (1_500_000, "0 2 3 4 5"),
-    (100_000, "0 1 2 2 2"),
+    (25_000_000, "0 1 5 9 12"),
+    (8_000_000, "0 3 5 9 12"),
+    (1_500_000, "0 2 4 6 8"),
+    (100_000, "0 1 2 3 4"),
     (0, "0"),
 )
 

@@ -1,6 +1,5 @@
 """The lexicon and the language models of a data folder."""
 
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from tqdm import tqdm
@@ -8,7 +7,7 @@ from tqdm import tqdm
 from stream_app.analysis.lexicon import Lexicon
 from stream_app.analysis.ngrams.store import BASE, NgramStore
 
-from .corpora import genre_files, read_texts
+from .corpora import genre_files, modelled_texts, read_texts
 from .estimation import estimate
 from .merging import merge
 from .vocabulary import commonest_words, make_lexicon
@@ -16,7 +15,7 @@ from .word_lists import listed_words
 
 
 def train_lexicon(data: Path) -> Lexicon:
-    words = commonest_words(_texts(genre_files(data).values()))
+    words = commonest_words(text for path in genre_files(data).values() for text in read_texts(path))
     return make_lexicon(words, listed_words(data / "lexicon"))
 
 
@@ -25,9 +24,4 @@ def train_ngrams(data: Path, lexicon: Lexicon) -> NgramStore:
     files = genre_files(data)
     sources = {BASE: list(files.values())} | {genre: [path] for genre, path in files.items()}
     progress = tqdm(sources.items(), desc="language models", unit="model")
-    return merge({genre: estimate(_texts(paths), lexicon) for genre, paths in progress})
-
-
-def _texts(paths: Iterable[Path]) -> Iterator[str]:
-    for path in paths:
-        yield from read_texts(path)
+    return merge({genre: estimate(modelled_texts(paths), lexicon) for genre, paths in progress})

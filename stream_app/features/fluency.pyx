@@ -39,12 +39,22 @@ NAMES = (
     "matched_word_pairs",
     "missed_expected_pairs",
     "rarity_content",
+    "missed_likely_pairs",
+    "missed_possible_pairs",
+    "everyday_gain",
+    "everyday_gain_after",
+    "everyday_in_trigrams",
+    "everyday_isolated",
+    "everyday_rarity",
 )
 
 cdef struct Tally:
     int64_t sentences, tokens, gain, jolts, foreseen, opening, closing
     int64_t closed, closed_gain, content, content_gain, content_rarity, followers, follower_gain
     int64_t bigrams, trigrams, fourgrams, pairs, matched_pairs, expected, missed
+    int64_t likely, missed_likely, possible, missed_possible
+    # Everyday words are common content words in lower case: no name or jargon explains their misfit.
+    int64_t everyday, everyday_gain, gain_after, in_trigrams, isolated, everyday_rarity
     int64_t under[3]
     double squares
 
@@ -52,7 +62,8 @@ cdef struct Tally:
 cdef void count(const Token* token, int length, Tally* tally) noexcept nogil:
     cdef Tally sums = tally[0]
     cdef int at, gain = 0, total = 0, plain, closed, content, pair, expected, matched
-    cdef int was_plain = 0, was_content = 0, last_rarity = 0
+    cdef int was_plain = 0, was_content = 0, last_rarity = 0, small, everyday, both, band
+    cdef int was_small = 0, was_everyday = 0, last_order = 0
     for at in range(length):
         gain = token[at].rarity - token[at].surprisal
         plain = token[at].shape & Shape.WORD & (token[at].word >= Reserved.FIRST_WORD)
@@ -78,6 +89,21 @@ cdef void count(const Token* token, int length, Tally* tally) noexcept nogil:
         sums.matched_pairs += pair & matched
         sums.expected += expected
         sums.missed += expected & (matched ^ 1)
+        small = plain & ((token[at].shape & Shape.CAPITALISED) == 0)
+        everyday = small & ((token[at].listed & (Listed.COMMON | Listed.STOP)) == Listed.COMMON)
+        both = small & was_small
+        band = (token[at].rarity + last_rarity) // STEPS_PER_DECADE
+        sums.likely += both & (band == 7)
+        sums.missed_likely += both & (band == 7) & (matched ^ 1)
+        sums.possible += both & (band == 8)
+        sums.missed_possible += both & (band == 8) & (matched ^ 1)
+        sums.everyday += everyday
+        sums.everyday_gain += gain & -everyday
+        sums.everyday_rarity += token[at].rarity & -everyday
+        sums.gain_after += gain & -was_everyday
+        sums.in_trigrams += was_everyday & ((last_order > 2) | (token[at].order > 2))
+        sums.isolated += was_everyday & (last_order < 2) & (matched ^ 1)
+        was_small, was_everyday, last_order = small, everyday, token[at].order
         was_plain, was_content, last_rarity = plain, content, token[at].rarity
     sums.sentences += 1
     sums.tokens += length
@@ -115,6 +141,13 @@ cdef void write(const Tally* tally, float[:] row) noexcept nogil:
     row[15] = rate(tally.matched_pairs, tally.pairs)
     row[16] = rate(tally.missed, tally.expected)
     row[17] = decades(tally.content_rarity, tally.content)
+    row[18] = rate(tally.missed_likely, tally.likely)
+    row[19] = rate(tally.missed_possible, tally.possible)
+    row[20] = decades(tally.everyday_gain, tally.everyday)
+    row[21] = decades(tally.gain_after, tally.everyday)
+    row[22] = rate(tally.in_trigrams, tally.everyday)
+    row[23] = rate(tally.isolated, tally.everyday)
+    row[24] = decades(tally.everyday_rarity, tally.everyday)
 
 
 cdef class FluencyFeatures:

@@ -19,11 +19,12 @@ from stream_app.features.grammar import GrammarFeatures
 from stream_app.features.group import FeatureGroup, Matrix, Ranges
 from stream_app.features.language_models import LanguageModelFeatures
 from stream_app.features.lexical import LexicalFeatures
+from stream_app.features.meaning import MeaningFeatures
 from stream_app.features.repetition import RepetitionFeatures
 from stream_app.features.surface import SurfaceFeatures
 from stream_app.features.syntax import SyntaxFeatures
 
-from .bundle import NGRAMS, REGRESSORS, SYNTAX, Bundle
+from .bundle import NGRAMS, REGRESSORS, SYNTAX, VECTORS, Bundle
 from .windows import Windows
 
 ENGINES = ("fused", "kenlm")
@@ -66,6 +67,8 @@ class Pipeline:
                 SyntaxFeatures(syntax),
                 GrammarFeatures(),
             ]
+        with bundle.parsing(VECTORS):
+            self.groups.append(MeaningFeatures(bundle.arrays(VECTORS)["vectors"]))
         if profile == "full":
             from stream_app.features.deep_parse import DeepParseFeatures
 

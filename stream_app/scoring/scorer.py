@@ -36,7 +36,12 @@ class Scorer:
         self.threshold = settings.threshold or bundle.manifest.threshold
         self._pipeline = Pipeline(bundle, settings.engine, settings.profile)
         self._model = ReadabilityModel(bundle, settings.profile, self._pipeline.names)
-        self._coherence: Any = None
+        self._coherence = None
+        if settings.coherence:
+            # Imported here, so that it costs nothing without the flag.
+            from .coherence import CoherenceModel
+
+            self._coherence = CoherenceModel(bundle, self._pipeline.names)
         self._user_model = None
         if settings.kenlm_model is not None:
             bounds = settings.min_perplexity, settings.max_perplexity
@@ -151,9 +156,28 @@ class Scorer:
                     verdict.spans = worst_spans(sentences, document, self.threshold, rejected)
                 if settings.salvage:
                     verdict.readable_spans = readable_spans(sentences, document, self.threshold)
+        if settings.coherence:
+            self._add_coherence(verdicts, analysis, cut, features)
         if self._user_model:
             for document, verdict in documents:
                 self._user_model.judge(verdict, analysis.texts[document])
+
+    def _add_coherence(
+        self, verdicts: list[Verdict], analysis: Analysis, cut: Windows, features: Matrix
+    ) -> None:
+        assert self._coherence is not None
+        assessment = self._coherence.assess(analysis, cut, features)
+        lowest = self._settings.min_coherence
+        named = self._coherence.features(assessment) if self._settings.features else []
+        for at, verdict in enumerate(verdicts):
+            verdict.coherence, verdict.coherent = assessment.scores[at], assessment.coherent[at]
+            if lowest is not None and verdict.coherence < lowest:
+                verdict.reject("disjointed")
+            if verdict.features is not None:
+                verdict.features |= named[at]
+            if verdict.spans is not None:
+                found = assessment.breaks(at) + error_spans(analysis, cut.documents[at])
+                verdict.spans = sorted({*verdict.spans, *found})
 
 
 @lru_cache(maxsize=2)

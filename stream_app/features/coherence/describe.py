@@ -18,12 +18,17 @@ from stream_app.features.coherence.thread import (
     joint_strengths,
     thread_features,
 )
-from stream_app.features.coherence.windows import Windows, checked_ranges
+from stream_app.features.coherence.runs import Runs, checked_ranges
 from stream_app.features.group import Matrix, Ranges
+from stream_app.features.windows import token_counts
 
 BLOCK_SENTENCES = 2048
 # Only a window of lines without words can have more sentences; the rest of it is not read.
 WINDOW_SENTENCES = 512
+# People rate a developed text above a sketch. No rated text is much longer than this.
+FULL_LENGTH = 800
+ELLIPSIS = int.from_bytes(b"...")
+EXTENT = ("thread_ellipses", "thread_document_length")
 
 
 class Description(NamedTuple):
@@ -42,8 +47,8 @@ class CoherenceFeatures:
         self._groups = EntityGrid(self._space), RhetoricFeatures(arrays)
         empty = Analysis([], np.empty(0, TOKEN), np.empty(0, SENTENCE), np.empty((0, 2), np.int32))
         ties = find_ties(empty, self._space, self._links)
-        thread = thread_features(ties, Windows(empty.documents), np.empty(0))
-        self.names = (*(name for group in self._groups for name in group.names), *thread)
+        thread = thread_features(ties, Runs(empty.documents), np.empty(0))
+        self.names = (*(name for group in self._groups for name in group.names), *thread, *EXTENT)
 
     def describe(self, analysis: Analysis, ranges: Ranges) -> Description:
         ranges = checked_ranges(analysis, ranges).copy()
@@ -56,6 +61,8 @@ class CoherenceFeatures:
             end = int(ranges[rows].max()) + LSA_REACH
             part = _excerpt(analysis, first, end)
             self._fill(part, ranges[rows] - first, features[rows], joints[first:end])
+        bounds = analysis.documents[analysis.sentences["document"][ranges[:, 0]]]
+        features[:, -1] = np.log(np.minimum(token_counts(analysis, bounds), FULL_LENGTH))
         return Description(features, joints)
 
     def _fill(self, part: Analysis, ranges: Ranges, out: Matrix, joints: Matrix) -> None:
@@ -63,9 +70,13 @@ class CoherenceFeatures:
         for group in self._groups:
             group.fill(part, ranges, out[:, column : column + len(group.names)])
             column += len(group.names)
-        ties, windows = find_ties(part, self._space, self._links), Windows(ranges)
+        ties, windows = find_ties(part, self._space, self._links), Runs(ranges)
         sizes = part.sentences["end"] - part.sentences["first"]
-        out[:, column:] = np.column_stack([*thread_features(ties, windows, sizes).values()])
+        out[:, column : -len(EXTENT)] = np.column_stack([*thread_features(ties, windows, sizes).values()])
+        # Scraped snippets break off in them.
+        ellipses = np.append(0, np.cumsum(part.tokens["suffix"] == ELLIPSIS))
+        ends, firsts = part.sentences["end"][ranges[:, 1] - 1], part.sentences["first"][ranges[:, 0]]
+        out[:, -2] = np.log1p(ellipses[ends] - ellipses[firsts])
         joints[windows.sentences] = joint_strengths(ties)[windows.sentences]
 
 

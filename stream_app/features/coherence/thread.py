@@ -9,7 +9,7 @@ from stream_app.analysis.discourse.links import Link, LinkModel
 from stream_app.analysis.discourse.lsa import LsaSpace, similarities
 from stream_app.analysis.discourse.pairs import REACH
 from stream_app.analysis.layout import Analysis
-from stream_app.features.coherence.windows import Windows
+from stream_app.features.coherence.runs import Runs
 
 # The paper compares all sentences with more than five between them; we look back no further than
 # LSA_REACH, which keeps the work linear.
@@ -17,6 +17,9 @@ DISTANT = 7
 LSA_REACH = 32
 # A cut between two sentences is judged by the pairs that span it and are at most this far apart.
 CUT_REACH = 4
+NO_TIE = -99
+# Sentences of this many tokens or more have a full say; shorter ones are poor evidence.
+FULL_SENTENCE = 20
 
 Values = NDArray[np.float32]
 
@@ -59,6 +62,15 @@ def cut_strengths(ties: Ties) -> Values:
     return total / np.maximum(count, 1)
 
 
+def bridges(values: Values, inside: NDArray[np.bool_]) -> Values:
+    """The strongest tie from a sentence before each one to it or a later one."""
+    tails = np.maximum.accumulate(np.where(inside, values, NO_TIE)[:, ::-1], axis=1)[:, ::-1]
+    best = tails[:, 0].copy()
+    for ahead in range(1, values.shape[1]):
+        np.maximum(best[:-ahead], tails[ahead:, ahead], out=best[:-ahead])
+    return best
+
+
 def belonging(ties: Ties) -> Values:
     """How related each sentence is to its neighbours on both sides."""
     inside = ties.inside[:, :CUT_REACH]
@@ -78,7 +90,7 @@ def joint_strengths(ties: Ties) -> Values:
     return np.where(inside[:, 0], strengths, np.inf).astype(np.float32)
 
 
-def thread_features(ties: Ties, windows: Windows, sizes: NDArray[Any]) -> dict[str, NDArray[Any]]:
+def thread_features(ties: Ties, windows: Runs, sizes: NDArray[Any]) -> dict[str, NDArray[Any]]:
     """One value a window. Its first sentences are compared with those before the window, too."""
     rows = windows.sentences
     inside = ties.inside[rows]
@@ -101,7 +113,7 @@ def thread_features(ties: Ties, windows: Windows, sizes: NDArray[Any]) -> dict[s
         ("overlap", ties.overlap[rows]),
         ("related", ties.related[rows]),
     ):
-        adjacent, best = values[:, 0], np.where(near, values, -99).max(axis=1)
+        adjacent, best = values[:, 0], np.where(near, values, NO_TIE).max(axis=1)
         found[f"{name}_adjacent"] = mean = windows.mean(adjacent, mass)
         spread = windows.mean((adjacent - mean[windows.owners]) ** 2, mass)
         found[f"{name}_adjacent_spread"] = np.sqrt(spread)
@@ -118,6 +130,25 @@ def thread_features(ties: Ties, windows: Windows, sizes: NDArray[Any]) -> dict[s
     found["related_cut_none"] = windows.mean(cuts < 0, follows)
     found["related_sentence_min"] = windows.reduce(np.minimum, belongs)
     found["related_sentence_none"] = windows.mean(belongs < 0, sizes[rows])
+
+    weight = np.minimum(sizes / FULL_SENTENCE, 1).astype(np.float32)
+    padded = np.append(np.zeros(REACH, np.float32), weight)
+    pair_weight = padded[rows[:, None] + REACH - 1 - np.arange(REACH)] * weight[rows, None] * near
+    total = pair_weight.sum(axis=1)
+    for name, values, weak in (
+        ("topic", ties.topic[:, :REACH], 0.3),
+        ("overlap", ties.overlap, 0.05),
+        ("related", ties.related, 1.0),
+    ):
+        bridge = bridges(values, ties.inside[:, :REACH])[rows]
+        found[f"{name}_bridge"] = windows.mean(bridge, mass)
+        found[f"{name}_bridge_min"] = windows.extreme(np.fmin, bridge, follows & (total > 1))
+        found[f"{name}_bridge_weak"] = windows.mean(bridge < weak, mass)
+        for kind, part in ("", values[rows]), ("_weak", values[rows] < weak / 2):
+            sums = (part * pair_weight).sum(axis=1)
+            found[f"{name}_pairs{kind}"] = windows.mean(sums / np.maximum(total, 1e-6), total)
+    found["related_breaks"] = np.log1p(windows.reduce(np.add, np.maximum(0.5-cuts,0) * pair_weight[:, 0]))
+    found["related_strays"] = np.log1p(windows.reduce(np.add, np.maximum(0.5-belongs,0) * weight[rows]))
 
     # How much likelier the order model finds each distance where it is than at a random pair.
     placed, evidence = ties.placed[:, rows], np.zeros(len(windows.sizes))

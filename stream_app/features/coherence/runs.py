@@ -16,7 +16,7 @@ def checked_ranges(analysis: Analysis, ranges: Ranges) -> Ranges:
     return np.ascontiguousarray(ranges, np.int32)
 
 
-class Windows:
+class Runs:
     """Lays the ranges end to end, so that they may overlap or leave gaps."""
 
     def __init__(self, ranges: Ranges) -> None:

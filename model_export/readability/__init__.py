@@ -1,0 +1,1 @@
+"""Rated passages to the readability regressor and the reason classifier."""

@@ -1,0 +1,52 @@
+"""The classifier that names a rejected text's defects."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neural_network import MLPClassifier
+from sklearn.pipeline import make_pipeline
+
+from model_export.scaling import SoftScaler
+
+from .training_set import TrainingSet
+
+DEFECTS = (
+    "boilerplate",
+    "garbled",
+    "grammar",
+    "translation",
+    "salad",
+    "speech",
+    "layout",
+    "repetition",
+    "disjointed",
+    "foreign",
+)
+# Reasons are given for rejected texts, so clean ones matter less.
+_CLEAN_WEIGHT = 0.3
+
+
+def defect_labels(training: TrainingSet) -> NDArray[np.int64]:
+    return np.array([[tag in each.defects for tag in DEFECTS] for each in training.examples], int)
+
+
+def fit_reasons(training: TrainingSet, chosen: NDArray[np.bool_], seed: int = 0) -> Any:
+    labels = defect_labels(training)
+    # A poor text without a tag comes from a set that has no tags.
+    chosen = chosen & (labels.any(axis=1) | (training.scores >= 4.5)) & (training.weights > 0)
+    weights = (training.weights * np.where(training.scores >= 4, _CLEAN_WEIGHT, 1))[chosen]
+    scaler = SoftScaler().fit(training.rows[chosen])
+    network = MLPClassifier(
+        (64,), alpha=0.4, batch_size=256, learning_rate_init=0.003, max_iter=20, random_state=seed
+    )
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        network.fit(
+            scaler.transform(training.rows[chosen]),
+            labels[chosen],
+            sample_weight=(weights / weights.mean()).astype(np.float32),
+        )
+    return make_pipeline(scaler, network)

@@ -1,0 +1,76 @@
+"""The slow stages of a build, each cached outside the checkout once it is done."""
+
+import hashlib
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import orjson
+from tqdm import tqdm
+
+from model_export.bundling import npz_bytes, write_bundle
+from model_export.coherence.discourse import train_discourse
+from model_export.language.corpora import genre_files, modelled_texts
+from model_export.language.lmplz import find_lmplz
+from model_export.language.train import train_lexicon, train_ngrams
+from model_export.language.word_vectors import train_word_vectors
+from model_export.syntax.train import train_syntax
+from stream_app.cache import cache_folder
+from stream_app.errors import ReadgateError
+from stream_app.features.coherence import DISCOURSE_FILE
+from stream_app.scoring.bundle import LEXICON, NGRAMS, SYNTAX, VECTORS, Bundle, sha256
+from stream_app.scoring.manifest import Manifest
+from stream_app.scoring.pipeline import Pipeline
+
+FOLDERS = ("corpora", "crawl", "lexicon", "mixed", "rated", "treebanks")
+
+
+class Stages:
+    """The cache is keyed by the data alone: after a change to a stage's code, delete its file."""
+
+    def __init__(self, data: Path) -> None:
+        if missing := [name for name in FOLDERS if not (data / name).is_dir()]:
+            raise ReadgateError(f"{data} is not the data folder: it lacks {', '.join(missing)}")
+        checksums = "".join(map(sha256, sorted(data.glob("*/*.zst"))))
+        self.data = data
+        self.folder = cache_folder() / f"stages-{hashlib.sha256(checksums.encode()).hexdigest()[:12]}"
+        self.folder.mkdir(parents=True, exist_ok=True)
+
+    def run(self, name: str, make: Callable[[], bytes]) -> bytes:
+        path = self.folder / name
+        announce(f"{name}: {'reusing ' + str(path) if path.exists() else 'training'}")
+        if not path.exists():
+            draft = path.with_name(f"{name}.part")
+            draft.write_bytes(make())
+            draft.replace(path)
+        return path.read_bytes()
+
+    def analysers(self) -> Bundle:
+        """A bundle that computes features, and has no regressor yet."""
+        if not (self.folder / NGRAMS).exists():
+            find_lmplz()
+        data, draft = self.data, self.folder / "draft"
+        files = {LEXICON: self.run(LEXICON, lambda: npz_bytes(train_lexicon(data).to_arrays()))}
+        lexicon = write_bundle(draft, files, Manifest("draft")).lexicon
+        texts = modelled_texts(genre_files(data).values())
+        for name, train in {
+            NGRAMS: lambda: npz_bytes(train_ngrams(data, lexicon).to_arrays()),
+            VECTORS: lambda: npz_bytes({"vectors": train_word_vectors(texts, lexicon)}),
+            SYNTAX: lambda: npz_bytes(train_syntax(data, lexicon)),
+        }.items():
+            files[name] = self.run(name, train)
+        pipeline = Pipeline(write_bundle(draft, files, Manifest("draft")))
+
+        def discourse() -> bytes:
+            made, metrics = train_discourse(data, lexicon, pipeline.analyse)
+            figures = orjson.dumps(metrics, option=orjson.OPT_SERIALIZE_NUMPY)
+            (self.folder / "discourse.json").write_bytes(figures)
+            return made[DISCOURSE_FILE]
+
+        files[DISCOURSE_FILE] = self.run(DISCOURSE_FILE, discourse)
+        metrics = {"discourse": orjson.loads((self.folder / "discourse.json").read_bytes())}
+        return write_bundle(draft, files, Manifest("draft", metrics=metrics))
+
+
+def announce(message: str) -> None:
+    tqdm.write(message, file=sys.stderr)

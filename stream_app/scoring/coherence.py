@@ -1,0 +1,120 @@
+"""A bundle's coherence models: each document's score and class, and where its thread breaks."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+
+from stream_app.analysis.layout import Analysis
+from stream_app.errors import BundleError
+from stream_app.features.coherence import DISCOURSE_FILE
+from stream_app.features.coherence.describe import CoherenceFeatures
+from stream_app.features.group import Matrix
+
+from .bundle import Bundle
+from .explain import characters
+from .onnx_model import OnnxModel
+from .verdict import Span
+from .windows import Windows
+
+SETTINGS_FILE = "coherence.json"
+REGRESSOR_FILE = "coherence.onnx"
+TREE_FILE = "coherence-tree.onnx"
+TREE_FEATURE = "paper_tree_low"
+
+DISJOINTED = "disjointed"
+DECIMALS = 3
+MAX_BREAKS = 20
+# Where a window scores under this, the rubric says that the thread breaks at least once.
+UNBROKEN = 2.5
+# Log odds of belonging to the text before it, under which a sentence is a break.
+BREAK = -0.5
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """`scores` and `coherent` have an entry for each of `windows.documents`."""
+
+    scores: list[float]
+    coherent: list[bool]
+    analysis: Analysis
+    windows: Windows
+    window_features: Matrix
+    window_scores: NDArray[np.float32]
+    joints: NDArray[np.float32]
+
+    def breaks(self, place: int) -> list[Span]:
+        """The sentences of `windows.documents[place]` that least follow from those before."""
+        found = []
+        for window in range(*np.searchsorted(self.windows.owners, [place, place + 1])):
+            if self.window_scores[window] < UNBROKEN:
+                first, end = self.windows.ranges[window]
+                joints = self.joints[first:end]
+                weak = joints < BREAK
+                # An incoherent document always shows its weakest joints.
+                weak[joints.argmin()] |= not self.coherent[place] and np.isfinite(joints.min())
+                found += (first + np.flatnonzero(weak)).tolist()
+        worst = sorted(found, key=self.joints.__getitem__)[:MAX_BREAKS]
+        return [Span(*characters(self.analysis, at, at + 1), DISJOINTED) for at in sorted(worst)]
+
+
+class CoherenceModel:
+    """Keeps no state between calls, so threads share it."""
+
+    def __init__(self, bundle: Bundle, readability_names: list[str]) -> None:
+        if SETTINGS_FILE not in bundle.manifest.files:
+            raise BundleError(f"the bundle in {bundle.folder} has no coherence model")
+        self._features = CoherenceFeatures(bundle.arrays(DISCOURSE_FILE))
+        self._own = len(readability_names)
+        names = [*readability_names, *self._features.names]
+        with bundle.parsing(SETTINGS_FILE):
+            settings = orjson.loads(bundle.read(SETTINGS_FILE))
+            # A document is coherent from this score on.
+            self.threshold = float(settings["threshold"])
+            if not 1 <= self.threshold <= 3:
+                raise ValueError(f"the threshold {self.threshold} is not from 1 to 3")
+            self._regressor = _Selecting(bundle, REGRESSOR_FILE, settings["features"], names, 1)
+            self._tree = _Selecting(bundle, TREE_FILE, settings["tree_features"], names, 2)
+
+    def assess(self, analysis: Analysis, windows: Windows, readability: Matrix) -> Assessment:
+        """`readability` holds the pipeline's features of `windows`, of which there is one or more."""
+        own, joints = self._features.describe(analysis, windows.ranges)
+        features = np.hstack([readability, own])
+        window_scores = np.clip(self._regressor(features), 1, 3)
+        scores = windows.mean(window_scores)[:, 0].astype(float).round(DECIMALS)
+        coherent = (scores >= self.threshold).tolist()
+        return Assessment(
+            scores.tolist(), coherent, analysis, windows, features, window_scores[:, 0], joints
+        )
+
+    def features(self, assessment: Assessment) -> list[dict[str, float]]:
+        """Each document's coherence features, and the paper's tree's probability of "low"."""
+        means = assessment.windows.mean(assessment.window_features)
+        rows = np.column_stack([means[:, self._own :], self._tree(means)[:, 1]])
+        names = [*self._features.names, TREE_FEATURE]
+        return [dict(zip(names, row, strict=True)) for row in rows.tolist()]
+
+
+class _Selecting:
+    """An ONNX model that picks its inputs by name from the features that are computed."""
+
+    def __init__(
+        self, bundle: Bundle, file: str, wanted: list[str], names: list[str], outputs: int
+    ) -> None:
+        columns = {name: column for column, name in enumerate(names)}
+        if missing := [name for name in wanted if name not in columns]:
+            raise BundleError(
+                f"the bundle does not match its features: {file} needs {missing[0]!r}, "
+                "which is not computed; train it again"
+            )
+        self._columns = np.array([columns[name] for name in wanted], np.intp)
+        self._model = OnnxModel(bundle.read(file))
+        if self._model.inputs != len(wanted):
+            raise BundleError(f"{file} takes {self._model.inputs} features, not {len(wanted)}")
+        trial = self(np.zeros((1, len(names)), np.float32))
+        if trial.shape != (1, outputs) or not np.isfinite(trial).all():
+            raise BundleError(f"{file} does not give the {outputs} finite outputs that it should")
+
+    def __call__(self, features: Matrix) -> Matrix:
+        return self._model(features[:, self._columns])

@@ -1,0 +1,123 @@
+"""Each training stage learns what a tiny data set holds, and serving reads what it wrote."""
+
+from random import Random
+
+import numpy as np
+import pytest
+
+from model_export.coherence import links, lsa
+from model_export.coherence.examples import Example, broken_copies
+from model_export.coherence.network import Evidence
+from model_export.coherence.paper import best_threshold, precision_recall_f
+from model_export.coherence.parseval import measure_rst
+from model_export.coherence.regressor import ORDER, Regressor
+from model_export.coherence.rst import train_rst
+from model_export.coherence.treebank import RstDocument, read_tree
+from model_export.export import run_onnx
+from model_export.language.vocabulary import make_lexicon
+from stream_app.analysis.discourse.links import Link, LinkModel
+from stream_app.analysis.discourse.lsa import LsaSpace, similarities
+from stream_app.analysis.discourse.rhetoric import RELATIONS, Nucleus
+from stream_app.analysis.tokeniser import Tokeniser
+from tests.coherence.synthetic import random_model
+from tests.coherence.texts import PASSAGES
+
+TREE = """<rst><header><relations>
+<rel name="joint-list" type="multinuc"/><rel name="causal-cause" type="rst"/>
+<rel name="organization-heading" type="rst"/></relations></header><body>
+<segment id="1" parent="6" relname="organization-heading">News .</segment>
+<segment id="2" parent="6" relname="joint-list">We left</segment>
+<segment id="3" parent="2" relname="causal-cause">because it rained .</segment>
+<segment id="4" parent="6" relname="joint-list">They stayed .</segment>
+<segment id="5" parent="6" relname="joint-list">Nobody minded .</segment>
+<group id="6" type="multinuc"/></body></rst>"""
+
+
+def test_a_tree_is_binarised_to_the_right():
+    units, nodes = read_tree(TREE)
+    assert units[2] == "because it rained ."
+    assert [(*node[:3], RELATIONS[node[3]], node[4]) for node in nodes.tolist()] == [
+        (1, 2, 3, "causal", Nucleus.LEFT),
+        (3, 4, 5, "joint", Nucleus.BOTH),
+        (1, 3, 5, "joint", Nucleus.BOTH),
+        (0, 1, 5, "organization", Nucleus.RIGHT),
+    ]
+
+
+def test_the_parser_learns_a_tree_that_the_baseline_misses():
+    text = "News. We left because it rained. They stayed. Nobody minded."
+    documents = [RstDocument(text, *read_tree(TREE))] * 10
+    analyse = Tokeniser(make_lexicon(text.lower().replace(".", "").split(), {})).analyse
+    found = measure_rst(train_rst(documents, analyse), documents, documents, analyse)
+    assert found["segmenter"]["f"] == found["parser, own units"]["full"] == 1
+    assert found["right-branching, gold units"]["span"] == 0.75
+    assert found["right-branching, gold units"]["full"] == 0.5
+
+
+@pytest.mark.parametrize(
+    ("word", "stem"),
+    [
+        *[("cities", "city"), ("boxes", "box"), ("stopped", "stop"), ("meetings", "meet")],
+        *[("them", "they"), ("news", "news"), ("thing", "thing"), ("children", "child")],
+    ],
+)
+def test_stems(word, stem):
+    words = "the new city box stop meet they child meeting".split()  # noqa: SIM905
+    lexicon = make_lexicon(list(dict.fromkeys([*words, word])), {})
+    assert lexicon.words[lsa.find_stems(lexicon.ids)[lexicon.ids[word]]] == stem
+
+
+def test_lsa_relates_words_that_share_passages():
+    rng, letters = Random(0), "bcfjklmnpqrtvwz"
+    topics = [[f"{a}{b}{c}a" for c in "bcf"] for a in letters for b in letters[:8]]
+    lexicon = make_lexicon([word for topic in topics for word in topic], {})
+    passages = [" ".join(rng.sample(topic, 2)) for topic in topics * 30]
+    space = LsaSpace(lsa.train_lsa(passages, lexicon))
+    analysis = Tokeniser(lexicon).analyse(["Bbba. Bbca. Ccba."])
+    _, same, different = similarities(analysis, space.embed(analysis), 1)[:, 0]
+    assert same > 0.6 > 0.3 > different
+
+
+def test_the_order_model_learns_which_sentence_comes_next():
+    steps = ["First go.", "Second go.", "Third go.", "Fourth go.", "Last go."]
+    analyse = Tokeniser(make_lexicon([step.split()[0].lower() for step in steps], {})).analyse
+    space = LsaSpace(random_model())
+    arrays = links.train_links({"steps": [" ".join(steps)] * 3200}, analyse, space)
+    analysis = analyse([" ".join(steps), " ".join(reversed(steps))])
+    logits = LinkModel(arrays, space).link(analysis, space.embed(analysis))
+    said = logits[: Link.UNRELATED].argmax(axis=0)
+    assert said[4, :3].tolist() == [Link.NEXT, Link.SECOND_NEXT, Link.FAR_AFTER]
+    assert said[9, :3].tolist() == [Link.PREVIOUS, Link.SECOND_PREVIOUS, Link.FAR_BEFORE]
+
+
+def test_copies_keep_their_fold_and_borrow_from_other_groups():
+    clean = [Example(" ".join(parts), "mixed", str(n), 4, 3) for n, parts in enumerate(PASSAGES)]
+    copies = list(broken_copies(clean, Random(0)))
+    assert {copy.fold for copy in copies} == {4}
+    assert {"ordered", "shuffled", "spliced"} < {copy.kind for copy in copies}
+    for copy in copies:
+        own = PASSAGES[int(copy.group)]
+        kept = [sentence for sentence in own if sentence in copy.text]
+        assert (copy.text.split() == " ".join(own).split()) == (copy.kind == "ordered")
+        if copy.kind != "halves":
+            assert kept == (own if copy.kind in ("ordered", "shuffled") else [])
+
+
+def test_the_regressor_learns_from_ratings_sets_and_pairs():
+    rng, names = np.random.default_rng(0), ["rubric", "people", ORDER, "rst_joint"]
+    rows = rng.standard_normal((600, 4), np.float32) / 2
+    ratings = np.append(2 + np.sign(rows[:300, 0]), 40 + rows[300:, 1]).astype(float)
+    rows[500:] = rows[400:500] - np.float32([0, 0, 0.3, 0])
+    pairs = np.column_stack([np.arange(400, 500), np.arange(500, 600)])
+    evidence = Evidence(rows, ratings, 1.0 * (np.arange(600) < 300), [np.arange(300, 400)], pairs)
+    regressor = Regressor.fit(evidence, names)
+    probes = np.vstack([np.zeros(4), np.eye(4) / 2, -np.eye(4)[:1], 9 * np.ones(4)])
+    base, rubric, people, order, unused, poor, far = run_onnx(regressor.to_onnx(rows), probes)[:, 0]
+    assert 1 <= poor < 1.4 < 2.6 < rubric <= far <= 3
+    assert min(people, order) > base == unused
+
+
+def test_the_threshold_parts_the_classes():
+    scores, low = np.array([1.1, 1.5, 1.7, 1.9, 2.4, 2.9]), np.arange(6) < 3
+    assert 1.7 < best_threshold(scores, low) <= 1.9
+    assert precision_recall_f(scores < 1.6, low) == pytest.approx((1, 2 / 3, 0.8))
