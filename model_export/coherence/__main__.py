@@ -1,4 +1,4 @@
-"""Prints every measured table of docs/coherence.md."""
+"""Rewrites the tables of docs/coherence.md: `python -m model_export.coherence DATA`."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,9 +13,10 @@ from model_export.coherence.parseval import MEASURES, measure_rst
 from model_export.coherence.tables import coherence_tables
 from model_export.coherence.train import Experiment
 from model_export.coherence.treebank import read_treebank
+from model_export.evaluation.manual import fill
 from model_export.evaluation.metrics import Floats, correlation, pearson, share
 from model_export.evaluation.study import Settings, Study
-from model_export.evaluation.table import Cell, Table, heading
+from model_export.evaluation.table import Cell, Table
 from model_export.labelled import read_passages, set_name
 from stream_app import Scorer
 from stream_app.features.coherence import DISCOURSE_FILE
@@ -31,19 +32,19 @@ def rubric_table(experiment: Experiment, scores: Floats) -> Table:
     r = correlation(scores[mixed], experiment.ratings[mixed], experiment.groups[mixed])
     wins = share(scores[ordered] > scores[shuffled], experiment.groups[ordered])
     rows: list[list[Cell]] = [
-        ["Pearson r", r, "0.80"],
-        ["Low coherence: precision", found["low_precision"], None],
-        ["Low coherence: recall", found["low_recall"], None],
-        ["Low coherence: F", found["low_f"], "0.78"],
-        ["High coherence: F", found["high_f"], None],
-        ["AUC, clean against spliced sentences", found["spliced_auc"], "0.95"],
-        ["AUC, clean against spliced runs of 2 or 3", found["patchwork_auc"], None],
-        ["AUC, clean against one seam", found["halves_auc"], None],
-        ["Share of spliced copies called low", found["spliced_called_low"], None],
-        ["Share of clean passages called low", found["ordered_called_low"], None],
-        ["A passage outscores its shuffled sentences", wins, "80%"],
+        ["Pearson r", r],
+        ["Low coherence: precision", found["low_precision"]],
+        ["Low coherence: recall", found["low_recall"]],
+        ["Low coherence: F", found["low_f"]],
+        ["High coherence: F", found["high_f"]],
+        ["AUC, clean against spliced sentences", found["spliced_auc"]],
+        ["AUC, clean against spliced runs of 2 or 3", found["patchwork_auc"]],
+        ["AUC, clean against one seam", found["halves_auc"]],
+        ["Share of spliced copies called low", found["spliced_called_low"]],
+        ["Share of clean passages called low", found["ordered_called_low"]],
+        ["A passage outscores its shuffled sentences", wins],
     ]
-    return Table("rubric", "Model-labelled passages", ["Measure", "Result", "Target"], rows)
+    return Table("rubric", "Model-labelled passages", ["Measure", "Result"], rows)
 
 
 def people_table(experiment: Experiment, scores: Floats, data: Path, scorer: Scorer) -> Table:
@@ -61,7 +62,10 @@ def people_table(experiment: Experiment, scores: Floats, data: Path, scorer: Sco
         rows.append([name, len(texts), *figures, length_r(texts, ratings)])
     for path in (rated_file(data, name) for name in NEVER_TRAINED):
         passages = read_passages([path], require_label=False)
-        texts, ratings = [one.text for one in passages], np.array([one.coherence for one in passages])
+        texts, ratings = (
+            [one.text for one in passages],
+            np.array([one.coherence for one in passages]),
+        )
         unseen = np.array([verdict.coherence or 1 for verdict in scorer.score_batch(texts)])
         r = correlation(unseen, ratings, [passage.group for passage in passages])
         rows.append([set_name(path), len(texts), r, None, length_r(texts, ratings)])
@@ -107,7 +111,9 @@ def all_tables(data: Path, model: Path | None) -> Iterator[Table]:
     scores = experiment.cross_validate()
     yield rubric_table(experiment, scores)
     yield people_table(experiment, scores, data, scorer)
-    clean = [experiment.examples[row].text for row in np.flatnonzero(experiment.of(MIXED, "ordered"))]
+    clean = [
+        experiment.examples[row].text for row in np.flatnonzero(experiment.of(MIXED, "ordered"))
+    ]
     marks = measure_breaks(clean, pipeline)
     yield Table("breaks", "Marked breaks", [*marks], [[*marks.values()]])
     yield from paper_tables(data, scorer)
@@ -116,11 +122,15 @@ def all_tables(data: Path, model: Path | None) -> Iterator[Table]:
 
 @click.command()
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--page", type=click.Path(exists=True, path_type=Path), default="docs/coherence.md")
 @click.option("--model", type=click.Path(path_type=Path), help="By default the shipped bundle.")
-def main(data: Path, model: Path | None) -> None:
-    """Measure the coherence models on the data folder. This takes a few minutes."""
+def main(data: Path, page: Path, model: Path | None) -> None:
+    """Measure the coherence models on DATA, and put the tables into the page. It takes minutes."""
+    blocks = {}
     for table in all_tables(data, model):
-        click.echo(f"{heading(3, table.title)}\n\n{table.to_markdown()}\n")
+        click.echo(f"Measured: {table.title}", err=True)
+        blocks[table.name] = table.to_markdown()
+    page.write_text(fill(page.read_text(encoding="utf-8"), blocks), encoding="utf-8")
 
 
 if __name__ == "__main__":
