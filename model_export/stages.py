@@ -1,9 +1,12 @@
 """The slow stages of a build, each cached outside the checkout once it is done."""
 
 import hashlib
+import io
 import sys
+import zipfile
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import orjson
 from tqdm import tqdm
@@ -17,12 +20,14 @@ from model_export.language.word_vectors import train_word_vectors
 from model_export.syntax.train import train_syntax
 from stream_app.cache import cache_folder
 from stream_app.errors import ReadgateError
-from stream_app.features.coherence import DISCOURSE_FILE
 from stream_app.scoring.bundle import LEXICON, NGRAMS, SYNTAX, VECTORS, Bundle, sha256
 from stream_app.scoring.manifest import Manifest
 from stream_app.scoring.pipeline import Pipeline
 
 FOLDERS = ("corpora", "crawl", "lexicon", "mixed", "rated", "treebanks")
+_METRICS = "metrics.json"
+
+Made = tuple[dict[str, bytes], dict[str, Any]]
 
 
 class Stages:
@@ -45,6 +50,22 @@ class Stages:
             draft.replace(path)
         return path.read_bytes()
 
+    def run_files(self, name: str, make: Callable[[], Made]) -> Made:
+        """A stage that gives several files and their metrics."""
+
+        def packed() -> bytes:
+            files, metrics = make()
+            buffer = io.BytesIO()
+            with zipfile.ZipFile(buffer, "w") as archive:
+                archive.writestr(_METRICS, orjson.dumps(metrics, option=orjson.OPT_SERIALIZE_NUMPY))
+                for file, content in files.items():
+                    archive.writestr(file, content)
+            return buffer.getvalue()
+
+        with zipfile.ZipFile(io.BytesIO(self.run(f"{name}.zip", packed))) as archive:
+            files = {file: archive.read(file) for file in archive.namelist()}
+        return files, orjson.loads(files.pop(_METRICS))
+
     def analysers(self) -> Bundle:
         """A bundle that computes features, and has no regressor yet."""
         if not (self.folder / NGRAMS).exists():
@@ -60,16 +81,10 @@ class Stages:
         }.items():
             files[name] = self.run(name, train)
         pipeline = Pipeline(write_bundle(draft, files, Manifest("draft")))
-
-        def discourse() -> bytes:
-            made, metrics = train_discourse(data, lexicon, pipeline.analyse)
-            figures = orjson.dumps(metrics, option=orjson.OPT_SERIALIZE_NUMPY)
-            (self.folder / "discourse.json").write_bytes(figures)
-            return made[DISCOURSE_FILE]
-
-        files[DISCOURSE_FILE] = self.run(DISCOURSE_FILE, discourse)
-        metrics = {"discourse": orjson.loads((self.folder / "discourse.json").read_bytes())}
-        return write_bundle(draft, files, Manifest("draft", metrics=metrics))
+        made, metrics = self.run_files(
+            "discourse", lambda: train_discourse(data, lexicon, pipeline.analyse)
+        )
+        return write_bundle(draft, files | made, Manifest("draft", metrics={"discourse": metrics}))
 
 
 def announce(message: str) -> None:

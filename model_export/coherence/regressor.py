@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-import onnx
 from numpy.typing import NDArray
-from onnx import compose
 from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.pipeline import Pipeline
 
 from model_export.coherence.network import Evidence, Floats, fit_network
-from model_export.export import INPUT, OUTPUT, TOLERANCE, ExportError, run_onnx, to_onnx
+from model_export.export import INPUT, OUTPUT, to_onnx
+from model_export.joining import join
 from stream_app.features.group import Matrix
 
 TREE_SHARE = 0.35
@@ -63,11 +62,8 @@ class Regressor:
 
     def to_onnx(self, rows: Matrix) -> bytes:
         """One graph that does what `predict` does, checked on these rows."""
-        parts = [
-            compose.add_prefix(onnx.load_from_string(to_onnx(part, rows)), prefix)
-            for part, prefix in ((self.trees, "trees_"), (self.network, "network_"))
-        ]
-        head = onnx.parser.parse_graph(f"""
+        parts = {"trees": to_onnx(self.trees, rows), "network": to_onnx(self.network, rows)}
+        head = f"""
             coherence (float[N, {rows.shape[1]}] {INPUT}) => (float[N, 1] {OUTPUT})
             <float zero = {{0}}, float one = {{1}}, float two = {{2}},
              float tree_share = {{{TREE_SHARE}}}, float network_share = {{{1 - TREE_SHARE}}},
@@ -96,24 +92,8 @@ class Regressor:
                 top = Mul(eased, shoulder)
                 {OUTPUT} = Add(under, top)
             }}
-        """)
-        # The two models go after the nodes that feed them, and before those that read them.
-        for part in parts:
-            for place, node in enumerate(part.graph.node, start=len(parts)):
-                head.node.insert(place, node)
-            head.initializer.extend(part.graph.initializer)
-        versions: dict[str, int] = {}
-        for opset in (opset for part in parts for opset in part.opset_import):
-            versions[opset.domain] = max(opset.version, versions.get(opset.domain, 0))
-        exported = onnx.helper.make_model(
-            head,
-            opset_imports=[onnx.helper.make_opsetid(*opset) for opset in versions.items()],
-            ir_version=parts[0].ir_version,
-        ).SerializeToString()
-        gap = np.abs(run_onnx(exported, rows)[:, 0] - self.predict(rows)).max()
-        if not gap <= TOLERANCE:
-            raise ExportError(f"the exported coherence regressor is off by up to {gap:.3g}")
-        return exported
+        """
+        return join(parts, head, rows, self.predict(rows))
 
 
 def _fit_trees(evidence: Evidence, columns: NDArray[np.bool_], seed: int) -> GradientBoostingRegressor:

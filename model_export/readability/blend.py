@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-import onnx
 from numpy.typing import NDArray
-from onnx import compose
 from sklearn.ensemble import GradientBoostingRegressor
 
-from model_export.export import INPUT, OUTPUT, TOLERANCE, ExportError, run_onnx, to_onnx
+from model_export.export import INPUT, OUTPUT, to_onnx
+from model_export.joining import join
 from model_export.learners import Floats, Learner, Network
 from stream_app.features.group import Matrix
 
@@ -28,7 +27,6 @@ class Blend:
     natural: Learner
     trees: GradientBoostingRegressor
     wary: Learner
-    offset: float = 0.0
 
     @classmethod
     def fit(cls, training: TrainingSet, chosen: NDArray[np.bool_], seed: int = 0) -> Self:
@@ -53,21 +51,20 @@ class Blend:
         real = (1 - TREE_SHARE) * self.natural.predict(rows) + TREE_SHARE * self.trees.predict(rows)
         wary = self.wary.predict(rows)
         alarm = (1 + np.tanh((ALARM - wary) * SHARPNESS / 2)) / 2
-        return real + (WARY_SHARE + (1 - WARY_SHARE) * alarm) * (wary - real) + self.offset
+        return real + (WARY_SHARE + (1 - WARY_SHARE) * alarm) * (wary - real)
 
     def to_onnx(self, rows: Matrix) -> bytes:
         """One graph that does what `predict` does, checked on these rows."""
-        parts = [
-            compose.add_prefix(onnx.load_from_string(to_onnx(getattr(self, name), rows)), f"{name}_")
-            for name in ("natural", "trees", "wary")
-        ]
-        head = onnx.parser.parse_graph(f"""
+        parts = {name: to_onnx(part, rows) for name, part in vars(self).items()}
+        head = f"""
             readability (float[N, {rows.shape[1]}] {INPUT}) => (float[N, 1] {OUTPUT})
             <float tree_share = {{{TREE_SHARE}}}, float natural_share = {{{1 - TREE_SHARE}}},
              float wary_share = {{{WARY_SHARE}}}, float rest = {{{1 - WARY_SHARE}}},
-             float alarm_at = {{{ALARM}}}, float sharpness = {{{SHARPNESS}}},
-             float offset = {{{self.offset:.6f}}}>
+             float alarm_at = {{{ALARM}}}, float sharpness = {{{SHARPNESS}}}>
             {{
+                natural_{INPUT} = Identity({INPUT})
+                trees_{INPUT} = Identity({INPUT})
+                wary_{INPUT} = Identity({INPUT})
                 by_network = Mul(natural_{OUTPUT}, natural_share)
                 by_trees = Mul(trees_{OUTPUT}, tree_share)
                 real = Add(by_network, by_trees)
@@ -78,10 +75,6 @@ class Blend:
                 say = Add(extra, wary_share)
                 gap = Sub(wary_{OUTPUT}, real)
                 shift = Mul(gap, say)
-                {OUTPUT} = Sum(real, shift, offset)
-            }}""")
-        exported = join(parts, head).SerializeToString()
-        gap = np.abs(run_onnx(exported, rows)[:, 0] - self.predict(rows)).max()
-        if not gap <= 2 * TOLERANCE:
-            raise ExportError(f"the blended ONNX model differs from its parts by up to {gap:.3g}")
-        return exported
+                {OUTPUT} = Add(real, shift)
+            }}"""
+        return join(parts, head, rows, self.predict(rows))

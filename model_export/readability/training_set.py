@@ -1,7 +1,8 @@
 """Examples with their features."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -41,8 +42,9 @@ class TrainingSet:
             ),
         )
 
-    def with_rows(self, rows: Matrix) -> Self:
-        return replace(self, rows=rows)
+    def select(self, chosen: NDArray[np.bool_]) -> Self:
+        examples, *arrays = vars(self).values()
+        return type(self)(list(compress(examples, chosen)), *(array[chosen] for array in arrays))
 
     @property
     def wrecked(self) -> NDArray[np.bool_]:

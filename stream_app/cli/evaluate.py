@@ -1,6 +1,5 @@
 """`readgate evaluate`: the paper's tables for any labelled file."""
 
-import importlib.util
 from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,7 +10,7 @@ from stream_app.cli.document_options import files_argument
 from stream_app.cli.options import option
 from stream_app.cli.printable import printable
 from stream_app.cli.scoring_options import scoring_options
-from stream_app.errors import ReadgateError
+from stream_app.cli.training_extra import require_training_extra
 
 if TYPE_CHECKING:
     from stream_app import Scorer
@@ -61,8 +60,7 @@ def evaluate(
 
     Each file is measured on its own, since rating scales differ between sets.
     """
-    if importlib.util.find_spec("sklearn") is None:
-        raise ReadgateError("evaluate needs the training extra: pip install 'readgate[train]'")
+    require_training_extra("evaluate")
     from model_export.evaluation import report
     from model_export.evaluation.study import Settings, Study
     from model_export.learners import LEARNERS

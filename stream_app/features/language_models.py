@@ -1,6 +1,6 @@
 """Section 5.2 of Kate et al.: document probability, perplexities and posterior perplexities."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -14,7 +14,9 @@ _STEP = 1 / int(STEPS_PER_DECADE)
 class LanguageModelFeatures:
     """Perplexities are given as log10. Each sentence's end counts as a token."""
 
-    def __init__(self, genres: Sequence[str]) -> None:
+    def __init__(self, genres: Sequence[str], added: Collection[str] = ()) -> None:
+        # Added genres stay out of the posteriors' sum, so that they change no other feature.
+        self._summed = np.array([genre not in added for genre in genres])
         self.names = (
             "normalised_probability",
             *(f"perplexity_{genre}" for genre in genres),
@@ -32,4 +34,4 @@ class LanguageModelFeatures:
         models = costs.shape[1]
         out[:, 0] = 1 / perplexities[:, 0]
         out[:, 1 : 1 + models] = logarithms
-        out[:, 1 + models :] = perplexities / perplexities.sum(axis=1, keepdims=True)
+        out[:, 1 + models :] = perplexities / perplexities[:, self._summed].sum(axis=1)[:, None]

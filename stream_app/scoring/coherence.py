@@ -14,7 +14,7 @@ from stream_app.features.group import Matrix
 
 from .bundle import Bundle
 from .explain import characters
-from .onnx_model import OnnxModel
+from .named_inputs import NamedInputs
 from .verdict import Span
 from .windows import Windows
 
@@ -74,8 +74,8 @@ class CoherenceModel:
             self.threshold = float(settings["threshold"])
             if not 1 <= self.threshold <= 3:
                 raise ValueError(f"the threshold {self.threshold} is not from 1 to 3")
-            self._regressor = _Selecting(bundle, REGRESSOR_FILE, settings["features"], names, 1)
-            self._tree = _Selecting(bundle, TREE_FILE, settings["tree_features"], names, 2)
+            self._regressor = NamedInputs(bundle, REGRESSOR_FILE, settings["features"], names, 1)
+            self._tree = NamedInputs(bundle, TREE_FILE, settings["tree_features"], names, 2)
 
     def assess(self, analysis: Analysis, windows: Windows, readability: Matrix) -> Assessment:
         """`readability` holds the pipeline's features of `windows`, of which there is one or more."""
@@ -94,27 +94,3 @@ class CoherenceModel:
         rows = np.column_stack([means[:, self._own :], self._tree(means)[:, 1]])
         names = [*self._features.names, TREE_FEATURE]
         return [dict(zip(names, row, strict=True)) for row in rows.tolist()]
-
-
-class _Selecting:
-    """An ONNX model that picks its inputs by name from the features that are computed."""
-
-    def __init__(
-        self, bundle: Bundle, file: str, wanted: list[str], names: list[str], outputs: int
-    ) -> None:
-        columns = {name: column for column, name in enumerate(names)}
-        if missing := [name for name in wanted if name not in columns]:
-            raise BundleError(
-                f"the bundle does not match its features: {file} needs {missing[0]!r}, "
-                "which is not computed; train it again"
-            )
-        self._columns = np.array([columns[name] for name in wanted], np.intp)
-        self._model = OnnxModel(bundle.read(file))
-        if self._model.inputs != len(wanted):
-            raise BundleError(f"{file} takes {self._model.inputs} features, not {len(wanted)}")
-        trial = self(np.zeros((1, len(names)), np.float32))
-        if trial.shape != (1, outputs) or not np.isfinite(trial).all():
-            raise BundleError(f"{file} does not give the {outputs} finite outputs that it should")
-
-    def __call__(self, features: Matrix) -> Matrix:
-        return self._model(features[:, self._columns])

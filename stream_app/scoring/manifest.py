@@ -18,7 +18,10 @@ class Manifest:
     # The regressors' inputs in order: of the fast profile, and of the full one if it has it.
     features: list[str] = field(default_factory=list)
     full_features: list[str] = field(default_factory=list)
-    defects: list[str] = field(default_factory=list)  # the reason classifier's outputs
+    # The reason classifier's inputs and outputs.
+    defect_features: list[str] = field(default_factory=list)
+    defects: list[str] = field(default_factory=list)
+    added_genres: list[str] = field(default_factory=list)  # language models of the user's text
     files: dict[str, str] = field(default_factory=dict)  # name to SHA-256
     trained_on: dict[str, str] = field(default_factory=dict)  # labelled file to SHA-256
     sources: list[dict[str, str]] = field(default_factory=list)
@@ -61,7 +64,9 @@ _CHECKS = {
     ),
     "features": _is_names,
     "full_features": _is_names,
+    "defect_features": _is_names,
     "defects": _is_names,
+    "added_genres": _is_names,
     "files": _is_table,
     "trained_on": _is_table,
     "sources": lambda value: isinstance(value, list),

@@ -54,12 +54,14 @@ class Pipeline:
             genres, top_words = read_genres(arrays)
             if len(top_words) != len(lexicon.words):
                 raise BundleError("the bundle's n-grams and its lexicon differ in vocabulary")
+            if not set(bundle.manifest.added_genres) <= set(genres[1:]):
+                raise BundleError("the bundle's manifest names added genres that it does not hold")
             ngrams = self._ngram_engine(engine, genres)
         with bundle.parsing(SYNTAX):
             syntax = bundle.arrays(SYNTAX)
             self.stages = (ngrams, Syntax(syntax, lexicon), ErrorFinder(syntax, lexicon))
             self.groups: list[FeatureGroup] = [
-                LanguageModelFeatures(genres),
+                LanguageModelFeatures(genres, bundle.manifest.added_genres),
                 LexicalFeatures(genres, top_words, lexicon.words),
                 FluencyFeatures(),
                 SurfaceFeatures(),

@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from stream_app.analysis.layout import Analysis
+from stream_app.errors import BundleError
 from stream_app.features.group import Matrix
 from stream_app.features.screening import REASONS, screen
 
@@ -181,6 +182,9 @@ class Scorer:
 
 
 @lru_cache(maxsize=2)
-def _reload(settings: Settings, _version: str) -> Scorer:
+def _reload(settings: Settings, version: str) -> Scorer:
     """A pool sends its scorer with every task; each process loads it once."""
-    return Scorer(settings)
+    scorer = Scorer(settings)
+    if scorer.version != version:
+        raise BundleError(f"the bundle changed from {version} to {scorer.version} while in use")
+    return scorer

@@ -7,6 +7,7 @@ import click
 import pytest
 
 import stream_app
+from model_export.model_card import recorded_tables
 from stream_app.cli.main import COMMANDS, main
 from stream_app.features.screening import REASONS
 from tests.project.checkout import ROOT
@@ -51,3 +52,9 @@ def test_links_between_pages_lead_somewhere():
         if not (page.parent / target).exists()
     ]
     assert broken == []
+
+
+def test_the_model_card_shows_the_shipped_bundles_figures():
+    tables = recorded_tables(stream_app.Scorer.load().manifest)
+    card = _PAGES["model-card.md"]
+    assert [table.name for table in tables if table.to_markdown() not in card] == []

@@ -1,13 +1,13 @@
 """Fetches Apache Kafka's jars with Maven, once."""
 
 import hashlib
-import os
 import shutil
 import subprocess
 import tempfile
 from contextlib import suppress
 from pathlib import Path
 
+from stream_app.cache import cache_folder
 from stream_app.errors import ReadgateError
 
 _POM = Path(__file__).with_name("pom.xml")
@@ -40,5 +40,4 @@ def class_path() -> str:
 
 
 def _jar_folder() -> Path:
-    cache = Path(os.environ.get("READGATE_CACHE_DIR") or Path.home() / ".cache" / "readgate")
-    return cache / f"kafka-{hashlib.sha256(_POM.read_bytes()).hexdigest()[:12]}"
+    return cache_folder() / f"kafka-{hashlib.sha256(_POM.read_bytes()).hexdigest()[:12]}"

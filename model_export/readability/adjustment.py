@@ -1,0 +1,58 @@
+"""The last step of a regressor: an offset, and in the full profile the deep parser's correction."""
+
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+from sklearn.linear_model import Ridge
+
+from model_export.evaluation.score_tables import GOOD
+from model_export.export import INPUT, OUTPUT, run_onnx
+from model_export.joining import join
+from model_export.learners import Floats
+from stream_app.features.group import Matrix
+
+THRESHOLD = 3.0
+# The share of good texts that the offset is chosen to keep.
+KEEP = 0.983
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    """Adds a linear function of the features that follow the regressor's own, if there are any."""
+
+    offset: float
+    weights: Floats = field(default_factory=lambda: np.zeros(0))
+
+    @classmethod
+    def fit(cls, scores: Floats, further: Matrix, labels: Floats) -> Self:
+        """`scores` come from regressors that did not see their texts; NaN is a text without one."""
+        weights, known = np.zeros(further.shape[1]), ~np.isnan(scores)
+        if len(weights):
+            spread = further[known].std(axis=0) + 1e-6
+            fitted = Ridge(alpha=known.sum() / 4).fit(further[known] / spread, (labels - scores)[known])
+            weights = fitted.coef_ / spread
+        good = np.nan_to_num(scores + further @ weights)[labels >= GOOD]
+        return cls(THRESHOLD - float(np.quantile(good, 1 - KEEP)), weights)
+
+    def apply(self, scores: Floats, further: Matrix) -> Floats:
+        return scores + further @ self.weights + self.offset
+
+    def to_onnx(self, regressor: bytes, rows: Matrix) -> bytes:
+        """`rows` hold the regressor's features and then the further ones."""
+        width, further = rows.shape[1], len(self.weights)
+        own = width - further
+        values, body = f"float offset = {{{self.offset:.6f}}}", f"own_{INPUT} = Identity({INPUT})"
+        if further:
+            values += f""", int64[2] sizes = {{{own}, {further}}},
+                float[{further}, 1] weights = {{{", ".join(f"{w:.8f}" for w in self.weights)}}}"""
+            body = f"""own_{INPUT}, further = Split<axis = 1>({INPUT}, sizes)
+                shift = Gemm(further, weights, offset)"""
+        head = f"""
+            adjusted (float[N, {width}] {INPUT}) => (float[N, 1] {OUTPUT}) <{values}>
+            {{
+                {body}
+                {OUTPUT} = Add(own_{OUTPUT}, {"shift" if further else "offset"})
+            }}"""
+        expected = self.apply(run_onnx(regressor, rows[:, :own])[:, 0], rows[:, own:])
+        return join({"own": regressor}, head, rows, expected)

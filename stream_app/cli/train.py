@@ -1,0 +1,129 @@
+"""`readgate train`: a bundle fitted on the user's ratings, or rebuilt from the data folder."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from stream_app.cli.options import Number, option
+from stream_app.cli.printable import printable
+from stream_app.cli.training_extra import require_training_extra
+from stream_app.documents import MessageReader, read_rows
+
+if TYPE_CHECKING:
+    from stream_app.scoring.bundle import Bundle
+
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+@click.command()
+@click.argument("files", nargs=-1, metavar="[FILE...]")
+@option("--output", type=_FOLDER, metavar="DIR", required=True, help="Where the bundle goes.")
+@option("--data", type=_FOLDER, metavar="DIR", help="Rebuild everything from this data folder.")
+@option("--model", type=_FOLDER, metavar="DIR", help="The bundle to start from, if not the shipped.")
+@option("--learner", metavar="NAME", help="The regressor. For FILE, boosted-trees by default.")
+@option(
+    "--profile",
+    type=click.Choice(["fast", "full"]),
+    default="fast",
+    help="'full' also fits a regressor with the deep parser.",
+)
+@option(
+    "--add-genre",
+    metavar="NAME=PATH",
+    multiple=True,
+    help="Add a language model of the text in a file or folder. Needs lmplz.",
+)
+@option("--threshold", type=Number(1, 5), help="The new bundle's. By default that of --model.")
+@option("--text-field", metavar="PATH", help="Dotted path of the text.")
+@option("--label-field", metavar="PATH", default="readability", help="The rating, from 1 to 5.")
+@option("--group-field", metavar="PATH", default="group", help="Rows that share a fold.")
+@option("--seed", type=click.IntRange(0, 2**31 - 1), default=0, help="Seed of every random step.")
+def train(
+    *, files: tuple[str, ...], output: Path, data: Path | None, learner: str | None, **options: Any
+) -> None:
+    """Fit a model bundle on rated documents, reusing the shipped language models and parsers.
+
+    With --data in place of FILE, rebuild the shipped bundle from its data.
+    """
+    if bool(files) == (data is not None):
+        raise click.UsageError("Give either files of rated documents, or --data.")
+    require_training_extra("train")
+    from model_export.build import build_bundle
+    from model_export.bundling import check_destination
+    from model_export.learners import make_learner
+
+    check_destination(output)
+    if learner is not None:
+        make_learner(learner)
+    if data is None:
+        bundle = _refit(files, output, learner, **options)
+    else:
+        _refuse_typed(options)
+        bundle = build_bundle(data, output, learner)
+    click.echo(printable(f"Wrote bundle {bundle.manifest.version} to {output}"))
+    for profile in "fast", "full":
+        if figures := bundle.manifest.metrics.get(profile):
+            click.echo(
+                f"{profile}: r = {figures['pearson']:.3f}, cross-validated on "
+                f"{figures['texts']:,} texts"
+            )
+
+
+def _refit(
+    files: tuple[str, ...],
+    output: Path,
+    learner: str | None,
+    *,
+    model: Path | None,
+    profile: str,
+    add_genre: tuple[str, ...],
+    threshold: float | None,
+    seed: int,
+    **fields: Any,
+) -> "Bundle":
+    from model_export import refit
+    from model_export.bundling import write_bundle
+    from model_export.labelled import read_passages
+    from stream_app.scoring.bundle import Bundle, sha256
+
+    genres = _genres(add_genre)
+    passages, base = read_passages(files, **fields), Bundle.open(model)
+    draft = refit.draft_from(base, genres)
+    draft = refit.fit_regressors(draft, passages, learner or refit.DEFAULT_LEARNER, profile, seed)
+    checksums = {path.name: sha256(path) for path in map(Path, files) if path.is_file()}
+    manifest = replace(
+        draft.manifest,
+        threshold=threshold or base.manifest.threshold,
+        trained_on=base.manifest.trained_on | checksums,
+    )
+    return write_bundle(output, draft.files, manifest)
+
+
+def _genres(settings: tuple[str, ...]) -> dict[str, Iterator[str]]:
+    paths: dict[str, list[str]] = {}
+    for setting in settings:
+        name, _, path = setting.partition("=")
+        if not path or not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name):
+            raise click.BadParameter(
+                f"{setting!r} is not NAME=PATH, with a name of a-z, digits and _.",
+                param_hint="--add-genre",
+            )
+        paths.setdefault(name, []).append(path)
+    return {name: _texts(own) for name, own in paths.items()}
+
+
+def _texts(paths: list[str]) -> Iterator[str]:
+    rows = read_rows(paths, MessageReader())
+    return (row["text"] for row in rows if isinstance(row.get("text"), str))
+
+
+def _refuse_typed(options: dict[str, Any]) -> None:
+    """A variable or a shared settings file may hold these for other commands."""
+    context = click.get_current_context()
+    for name in options:
+        if context.get_parameter_source(name) is click.core.ParameterSource.COMMANDLINE:
+            raise click.UsageError(f"--{name.replace('_', '-')} does not go with --data.")

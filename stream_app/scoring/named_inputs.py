@@ -1,0 +1,36 @@
+"""An ONNX model of a bundle that picks its inputs by name from the features that are computed."""
+
+import numpy as np
+
+from stream_app.errors import BundleError
+from stream_app.features.group import Matrix
+
+from .bundle import Bundle
+from .onnx_model import OnnxModel
+
+
+class NamedInputs:
+    def __init__(
+        self, bundle: Bundle, file: str, wanted: list[str], names: list[str], outputs: int
+    ) -> None:
+        columns = {name: column for column, name in enumerate(names)}
+        if missing := [name for name in wanted if name not in columns]:
+            raise BundleError(
+                f"the bundle does not match its features: {file} needs {missing[0]!r}, "
+                "which is not computed; train it again"
+            )
+        self._columns: slice | list[int] = (
+            slice(None) if wanted == names else [columns[name] for name in wanted]
+        )
+        self._model = OnnxModel(bundle.read(file))
+        if self._model.inputs != len(wanted):
+            raise BundleError(
+                f"the bundle does not match its features: {file} takes {self._model.inputs}, "
+                f"not {len(wanted)}"
+            )
+        trial = self(np.zeros((1, len(names)), np.float32))
+        if trial.shape != (1, outputs) or not np.isfinite(trial).all():
+            raise BundleError(f"{file} does not give the {outputs} finite outputs that it should")
+
+    def __call__(self, features: Matrix) -> Matrix:
+        return self._model(features[:, self._columns])

@@ -1,0 +1,83 @@
+"""The parts of the shipped readability model, on made-up features."""
+
+import numpy as np
+import pytest
+
+from model_export.export import ExportError, run_onnx, to_onnx
+from model_export.joining import join
+from model_export.learners import make_learner
+from model_export.readability.adjustment import KEEP, THRESHOLD, Adjustment
+from model_export.readability.blend import Blend
+from model_export.readability.examples import Example, damaged, reformatted
+from model_export.readability.figures import agreement
+from model_export.readability.reasons import DEFECTS, fit_reasons
+from model_export.readability.training_set import TrainingSet
+from tests.scoring.prose import MORE, PARAGRAPHS
+
+
+@pytest.fixture(scope="module")
+def training():
+    """Feature 0 is the quality of real text. Feature 1 marks the copies that were wrecked."""
+    rows = np.random.default_rng(0).random((3000, 4), dtype=np.float32)
+    wrecked = rows[:, 1] > 0.8
+    scores = np.where(wrecked, 1.5, 3 + 2 * rows[:, 0]).astype(float)
+    kinds = np.where(wrecked, "shuffled_words", "mixed")
+    examples = [
+        Example("", score, ("salad",) * bad, "", kind)
+        for score, bad, kind in zip(scores, wrecked.tolist(), kinds, strict=True)
+    ]
+    everything = np.ones(len(rows), bool)
+    return TrainingSet(examples, rows, everything, scores, everything * 1.0, kinds, kinds)
+
+
+def test_the_blend_follows_real_text_until_it_sees_damage(training):
+    blend = Blend.fit(training, training.scorable)
+    probes = np.array([[0.1, 0.3, 0.5, 0.5], [0.9, 0.3, 0.5, 0.5], [0.9, 0.95, 0.5, 0.5]], "f4")
+    scores = run_onnx(blend.to_onnx(training.rows), probes)[:, 0]
+    assert scores == pytest.approx([3.2, 4.8, 1.5], abs=0.4)
+    assert blend.natural.predict(probes)[2] > 4
+
+
+def test_reasons_name_the_defect_that_a_feature_marks(training):
+    model = fit_reasons(training, training.scorable)
+    chances = run_onnx(to_onnx(model, training.rows), [[0.9, 0.98, 0.5, 0.5], [0.9, 0.2, 0.5, 0.5]])
+    assert DEFECTS[chances[0].argmax()] == "salad"
+    assert chances[0].max() > 0.5 > chances[1].max()
+
+
+@pytest.mark.parametrize("further", [0, 2])
+def test_an_adjustment_keeps_the_stated_share_of_good_texts(training, further):
+    own = 4 - further
+    rows, labels = training.rows, 3.5 + training.rows[:, 0] + 0.5 * training.rows[:, 3]
+    model = make_learner("linear").fit(rows[:, :own], 5 * rows[:, 0])
+    adjustment = Adjustment.fit(model.predict(rows[:, :own]), rows[:, own:], labels)
+    scores = run_onnx(adjustment.to_onnx(to_onnx(model, rows[:, :own]), rows), rows)[:, 0]
+    assert (scores >= THRESHOLD).mean() == pytest.approx(KEEP, abs=0.002)
+    assert len(adjustment.weights) == further
+    assert all(adjustment.weights[1:] > 0.2)
+
+
+def test_a_joined_graph_that_computes_something_else_is_refused(training):
+    rows = training.rows
+    model = make_learner("linear").fit(rows, training.scores)
+    head = """wrong (float[N, 4] features) => (float[N, 1] prediction) {
+        own_features = Identity(features)
+        prediction = Neg(own_prediction)
+    }"""
+    with pytest.raises(ExportError, match="wrong model is off"):
+        join({"own": to_onnx(model, rows)}, head, rows, model.predict(rows))
+
+
+def test_copies_stay_in_their_sources_group_and_never_outscore_it():
+    sources = [Example(text, 4.5, (), f"page{n}", "mixed") for n, text in enumerate(PARAGRAPHS)]
+    copies = [*damaged(sources, [MORE], 3, seed=0), *reformatted(sources, [MORE], 1, seed=0)]
+    assert {copy.group for copy in copies} == {"page0", "page1", "page2"}
+    assert max(copy.score for copy in copies) == 4.5
+    assert {copy.score for copy in copies if copy.kind == "shuffled_words"} == {1.5}
+
+
+def test_a_text_without_a_score_counts_as_rejected():
+    scores, labels = np.array([4.0, np.nan, 2.0, np.nan, 3.0]), np.array([5, 4, 2, 1, 2.0])
+    figures = agreement(scores, labels, np.arange(5))
+    assert (figures["kept"], figures["caught"]) == pytest.approx((1 / 2, 2 / 3))
+    assert figures["pearson"] == pytest.approx(np.corrcoef([4, 2, 3], [5, 2, 2])[0, 1])
