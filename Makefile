@@ -73,11 +73,13 @@ fuzz: install-dev ## Fuzz the compiled core and the bundle loader under AddressS
 lmplz: install ## Build KenLM's estimator into the cache (needs CMake and Boost)
 	$(PY) -m model_export.language.lmplz
 
-model: install-dev ## Rebuild the shipped bundle from DATA (needs lmplz)
+model: install-dev ## Rebuild the shipped bundle from DATA (needs lmplz and Link Grammar)
 	$(BIN)/readgate train --data $(DATA) --output stream_app/model $(ARGS)
 
-evaluation: install-dev ## Rewrite the tables of docs/evaluation.md from DATA
-	$(PY) -m model_export.evaluation.manual $(DATA) $(ARGS)
+evaluation: install-dev ## Rewrite the tables of the model card, evaluation and coherence pages
+	$(PY) -m model_export.model_card $(DATA)
+	$(PY) -m model_export.evaluation.manual $(DATA)
+	$(PY) -m model_export.coherence $(DATA)
 
 dist: $(VENV)/.dev ## Build the source distribution, and a wheel from it, into dist/
 	$(PY) -m build $(ARGS)

@@ -13,7 +13,19 @@ MAX_SPANS = 5
 MAX_ERRORS = 50
 
 
-def worst_spans(scored: SentenceScores, document: int, bar: float, rejected: bool) -> list[Span]:
+def worst_spans(scored: SentenceScores, rejected: dict[int, bool], bar: float) -> list[list[Span]]:
+    """The spans of each document in `rejected`, which says whether that document was."""
+    found = [_worst_stretches(scored, *document, bar) for document in rejected.items()]
+    defects = iter(scored.likeliest_defects([stretch for own in found for stretch in own]))
+    return [
+        [Span(*characters(scored.analysis, *stretch), next(defects)) for stretch in own]
+        for own in found
+    ]
+
+
+def _worst_stretches(
+    scored: SentenceScores, document: int, rejected: bool, bar: float
+) -> list[tuple[int, int]]:
     """Stretches of sentences under `bar`, in text order. A rejected document has at least one."""
     first, end = scored.analysis.documents[document]
     scores = scored.scores[first:end]
@@ -26,11 +38,7 @@ def worst_spans(scored: SentenceScores, document: int, bar: float, rejected: boo
         stretches += zip([start, *cuts], [*cuts, stop], strict=True)
     harm = (bar - scores) * np.sqrt(scored.tokens[first:end])
     stretches.sort(key=lambda stretch: -harm[slice(*stretch)].sum())
-    return [
-        Span(*characters(scored.analysis, first + start, first + stop), reason)
-        for start, stop in sorted(stretches[:MAX_SPANS])
-        for reason in scored.reasons(first + start, first + stop)[:1]
-    ]
+    return [(first + start, first + stop) for start, stop in sorted(stretches[:MAX_SPANS])]
 
 
 def error_spans(analysis: Analysis, document: int) -> list[Span]:

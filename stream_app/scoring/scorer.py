@@ -37,6 +37,11 @@ class Scorer:
         self.threshold = settings.threshold or bundle.manifest.threshold
         self._pipeline = Pipeline(bundle, settings.engine, settings.profile)
         self._model = ReadabilityModel(bundle, settings.profile, self._pipeline.names)
+        self._for_sentences = self._pipeline, self._model
+        if settings.profile == "full" and (settings.explain or settings.salvage):
+            # The deep parser's work is capped by window, and spans look at every sentence.
+            fast = Pipeline(bundle)
+            self._for_sentences = fast, ReadabilityModel(bundle, "fast", fast.names)
         self._coherence = None
         if settings.coherence:
             # Imported here, so that it costs nothing without the flag.
@@ -150,18 +155,23 @@ class Scorer:
             for verdict, row in zip(verdicts, cut.mean(features).tolist(), strict=True):
                 verdict.features = dict(zip(self._pipeline.names, row, strict=True))
         if settings.explain or settings.salvage:
-            sentences = SentenceScores(analysis, self._pipeline, self._model)
-            for document, verdict in documents:
-                if settings.explain:
-                    rejected = verdict.route == "unreadable"
-                    verdict.spans = worst_spans(sentences, document, self.threshold, rejected)
-                if settings.salvage:
-                    verdict.readable_spans = readable_spans(sentences, document, self.threshold)
+            self._add_spans(dict(documents), analysis)
         if settings.coherence:
             self._add_coherence(verdicts, analysis, cut, features)
         if self._user_model:
             for document, verdict in documents:
                 self._user_model.judge(verdict, analysis.texts[document])
+
+    def _add_spans(self, verdicts: dict[int, Verdict], analysis: Analysis) -> None:
+        sentences = SentenceScores(analysis, *self._for_sentences)
+        if self._settings.explain:
+            rejected = {at: verdict.route == "unreadable" for at, verdict in verdicts.items()}
+            found = worst_spans(sentences, rejected, self.threshold)
+            for verdict, spans in zip(verdicts.values(), found, strict=True):
+                verdict.spans = spans
+        if self._settings.salvage:
+            for document, verdict in verdicts.items():
+                verdict.readable_spans = readable_spans(sentences, document, self.threshold)
 
     def _add_coherence(
         self, verdicts: list[Verdict], analysis: Analysis, cut: Windows, features: Matrix

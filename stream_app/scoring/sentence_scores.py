@@ -23,6 +23,9 @@ class SentenceScores:
             features = pipeline.features(analysis, ranges[at : at + _CHUNK])
             self.scores[at : at + _CHUNK] = model.scores(features)[:, 0]
 
-    def reasons(self, first: int, end: int) -> list[str]:
-        features = self._pipeline.features(self.analysis, np.array([[first, end]], dtype=np.int32))
-        return self._model.reasons(self._model.defect_chances(features)[0].tolist())
+    def likeliest_defects(self, stretches: list[tuple[int, int]]) -> list[str]:
+        """Ask once a batch: each call costs a pass over all of its sentences."""
+        if not stretches:
+            return []
+        features = self._pipeline.features(self.analysis, np.array(stretches, dtype=np.int32))
+        return [self._model.reasons(row)[0] for row in self._model.defect_chances(features).tolist()]
