@@ -30,7 +30,9 @@ def main(files: tuple[str, ...]) -> None:
         if scorer.score(row["text"]).route != "readable":
             continue
         texts = {
-            "All visible text": extract_plain_text(row["html"], list_bullets=False, alt_texts=False),
+            "All visible text": extract_plain_text(
+                row["html"], list_bullets=False, alt_texts=False
+            ),
             "Extracted main text": getattr(reader.read_record({"html": row["html"]}), "text", ""),
         }
         for name, text in texts.items():

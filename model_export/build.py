@@ -26,7 +26,9 @@ def build_bundle(data: Path, output: Path, learner: str | None = None) -> Bundle
     readability, metrics = stages.run_files(
         f"readability-{learner or 'blend'}", lambda: train_readability(data, fast, full, learner)
     )
-    coherence, coherence_metrics = stages.run_files("coherence", lambda: train_coherence(data, fast))
+    coherence, coherence_metrics = stages.run_files(
+        "coherence", lambda: train_coherence(data, fast)
+    )
     files = {name: draft.read(name) for name in draft.manifest.files} | readability | coherence
     files[SCOWL_NOTICE] = (data / "lexicon" / SCOWL_NOTICE).read_bytes()
     manifest = Manifest(

@@ -22,9 +22,10 @@ def npz_bytes(arrays: Mapping[str, NDArray[Any]]) -> bytes:
 
 
 def check_destination(folder: Path) -> None:
-    if folder.exists() and not (folder / MANIFEST).is_file():
-        if not folder.is_dir() or any(folder.iterdir()):
-            raise ReadgateError(f"{folder} exists and is not a bundle; choose a new or empty folder")
+    if not folder.exists() or (folder / MANIFEST).is_file():
+        return
+    if not folder.is_dir() or any(folder.iterdir()):
+        raise ReadgateError(f"{folder} exists and is not a bundle; choose a new or empty folder")
 
 
 def write_bundle(folder: Path, files: Mapping[str, bytes], manifest: Manifest) -> Bundle:

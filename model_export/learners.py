@@ -181,7 +181,10 @@ def _averaged(members: list[MLPRegressor], centre: float) -> MLPRegressor:
     merged = members[0]
     first, middle, last = zip(*(member.coefs_ for member in members), strict=True)
     *hidden, output = zip(*(member.intercepts_ for member in members), strict=True)
-    merged.intercepts_ = [*map(np.concatenate, hidden), np.mean(output, axis=0) + np.float32(centre)]
+    merged.intercepts_ = [
+        *map(np.concatenate, hidden),
+        np.mean(output, axis=0) + np.float32(centre),
+    ]
     layers = np.hstack(first), block_diag(*middle), np.vstack(last) / len(members)
     # Weight decay leaves dead units with denormal weights, which multiply many times slower.
     merged.coefs_ = [np.where(abs(layer) < 1e-12, 0, layer) for layer in layers]

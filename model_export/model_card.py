@@ -37,9 +37,15 @@ def recorded_tables(manifest: Manifest) -> list[Table]:
     rejected = fast["rejected"]
     profiles = [[name, *_agreement(manifest.metrics[name])] for name in ("fast", "full")]
     genres = [[genre, *_agreement(figures, False)] for genre, figures in fast["genres"].items()]
-    auc = f"Whole pages, connected text above lists and boilerplate: AUC {fast['boilerplate_auc']:.3f}."
+    auc = f"Whole pages, prose above lists and boilerplate: AUC {fast['boilerplate_auc']:.3f}."
     reasons: list[list[Cell]] = [
-        [tag, n["tagged"], n["named"], _share(n["both"], n["named"]), _share(n["both"], n["tagged"])]
+        [
+            tag,
+            n["tagged"],
+            n["named"],
+            _share(n["both"], n["named"]),
+            _share(n["both"], n["tagged"]),
+        ]
         for tag, n in fast["reasons"].items()
     ]
     credits: list[list[Cell]] = [list(source.values()) for source in manifest.sources]
@@ -77,7 +83,7 @@ def _rejected(name: str, kinds: Sequence[Damage | Harmless], rejected: dict[str,
 
 
 def _length_table(scorer: Scorer, data: Path) -> Table:
-    books = defaultdict(list)
+    books: dict[str, list[str]] = defaultdict(list)
     for document in read_documents(genre_files(data)["fiction"]):
         if is_held_out(document):
             books[document["group"]] += document["text"].split(" ")

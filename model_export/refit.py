@@ -45,7 +45,9 @@ def draft_from(base: Bundle, genres: Mapping[str, Iterable[str]]) -> Draft:
     if genres:
         models = separate(NgramStore.from_arrays(base.arrays(NGRAMS)))
         if taken := genres.keys() & models.keys():
-            raise ReadgateError(f"the bundle already has a genre {min(taken)!r}; choose another name")
+            raise ReadgateError(
+                f"the bundle already has a genre {min(taken)!r}; choose another name"
+            )
         for name, texts in genres.items():
             announce(f"Estimating the language model of {name}")
             models[name] = estimate(texts, base.lexicon)
@@ -92,7 +94,9 @@ def _usable(texts: TrainingSet) -> TrainingSet:
             f"be of use; found {len(texts.rows)}"
         )
     if not np.ptp(texts.scores):
-        raise ReadgateError(f"every text is rated {texts.scores[0]:g}, so there is nothing to learn")
+        raise ReadgateError(
+            f"every text is rated {texts.scores[0]:g}, so there is nothing to learn"
+        )
     return texts
 
 

@@ -17,7 +17,7 @@ _SKEWED = 0.2
 class SoftScaler(TransformerMixin, BaseEstimator):
     """Holds features to their training range, takes roots of the skewed ones, and standardises."""
 
-    def fit(self, rows: Rows, y: Any = None, sample_weight: Any = None) -> Self:
+    def fit(self, rows: NDArray[Any], y: Any = None, sample_weight: Any = None) -> Self:
         rows = np.asarray(rows, dtype=np.float32)
         self.low_, spread = rows.min(axis=0), np.ptp(rows, axis=0)
         self.reach_ = np.where(spread > 1e-12, 1 / np.maximum(spread, 1e-12), 0).astype(np.float32)
@@ -28,7 +28,7 @@ class SoftScaler(TransformerMixin, BaseEstimator):
         self.gain_ = (2 / (usual + soft.std(axis=0) + 1e-3)).astype(np.float32)
         return self
 
-    def transform(self, rows: Rows) -> Rows:
+    def transform(self, rows: NDArray[Any]) -> Rows:
         return (self._soften(np.asarray(rows, dtype=np.float32)) - self.mean_) * self.gain_
 
     def _soften(self, rows: Rows) -> Rows:

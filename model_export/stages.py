@@ -38,7 +38,9 @@ class Stages:
             raise ReadgateError(f"{data} is not the data folder: it lacks {', '.join(missing)}")
         checksums = "".join(map(sha256, sorted(data.glob("*/*.zst"))))
         self.data = data
-        self.folder = cache_folder() / f"stages-{hashlib.sha256(checksums.encode()).hexdigest()[:12]}"
+        self.folder = (
+            cache_folder() / f"stages-{hashlib.sha256(checksums.encode()).hexdigest()[:12]}"
+        )
         self.folder.mkdir(parents=True, exist_ok=True)
 
     def run(self, name: str, make: Callable[[], bytes]) -> bytes:

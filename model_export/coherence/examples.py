@@ -94,7 +94,11 @@ def broken_copies(clean: Sequence[Example], rng: Random) -> Iterator[Example]:
             ("ordered", 3.0, own),
             *(("shuffled", 1.0, _shuffled(own, rng)) for _ in range(SHUFFLES)),
             ("spliced", 1.0, [rng.choice(donor) for donor in donors]),
-            ("patchwork", 1.0, [one for donor in donors for one in _run(donor, rng)][: len(own) + 3]),
+            (
+                "patchwork",
+                1.0,
+                [one for donor in donors for one in _run(donor, rng)][: len(own) + 3],
+            ),
             ("halves", 2.0, own[:middle] + donors[0][middle - len(own) :]),
         ]
         for kind, rating, parts in copies:

@@ -77,7 +77,9 @@ def _fit(table: Matrix, evidence: Evidence, rng: np.random.Generator) -> list[Ma
     pairs = evidence.pairs[rng.integers(len(evidence.pairs), size=(STEPS, PAIRS))]
     batches = np.hstack(
         [
-            rng.choice(len(table), (STEPS, RUBRIC_ROWS), p=evidence.weights / evidence.weights.sum()),
+            rng.choice(
+                len(table), (STEPS, RUBRIC_ROWS), p=evidence.weights / evidence.weights.sum()
+            ),
             *(rng.choice(rows, (STEPS, SET_ROWS)) for rows in evidence.sets),
             pairs[..., 0],
             pairs[..., 1],
@@ -106,7 +108,9 @@ def _loss_gradient(logits: Floats, targets: Floats) -> Matrix:
     rubric = (expit(logits[:RUBRIC_ROWS]) - targets[:RUBRIC_ROWS]) / RUBRIC_ROWS
     # Taking out each set's mean error leaves its offset free.
     people = (logits - targets)[RUBRIC_ROWS : -2 * PAIRS].reshape(-1, SET_ROWS)
-    people = (people - people.mean(axis=1, keepdims=True)).ravel() * SET_WEIGHT / max(people.size, 1)
+    people = (
+        (people - people.mean(axis=1, keepdims=True)).ravel() * SET_WEIGHT / max(people.size, 1)
+    )
     ordered, shuffled = logits[-2 * PAIRS :].reshape(2, PAIRS)
     pull = expit((shuffled - ordered) / PAIR_MARGIN) * PAIR_WEIGHT / PAIR_MARGIN / PAIRS
     return np.concatenate([rubric, people, -pull, pull]).astype(np.float32)

@@ -15,7 +15,7 @@ from model_export.joining import join
 from stream_app.features.group import Matrix
 
 TREE_SHARE = 0.35
-# The order model's evidence moves a score by at most ORDER_SHIFT; clean text centres on ORDER_USUAL.
+# The order evidence moves a score by at most ORDER_SHIFT; clean text centres on ORDER_USUAL.
 ORDER, ORDER_SHIFT, ORDER_USUAL, ORDER_RANGE = "order_evidence", 0.11, 0.23, 0.6
 # Scores approach 3 smoothly over this much, so that good texts are still ranked.
 SHOULDER = 0.3
@@ -96,7 +96,9 @@ class Regressor:
         return join(parts, head, rows, self.predict(rows))
 
 
-def _fit_trees(evidence: Evidence, columns: NDArray[np.bool_], seed: int) -> GradientBoostingRegressor:
+def _fit_trees(
+    evidence: Evidence, columns: NDArray[np.bool_], seed: int
+) -> GradientBoostingRegressor:
     model = GradientBoostingRegressor(
         n_estimators=200,
         learning_rate=0.035,

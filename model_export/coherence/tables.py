@@ -41,10 +41,10 @@ def coherence_tables(study: Study) -> list[Table]:
     folds = splits(assign_folds(groups, genres, folds=study.settings.folds, seed=seed))
 
     def validate(columns: list[int]) -> Flags:
-        said = np.zeros_like(low)
+        said, own = np.zeros_like(low), rows[:, columns]
         for training, test in folds:
-            tree = fit_tree(rows[np.ix_(training, columns)], low[training], seed)
-            said[test] = tree.predict(rows[np.ix_(test, columns)])
+            tree = fit_tree(own[training], low[training], seed)
+            said[test] = tree.predict(own[test])
         return said
 
     def low_f(chosen: list[str]) -> float:

@@ -110,7 +110,9 @@ def train_coherence(
         "tree_features": [names[column] for column in columns],
     }
     files = {
-        SETTINGS_FILE: orjson.dumps(settings, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE),
+        SETTINGS_FILE: orjson.dumps(
+            settings, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
+        ),
         REGRESSOR_FILE: experiment.fit().to_onnx(rows[rubric]),
         TREE_FILE: to_onnx(tree, paper_rows),
     }

@@ -78,7 +78,8 @@ def read_tree(rs4: str) -> tuple[list[str], NDArray[np.void]]:
 
     def build(element: ElementTree.Element) -> Tree:
         name = element.get("id")
-        nuclei, satellites = [], []
+        nuclei: list[tuple[Tree, str]] = []
+        satellites: list[tuple[Tree, str]] = []
         for child in children[name]:
             relation = child.attrib["relname"]
             central = relation == "span" or relation in multinuclear

@@ -32,7 +32,7 @@ def read_documents(path: Path) -> Iterator[dict[str, str]]:
 
 
 def is_held_out(document: dict[str, str]) -> bool:
-    """Whether a document is kept from the language models, so that the regressor can learn on it."""
+    """Whether a document is kept from the language models, for the regressor to learn on."""
     group = document["group"]
     percent = 10 if group.startswith(_TRANSLATED) else 3
     return zlib.crc32(group.encode()) % 100 < percent

@@ -51,7 +51,9 @@ def estimate(texts: Iterable[str], lexicon: Lexicon) -> GenreModel:
         if tokens < MIN_TOKENS:
             raise ReadgateError(f"a genre needs {MIN_TOKENS} tokens of text or more; got {tokens}")
         pruning = next(counts for least, counts in _PRUNING if tokens >= least)
-        options = f"-o {ORDER} -S {max(tokens // 15_000, 200)}M --vocab_pad {size} --discount_fallback"
+        options = (
+            f"-o {ORDER} -S {max(tokens // 15_000, 200)}M --vocab_pad {size} --discount_fallback"
+        )
         paths = ["-T", f"{scratch}/", "--text", str(corpus)]
         run = subprocess.run(
             [lmplz, *options.split(), *paths, "--prune", *pruning.split()], capture_output=True

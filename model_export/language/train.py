@@ -15,7 +15,9 @@ from .word_lists import listed_words
 
 
 def train_lexicon(data: Path) -> Lexicon:
-    words = commonest_words(text for path in genre_files(data).values() for text in read_texts(path))
+    words = commonest_words(
+        text for path in genre_files(data).values() for text in read_texts(path)
+    )
     return make_lexicon(words, listed_words(data / "lexicon"))
 
 

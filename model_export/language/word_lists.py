@@ -36,7 +36,7 @@ FOREIGN = """der die das und ist nicht mit von zu den dem des ein eine auf fur s
 def listed_words(folder: Path) -> dict[str, int]:
     """Lower-case word to its Listed flags."""
     flags: dict[str, int] = defaultdict(int)
-    capitalised, small = set(), set()
+    capitalised, small = set[str](), set[str]()
     for row in _rows(folder / "scowl.tsv.zst"):
         word, level = row["word"], int(row["level"])
         if "'" in word:

@@ -46,7 +46,9 @@ def _neighbour_counts(texts: Iterable[str], lexicon: Lexicon) -> sparse.csr_arra
         ].astype(np.int32)
         left = np.concatenate([words[:-gap] for gap in range(1, _REACH + 1)])
         right = np.concatenate([words[gap:] for gap in range(1, _REACH + 1)])
-        counts += sparse.csr_array(((left != right).astype(np.float32), (left, right)), counts.shape)
+        counts += sparse.csr_array(
+            ((left != right).astype(np.float32), (left, right)), counts.shape
+        )
     counts = (counts + counts.T)[:, :_CONTEXT_WORDS]
     counts.eliminate_zeros()
     return counts

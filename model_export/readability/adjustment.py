@@ -30,7 +30,9 @@ class Adjustment:
         weights, known = np.zeros(further.shape[1]), ~np.isnan(scores)
         if len(weights):
             spread = further[known].std(axis=0) + 1e-6
-            fitted = Ridge(alpha=known.sum() / 4).fit(further[known] / spread, (labels - scores)[known])
+            fitted = Ridge(alpha=known.sum() / 4).fit(
+                further[known] / spread, (labels - scores)[known]
+            )
             weights = fitted.coef_ / spread
         good = np.nan_to_num(scores + further @ weights)[labels >= GOOD]
         return cls(THRESHOLD - float(np.quantile(good, 1 - KEEP)), weights)
@@ -54,5 +56,6 @@ class Adjustment:
                 {body}
                 {OUTPUT} = Add(own_{OUTPUT}, {"shift" if further else "offset"})
             }}"""
-        expected = self.apply(run_onnx(regressor, rows[:, :own])[:, 0], rows[:, own:])
+        scores = run_onnx(regressor, rows[:, :own])[:, 0].astype(np.float64)
+        expected = self.apply(scores, rows[:, own:])
         return join({"own": regressor}, head, rows, expected)

@@ -75,8 +75,10 @@ class Experiment:
             held.probes[tested] = model.predict(probes.rows[tested])
         return held
 
-    def adjustment(self, further: Matrix, chosen: Flags | slice = slice(None)) -> Adjustment:  # noqa: B008
-        return Adjustment.fit(self.held_out.mixed[chosen], further[chosen], self.mixed.scores[chosen])
+    def adjustment(self, further: Matrix, chosen: Flags | slice = slice(None)) -> Adjustment:
+        return Adjustment.fit(
+            self.held_out.mixed[chosen], further[chosen], self.mixed.scores[chosen]
+        )
 
     def adjusted(self, further: Matrix) -> tuple[Floats, Floats]:
         """Final scores of the mixed set and the probes. Each fold is adjusted by the others.

@@ -16,7 +16,12 @@ from .reasons import DEFECTS, defect_labels
 
 def agreement(scores: Floats, labels: Floats, groups: Any) -> dict[str, Any]:
     """A text without a score counts as rejected, and is left out of the correlation."""
-    scored, passed, good, bad = ~np.isnan(scores), scores >= THRESHOLD, labels >= GOOD, labels <= BAD
+    scored, passed, good, bad = (
+        ~np.isnan(scores),
+        scores >= THRESHOLD,
+        labels >= GOOD,
+        labels <= BAD,
+    )
     figures = {
         "pearson": correlation(scores[scored], labels[scored], groups[scored]),
         "kept": share(passed[good], groups[good]),
@@ -61,6 +66,10 @@ def _reasons(experiment: Experiment, rejected: Flags) -> dict[str, dict[str, int
     named = [name_defects(row, DEFECTS) for row in experiment.held_out.defects[rejected].tolist()]
     said = np.array([[defect in names for defect in DEFECTS] for names in named])
     return {
-        defect: {"tagged": int(own.sum()), "named": int(ours.sum()), "both": int((own & ours).sum())}
+        defect: {
+            "tagged": int(own.sum()),
+            "named": int(ours.sum()),
+            "both": int((own & ours).sum()),
+        }
         for defect, own, ours in zip(DEFECTS, tagged.T, said.T, strict=True)
     }

@@ -30,7 +30,7 @@ _SOURCES: dict[str, tuple[float, tuple[str, ...], int]] = {
 
 def genre_rated(data: Path, seed: int = 0) -> list[Example]:
     rng = random.Random(seed)
-    found = defaultdict(list)
+    found: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for path in genre_files(data).values():
         for document in read_documents(path):
             if document["source"] in _SOURCES and is_held_out(document):

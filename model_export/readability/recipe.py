@@ -46,7 +46,9 @@ def shipped_recipe(data: Path, seed: int = 0) -> Recipe:
             *damaged(clean(mixed), donors, PROBE_COPIES, seed + 1, TRAINED + HELD_OUT),
             *reformatted(clean(mixed), donors, 1, seed + 1),
         ],
-        fold_of_group=dict(zip(groups, assign_folds(groups, genres, seed=seed).tolist(), strict=True)),
+        fold_of_group=dict(
+            zip(groups, assign_folds(groups, genres, seed=seed).tolist(), strict=True)
+        ),
         genre_of_group=dict(zip(groups, genres, strict=True)),
     )
 
@@ -56,4 +58,6 @@ def _learners_essays(data: Path) -> list[Example]:
     essays = rated(read_passages([rated_file(data, "essayjudge")]), 0.3, "essayjudge")
     ratings = np.array([essay.score for essay in essays])
     scores = np.clip(3.7 + 0.5 * (ratings - ratings.mean()) / ratings.std(), 1, 5)
-    return [replace(essay, score=score) for essay, score in zip(essays, scores.tolist(), strict=True)]
+    return [
+        replace(essay, score=score) for essay, score in zip(essays, scores.tolist(), strict=True)
+    ]

@@ -23,7 +23,9 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
 @click.argument("files", nargs=-1, metavar="[FILE...]")
 @option("--output", type=_FOLDER, metavar="DIR", required=True, help="Where the bundle goes.")
 @option("--data", type=_FOLDER, metavar="DIR", help="Rebuild everything from this data folder.")
-@option("--model", type=_FOLDER, metavar="DIR", help="The bundle to start from, if not the shipped.")
+@option(
+    "--model", type=_FOLDER, metavar="DIR", help="The bundle to start from, if not the shipped."
+)
 @option("--learner", metavar="NAME", help="The regressor. For FILE, boosted-trees by default.")
 @option(
     "--profile",

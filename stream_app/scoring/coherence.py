@@ -78,7 +78,7 @@ class CoherenceModel:
             self._tree = NamedInputs(bundle, TREE_FILE, settings["tree_features"], names, 2)
 
     def assess(self, analysis: Analysis, windows: Windows, readability: Matrix) -> Assessment:
-        """`readability` holds the pipeline's features of `windows`, of which there is one or more."""
+        """`readability` holds the pipeline's features of `windows`, which must not be empty."""
         own, joints = self._features.describe(analysis, windows.ranges)
         features = np.hstack([readability, own])
         window_scores = np.clip(self._regressor(features), 1, 3)

@@ -31,7 +31,7 @@ def _worst_stretches(
     scores = scored.scores[first:end]
     poor = scores < bar
     poor[scores.argmin()] |= rejected
-    stretches = []
+    stretches: list[tuple[int, int]] = []
     for start, stop in runs(poor):
         # A run of menu items is one finding; a run of poor full sentences is several.
         cuts = [at for at in range(start + 1, stop) if scored.tokens[first + at] > 8]
@@ -44,7 +44,9 @@ def _worst_stretches(
 def error_spans(analysis: Analysis, document: int) -> list[Span]:
     """The first words that the error finder marked, with the kind of each."""
     first, end = analysis.documents[document]
-    tokens = analysis.tokens[analysis.sentences["first"][first] : analysis.sentences["end"][end - 1]]
+    tokens = analysis.tokens[
+        analysis.sentences["first"][first] : analysis.sentences["end"][end - 1]
+    ]
     marked = tokens[np.flatnonzero(tokens["error"])[:MAX_ERRORS]]
     return [
         Span(start, stop, ERROR_KINDS[kind])

@@ -5,7 +5,6 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-
 from stream_app.analysis.layout import Analysis
 from stream_app.analysis.ngrams.fused import FusedTable
 from stream_app.analysis.ngrams.kenlm_engine import KenlmEngine, arpa_file

@@ -31,7 +31,9 @@ class Scorer:
 
     def __init__(self, settings: Settings) -> None:
         bundle = Bundle.open(settings.model)
-        self._settings = settings if settings.model is None else replace(settings, model=bundle.folder)
+        self._settings = (
+            settings if settings.model is None else replace(settings, model=bundle.folder)
+        )
         self.manifest = bundle.manifest
         self.version = bundle.manifest.version
         self.threshold = settings.threshold or bundle.manifest.threshold

@@ -28,4 +28,6 @@ class SentenceScores:
         if not stretches:
             return []
         features = self._pipeline.features(self.analysis, np.array(stretches, dtype=np.int32))
-        return [self._model.reasons(row)[0] for row in self._model.defect_chances(features).tolist()]
+        return [
+            self._model.reasons(row)[0] for row in self._model.defect_chances(features).tolist()
+        ]

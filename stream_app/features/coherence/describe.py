@@ -12,13 +12,13 @@ from stream_app.analysis.discourse.stored import Arrays
 from stream_app.analysis.layout import SENTENCE, TOKEN, Analysis
 from stream_app.features.coherence.entity_grid import EntityGrid
 from stream_app.features.coherence.rhetoric import RhetoricFeatures
+from stream_app.features.coherence.runs import Runs, checked_ranges
 from stream_app.features.coherence.thread import (
     LSA_REACH,
     find_ties,
     joint_strengths,
     thread_features,
 )
-from stream_app.features.coherence.runs import Runs, checked_ranges
 from stream_app.features.group import Matrix, Ranges
 from stream_app.features.windows import token_counts
 
@@ -72,10 +72,15 @@ class CoherenceFeatures:
             column += len(group.names)
         ties, windows = find_ties(part, self._space, self._links), Runs(ranges)
         sizes = part.sentences["end"] - part.sentences["first"]
-        out[:, column : -len(EXTENT)] = np.column_stack([*thread_features(ties, windows, sizes).values()])
+        out[:, column : -len(EXTENT)] = np.column_stack(
+            [*thread_features(ties, windows, sizes).values()]
+        )
         # Scraped snippets break off in them.
         ellipses = np.append(0, np.cumsum(part.tokens["suffix"] == ELLIPSIS))
-        ends, firsts = part.sentences["end"][ranges[:, 1] - 1], part.sentences["first"][ranges[:, 0]]
+        ends, firsts = (
+            part.sentences["end"][ranges[:, 1] - 1],
+            part.sentences["first"][ranges[:, 0]],
+        )
         out[:, -2] = np.log1p(ellipses[ends] - ellipses[firsts])
         joints[windows.sentences] = joint_strengths(ties)[windows.sentences]
 

@@ -59,7 +59,7 @@ def cut_strengths(ties: Ties) -> Values:
     for ahead in range(min(CUT_REACH, len(inside))):
         total[: len(inside) - ahead] += related[ahead:, ahead:].sum(axis=1)
         count[: len(inside) - ahead] += inside[ahead:, ahead:].sum(axis=1)
-    return total / np.maximum(count, 1)
+    return np.divide(total, np.maximum(count, 1), dtype=np.float32)
 
 
 def bridges(values: Values, inside: NDArray[np.bool_]) -> Values:
@@ -147,8 +147,12 @@ def thread_features(ties: Ties, windows: Runs, sizes: NDArray[Any]) -> dict[str,
         for kind, part in ("", values[rows]), ("_weak", values[rows] < weak / 2):
             sums = (part * pair_weight).sum(axis=1)
             found[f"{name}_pairs{kind}"] = windows.mean(sums / np.maximum(total, 1e-6), total)
-    found["related_breaks"] = np.log1p(windows.reduce(np.add, np.maximum(0.5-cuts,0) * pair_weight[:, 0]))
-    found["related_strays"] = np.log1p(windows.reduce(np.add, np.maximum(0.5-belongs,0) * weight[rows]))
+    found["related_breaks"] = np.log1p(
+        windows.reduce(np.add, np.maximum(0.5 - cuts, 0) * pair_weight[:, 0])
+    )
+    found["related_strays"] = np.log1p(
+        windows.reduce(np.add, np.maximum(0.5 - belongs, 0) * weight[rows])
+    )
 
     # How much likelier the order model finds each distance where it is than at a random pair.
     placed, evidence = ties.placed[:, rows], np.zeros(len(windows.sizes))
