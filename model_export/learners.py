@@ -146,6 +146,7 @@ class Network(Learner):
     """The mean of two small networks, which varies less with the seed than one large one."""
 
     updates = 3000
+    penalty = 3.0
 
     def _fit(self, rows: Floats, labels: Floats, weights: Floats) -> Any:
         scaler = SoftScaler().fit(rows, sample_weight=weights)
@@ -161,7 +162,7 @@ class Network(Learner):
         epochs = min(max(self.updates * batch // len(rows), 20), 40)
         model = MLPRegressor(
             hidden_layer_sizes=(80, 32),
-            alpha=3.0,
+            alpha=self.penalty,
             batch_size=batch,
             n_iter_no_change=epochs,
             warm_start=True,

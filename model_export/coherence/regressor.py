@@ -17,6 +17,9 @@ from stream_app.features.group import Matrix
 TREE_SHARE = 0.35
 # The order evidence moves a score by at most ORDER_SHIFT; clean text centres on ORDER_USUAL.
 ORDER, ORDER_SHIFT, ORDER_USUAL, ORDER_RANGE = "order_evidence", 0.11, 0.23, 0.6
+# Few rated passages are wholly unrelated sentences, so the learners stop short on them. A score
+# loses STRANGERS_SLOPE for each unit by which the sentences' relatedness is under STRANGERS_FROM.
+RELATED, STRANGERS_FROM, STRANGERS_SLOPE = "related_pairs", -0.5, 0.3
 # Scores approach 3 smoothly over this much, so that good texts are still ranked.
 SHOULDER = 0.3
 # In cross-validation these only added noise. The paper's tree uses them.
@@ -32,6 +35,7 @@ class Regressor:
     trees: GradientBoostingRegressor
     network: Pipeline
     order_column: int
+    related_column: int
 
     @classmethod
     def fit(
@@ -49,13 +53,15 @@ class Regressor:
             trees = _fit_trees(evidence, ~unused & ~ordered, seed)
         emphasis = np.select([unused, ordered], [0, 0.3], 1)
         emphasis[names.index(ORDER)] = 3
-        return cls(trees, fit_network(evidence, emphasis, seed), names.index(ORDER))
+        network = fit_network(evidence, emphasis, seed)
+        return cls(trees, network, names.index(ORDER), names.index(RELATED))
 
     def predict(self, rows: Matrix) -> Floats:
         score = (
             TREE_SHARE * self.trees.predict(rows)
             + (1 - TREE_SHARE) * (2 + np.tanh(self.network.predict(rows) / 2))
             + ORDER_SHIFT * np.tanh((rows[:, self.order_column] - ORDER_USUAL) / ORDER_RANGE)
+            + STRANGERS_SLOPE * np.minimum(rows[:, self.related_column] - STRANGERS_FROM, 0)
         )
         over = np.maximum(score - (3 - SHOULDER), 0)
         return np.maximum(score - over + SHOULDER * np.tanh(over / SHOULDER), 1)
@@ -69,6 +75,8 @@ class Regressor:
              float tree_share = {{{TREE_SHARE}}}, float network_share = {{{1 - TREE_SHARE}}},
              int64[1] column = {{{self.order_column}}}, float shift = {{{ORDER_SHIFT}}},
              float usual = {{{ORDER_USUAL}}}, float range = {{{ORDER_RANGE}}},
+             int64[1] related_column = {{{self.related_column}}},
+             float strangers_from = {{{STRANGERS_FROM}}}, float slope = {{{STRANGERS_SLOPE}}},
              float knee = {{{3 - SHOULDER}}}, float shoulder = {{{SHOULDER}}}>
             {{
                 trees_{INPUT} = Identity({INPUT})
@@ -83,7 +91,11 @@ class Regressor:
                 scaled = Div(surplus, range)
                 bounded = Tanh(scaled)
                 by_order = Mul(bounded, shift)
-                score = Sum(by_trees, by_network, by_order)
+                related = Gather<axis = 1>({INPUT}, related_column)
+                margin = Sub(related, strangers_from)
+                lack = Min(margin, zero)
+                by_strangers = Mul(lack, slope)
+                score = Sum(by_trees, by_network, by_order, by_strangers)
                 under = Clip(score, one, knee)
                 beyond = Sub(score, knee)
                 over = Max(beyond, zero)

@@ -13,8 +13,11 @@ DAMAGED_WEIGHT = 0.07
 HARMLESS_WEIGHT = 0.12
 # Kinds that look most like sound text need more say.
 _EMPHASIS = {
-    "spun_synonyms": 7,
-    "spun_mixed": 2,
+    "markov_chain": 4,
+    "interleaved_columns": 2,
+    "shuffled_lines": 2,
+    "spun_synonyms": 9,
+    "spun_mixed": 4,
     "stuffed_templates": 2,
     "few_typos": 4,
     "few_learner_errors": 4,

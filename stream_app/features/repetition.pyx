@@ -14,6 +14,7 @@ cpdef enum:
     # Places are remembered by a slot of the hash. A collision forgets a word, and invents none.
     SLOT_BITS = 10
     NEAR = 30
+    RECENT_SENTENCES = 16
 
 NAMES = (
     "repeated_content",
@@ -25,6 +26,7 @@ NAMES = (
     "repeated_long_phrases",
     "repeated_openings",
     "repeated_from_last_sentence",
+    "repeated_sentences",
 )
 
 cdef struct Seen:
@@ -37,7 +39,7 @@ cdef struct Memory:
     int32_t times[1 << SLOT_BITS]
 
 cdef struct Tally:
-    int64_t content, repeated, near, often, top, pairs, triples, phrases, openings, linked
+    int64_t content, repeated, near, often, top, pairs, triples, phrases, openings, linked, copied
 
 
 cdef inline void count_words(
@@ -81,6 +83,20 @@ cdef inline int count_pairs(
     return run
 
 
+cdef inline bint is_copy(const Token* token, const Sentence* sentence, int earlier) noexcept nogil:
+    """Whether one of so many earlier sentences is the same. Exact, where the slots can forget."""
+    cdef int at, back, other, length = sentence.end - sentence.first
+    for back in range(1, earlier + 1):
+        other = (sentence - back).first
+        if (sentence - back).end - other == length:
+            at = 0
+            while at < length and token[other + at].form == token[sentence.first + at].form:
+                at += 1
+            if at == length:
+                return True
+    return False
+
+
 cdef class RepetitionFeatures:
     names = NAMES
 
@@ -102,6 +118,10 @@ cdef class RepetitionFeatures:
                     sentence = analysis.sentence + index
                     count_words(analysis.token, first, sentence, previous, &memory, &tally)
                     run = count_pairs(analysis.token, first, sentence, run, &memory, &tally)
+                    if is_copy(
+                        analysis.token, sentence, min(index - ranges[row, 0], RECENT_SENTENCES)
+                    ):
+                        tally.copied += sentence.end - sentence.first
                     previous, end = sentence.first, sentence.end
                 sentences = ranges[row, 1] - ranges[row, 0]
                 out[row, 0] = rate(tally.repeated, tally.content)
@@ -113,3 +133,4 @@ cdef class RepetitionFeatures:
                 out[row, 6] = rate(tally.phrases, end - first)
                 out[row, 7] = rate(tally.openings, sentences)
                 out[row, 8] = rate(tally.linked, sentences - 1)
+                out[row, 9] = rate(tally.copied, end - first)

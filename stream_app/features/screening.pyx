@@ -30,7 +30,7 @@ cdef bint has_enough_words(const Token* token, const Token* end) noexcept nogil:
 cdef int screen_one(const Token* token, const Token* end) noexcept nogil:
     cdef bint enough = has_enough_words(token, end)
     cdef int64_t latin = 0, other_script = 0, english = 0, foreign = 0
-    cdef int64_t long_words = 0, common = 0, unlisted = 0, size
+    cdef int64_t long_words = 0, common = 0, unlisted = 0, with_digits = 0, size
     cdef unsigned listed, is_long
     while token < end:
         size, listed = (token.end - token.start) * (token.shape & Shape.WORD), token.listed
@@ -44,11 +44,15 @@ cdef int screen_one(const Token* token, const Token* end) noexcept nogil:
         long_words += is_long
         common += is_long & ((listed & Listed.COMMON) != 0)
         unlisted += is_long & ((listed & (Listed.DICTIONARY | Listed.NAME)) == 0)
+        with_digits += (token.shape & Shape.HAS_DIGIT) != 0
         token += 1
     if other_script > latin and other_script >= MIN_WORDS:
         return NOT_ENGLISH
     if not enough:
         return TOO_SHORT
+    # No language spells so many words with digits: this is OCR or a code, and the model says which.
+    if 10 * with_digits > long_words:
+        return SCORABLE
     # Menus, names and damaged English lack English function words too; they are left to the model.
     if foreign > english and 10 * foreign >= long_words and 5 * common < 3 * long_words:
         return NOT_ENGLISH

@@ -46,12 +46,16 @@ def test_a_tree_is_binarised_to_the_right():
 
 def test_the_parser_learns_a_tree_that_the_baseline_misses():
     text = "News. We left because it rained. They stayed. Nobody minded."
-    documents = [RstDocument(text, *read_tree(TREE))] * 10
+    # As a cause of the second unit, the fourth is joined to it while the parser could still shift.
+    tree = TREE.replace(
+        '"4" parent="6" relname="joint-list"', '"4" parent="2" relname="causal-cause"'
+    )
+    documents = [RstDocument(text, *read_tree(tree))] * 10
     analyse = Tokeniser(make_lexicon(text.lower().replace(".", "").split(), {})).analyse
     found = measure_rst(train_rst(documents, analyse), documents, documents, analyse)
     assert found["segmenter"]["f"] == found["parser, own units"]["full"] == 1
-    assert found["right-branching, gold units"]["span"] == 0.75
-    assert found["right-branching, gold units"]["full"] == 0.5
+    assert found["right-branching, gold units"]["span"] == 0.5
+    assert found["right-branching, gold units"]["full"] < 0.5
 
 
 @pytest.mark.parametrize(

@@ -97,4 +97,4 @@ def test_mistakes_are_named(labelled, arguments, message):
 
 def test_without_the_training_extra(labelled, monkeypatch):
     monkeypatch.setitem(sys.modules, "sklearn", None)
-    assert "pip install 'readgate[train]'" in evaluate(*labelled).stderr
+    assert "pip install '.[train]'" in evaluate(*labelled).stderr

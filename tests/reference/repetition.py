@@ -4,6 +4,7 @@ from stream_app.analysis.layout import Listed, Shape
 from tests.reference.records import mean, tokens_of
 
 NEAR = 30
+RECENT_SENTENCES = 16
 
 
 def previous_places(hashes):
@@ -35,6 +36,8 @@ def features(sentences):
         runs.append(0 if place is None else runs[-1] + 1)
     seconds = [owners.index(n) + 1 for n, s in enumerate(sentences) if len(s.tokens) > 1]
     linked = {owners[at] for at, place in repeats.items() if owners[place] == owners[at] - 1}
+    spelt = [[token.form for token in sentence.tokens] for sentence in sentences]
+    copies = [own for n, own in enumerate(spelt) if own in spelt[:n][-RECENT_SENTENCES:]]
 
     words = max(len(content), 1)
     return {
@@ -47,4 +50,5 @@ def features(sentences):
         "repeated_long_phrases": mean(run >= 6 for run in runs),
         "repeated_openings": sum(runs[at] > 0 for at in seconds) / len(sentences),
         "repeated_from_last_sentence": len(linked) / max(len(sentences) - 1, 1),
+        "repeated_sentences": sum(map(len, copies)) / len(tokens),
     }

@@ -31,6 +31,8 @@ def reason(sentences):
     long = [word for word in words if word.size > 3]
     common = sum(bool(word.listed & Listed.COMMON) for word in long)
     unlisted = sum(not word.listed & (Listed.DICTIONARY | Listed.NAME) for word in long)
+    if 10 * sum(bool(word.shape & Shape.HAS_DIGIT) for word in words) > len(long):
+        return ""
     if foreign > english and 10 * foreign >= len(long) and 5 * common < 3 * len(long):
         return "not_english"
     if 8 * english < len(long) and 4 * common < len(long) and 2 * unlisted > len(long):

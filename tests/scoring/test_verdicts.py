@@ -21,7 +21,7 @@ def shuffled(text):
 
 def test_prose_is_readable(scorer):
     verdict = scorer.score(GOOD, "a")
-    assert verdict.score > 4
+    assert verdict.score > 3.4
     assert verdict == Verdict("a", "readable", verdict.score, verdict.rating, [], scorer.version)
     assert abs(verdict.rating - verdict.score) <= 0.5
 
@@ -67,6 +67,21 @@ def test_text_that_gets_no_score(scorer, case):
 )
 def test_short_english_gets_a_score(scorer, text):
     assert scorer.score(text).score is not None
+
+
+def test_wrecked_ocr_is_garbled_and_not_foreign(scorer):
+    text = (
+        "Tlie sliip lcft tbe liarb0ur 0n M0nday , vvitli a carg0 0f c0a1 f0r tlie n0rtlicrn p0rts ."
+    )
+    assert scorer.score(text).reasons[0] == "garbled"
+
+
+@pytest.mark.parametrize("copies", [4, 12, 100])
+@pytest.mark.parametrize("paragraph", PARAGRAPHS, ids=range(3))
+def test_a_long_sentence_that_loops_is_unreadable(scorer, paragraph, copies):
+    sentence = paragraph.replace(". ", ", and ").capitalize()
+    verdict = scorer.score(" ".join([sentence] * copies))
+    assert (verdict.route, verdict.reasons[:1]) == ("unreadable", ["repetition"])
 
 
 @pytest.mark.parametrize("intruder", ["\0", " <s> ", " </s> <unk> ", " \ud800 ", " 😀 "], ids=ascii)

@@ -129,6 +129,9 @@ LEARNED = {
         "We liked the film it was very funny.",
         "The test was hard, I did not pass it.",
         "Students need a break they are tired.",
+        "My brother is a doctor he lives in London.",
+        "She opened the door there was nobody outside.",
+        "I bought a new car it is red.",
     ],
     "usage": [
         "The outcome depends of the weather.",

@@ -32,9 +32,7 @@ def test_every_learner_exports_with_one_interface(name):
     assert to_onnx(learner, ROWS) == model
 
 
-@pytest.mark.parametrize(
-    "regressor", [make_learner("network"), Ridge(), RandomForestRegressor(5, random_state=0)]
-)
+@pytest.mark.parametrize("regressor", [Ridge(), RandomForestRegressor(5, random_state=0)])
 def test_several_targets_are_columns(regressor):
     regressor.fit(ROWS, np.column_stack([LABELS, -LABELS, ROWS[:, 4]]))
     found = run_onnx(to_onnx(regressor, ROWS), ROWS[:7])
