@@ -28,8 +28,9 @@ DECIMALS = 3
 MAX_BREAKS = 20
 # Where a window scores under this, the rubric says that the thread breaks at least once.
 UNBROKEN = 2.5
-# Log odds of belonging to the text before it, under which a sentence is a break.
-BREAK = -0.5
+# Log odds of belonging to the text before it, under which a sentence is a break: in such a
+# window, and in any. One seam between two sound texts hardly lowers the score.
+BREAK, CLEAR_BREAK = -0.5, -1.5
 
 
 @dataclass(frozen=True)
@@ -48,13 +49,13 @@ class Assessment:
         """The sentences of `windows.documents[place]` that least follow from those before."""
         found = []
         for window in range(*np.searchsorted(self.windows.owners, [place, place + 1])):
-            if self.window_scores[window] < UNBROKEN:
-                first, end = self.windows.ranges[window]
-                joints = self.joints[first:end]
-                weak = joints < BREAK
-                # An incoherent document always shows its weakest joints.
-                weak[joints.argmin()] |= not self.coherent[place] and np.isfinite(joints.min())
-                found += (first + np.flatnonzero(weak)).tolist()
+            first, end = self.windows.ranges[window]
+            joints, broken = self.joints[first:end], self.window_scores[window] < UNBROKEN
+            weak = joints < (BREAK if broken else CLEAR_BREAK)
+            # An incoherent document always shows its weakest joints.
+            if broken and not self.coherent[place] and np.isfinite(joints.min()):
+                weak[joints.argmin()] = True
+            found += (first + np.flatnonzero(weak)).tolist()
         worst = sorted(found, key=self.joints.__getitem__)[:MAX_BREAKS]
         return [Span(*characters(self.analysis, at, at + 1), DISJOINTED) for at in sorted(worst)]
 
