@@ -12,7 +12,7 @@ from stream_app.scoring.verdict import Verdict
 if TYPE_CHECKING:
     from stream_app import Scorer
 
-_BATCH_BYTES = 2**19
+_BATCH_BYTES = 3 * 2**19
 _BATCH_RECORDS = 2048
 _BATCHES_AHEAD_PER_THREAD = 2
 

@@ -28,8 +28,8 @@ from .windows import Windows
 
 ENGINES = ("fused", "kenlm")
 PROFILES = tuple(REGRESSORS)
-# Enough to hide the cost of the calls, and small enough to stay in the processor's cache.
-BATCH_CHARACTERS = 1 << 19
+# Each stage starts a batch with its weights out of the processor's cache, so large batches pay.
+BATCH_CHARACTERS = 1 << 21
 
 
 def batches(texts: Sequence[str]) -> Iterator[slice]:
