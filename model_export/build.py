@@ -36,6 +36,7 @@ def build_bundle(data: Path, output: Path, learner: str | None = None) -> Bundle
         threshold=THRESHOLD,
         features=fast.names,
         full_features=full.names,
+        quick_features=fast.quick_names,
         defect_features=fast.names,
         defects=list(DEFECTS),
         trained_on={path.name: sha256(path) for path in labelled_files(data)},

@@ -21,7 +21,7 @@ from model_export.readability.training_set import TrainingSet
 from model_export.stages import announce
 from stream_app.analysis.ngrams.store import NgramStore
 from stream_app.errors import ReadgateError
-from stream_app.scoring.bundle import NGRAMS, REGRESSORS, Bundle
+from stream_app.scoring.bundle import NGRAMS, QUICK_REGRESSOR, REGRESSORS, Bundle
 from stream_app.scoring.manifest import HIGHEST_SCORE, LOWEST_SCORE, Manifest
 from stream_app.scoring.pipeline import Pipeline
 
@@ -41,7 +41,8 @@ class Draft:
 def draft_from(base: Bundle, genres: Mapping[str, Iterable[str]]) -> Draft:
     """`genres` maps the name of each language model to add to its texts."""
     manifest = base.manifest
-    files = {name: base.read(name) for name in manifest.files if name not in REGRESSORS.values()}
+    kept_files = manifest.files.keys() - {QUICK_REGRESSOR, *REGRESSORS.values()}
+    files = {name: base.read(name) for name in kept_files}
     if genres:
         models = separate(NgramStore.from_arrays(base.arrays(NGRAMS)))
         if taken := genres.keys() & models.keys():
@@ -54,7 +55,8 @@ def draft_from(base: Bundle, genres: Mapping[str, Iterable[str]]) -> Draft:
         files[NGRAMS] = npz_bytes(merge(models).to_arrays())
     metrics = {name: kept for name, kept in manifest.metrics.items() if name not in REGRESSORS}
     added = [*manifest.added_genres, *genres]
-    return Draft(files, replace(manifest, added_genres=added, metrics=metrics, full_features=[]))
+    manifest = replace(manifest, full_features=[], quick_features=[])
+    return Draft(files, replace(manifest, added_genres=added, metrics=metrics))
 
 
 def fit_regressors(

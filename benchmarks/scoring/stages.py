@@ -8,8 +8,6 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
-
 from benchmarks.scoring import corpus
 from benchmarks.scoring.command import Bench
 from benchmarks.scoring.tables import figure, spread, table
@@ -19,6 +17,7 @@ from stream_app.corpus.batches import ScoredBatch
 from stream_app.documents import MessageReader, read_files
 from stream_app.features.screening import screen
 from stream_app.scoring.bundle import Bundle
+from stream_app.scoring.cascade import Cascade
 from stream_app.scoring.pipeline import Pipeline, batches
 from stream_app.scoring.readability import ReadabilityModel
 from stream_app.scoring.windows import Windows
@@ -41,7 +40,8 @@ def stages(bench: Bench) -> str:
     path = corpus.write(bench.folder / "stages.jsonl", bench.texts)
     pipeline = Pipeline(Bundle.open())
     model, scorer = ReadabilityModel(pipeline.bundle, "fast", pipeline.names), Scorer.load()
-    runs = [_one_run(path, pipeline, model, scorer) for _ in range(bench.repeats + 1)][1:]
+    cascade = Cascade(pipeline, model, "fast")
+    runs = [_one_run(path, pipeline, cascade, scorer) for _ in range(bench.repeats + 1)][1:]
     tokens = sum(len(pipeline.analyse(bench.texts[part]).tokens) for part in batches(bench.texts))
     rows = [
         [
@@ -54,16 +54,14 @@ def stages(bench: Bench) -> str:
     return table("Time per stage", ["Stage", "CPU µs a document", "ns a token"], rows)
 
 
-def _one_run(
-    path: Path, pipeline: Pipeline, model: ReadabilityModel, scorer: Scorer
-) -> Counter[str]:
+def _one_run(path: Path, pipeline: Pipeline, cascade: Cascade, scorer: Scorer) -> Counter[str]:
     timed = Stopwatch()
     with timed("Read and parse JSON Lines"):
         records = list(read_files([path], MessageReader(), progress=False))
         documents = [record.document for record in records]
     texts = [document.text for document in documents]
     for part in batches(texts):
-        _time_batch(texts[part], pipeline, model, timed)
+        _time_batch(texts[part], pipeline, cascade, timed)
     with timed(_WHOLE):
         verdicts = scorer.score_batch(texts)
     with (
@@ -75,21 +73,23 @@ def _one_run(
     return timed.seconds
 
 
-def _time_batch(
-    texts: list[str], pipeline: Pipeline, model: ReadabilityModel, timed: Stopwatch
-) -> None:
+def _time_batch(texts: list[str], pipeline: Pipeline, cascade: Cascade, timed: Stopwatch) -> None:
     with timed("Tokenise"):
         analysis = pipeline.tokeniser.analyse(texts)
-    for stage in pipeline.stages:
-        with timed(f"Analyse: `{type(stage).__name__}`"):
-            stage.annotate(analysis)
+    with timed("Look up n-grams"):
+        pipeline.ngrams.annotate(analysis)
     with timed("Screen and cut into windows"):
         ranges = Windows(analysis, screen(analysis) == 0).ranges
     if not len(ranges):
         return
-    columns = [np.empty((len(ranges), len(group.names)), np.float32) for group in pipeline.groups]
-    for group, matrix in zip(pipeline.groups, columns, strict=True):
-        with timed(f"Features: `{type(group).__name__}`"):
-            group.fill(analysis, ranges, matrix)
-    with timed("Regressor, in ONNX Runtime"):
-        model.scores(np.hstack(columns))
+    with timed("Quick features"):
+        quick = pipeline.quick_features(analysis, ranges)
+    with timed("Quick regressor"):
+        doubtful = cascade.settle(quick)[1]
+    with timed("Doubtful windows: parse and find errors"):
+        pipeline.parse(analysis, ranges[doubtful])
+    with timed("Doubtful windows: other features"):
+        features = pipeline.features(analysis, ranges[doubtful], quick[doubtful])
+    with timed("Doubtful windows: regressor"):
+        if len(features):
+            cascade.model.scores(features)

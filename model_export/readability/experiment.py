@@ -16,17 +16,22 @@ from stream_app.scoring.pipeline import Pipeline
 
 from .adjustment import Adjustment
 from .blend import Blend
+from .quick import Quick
 from .reasons import DEFECTS, fit_reasons
 from .recipe import MIXED, Recipe
 from .training_set import TrainingSet
+
+# In imitating the regressor, a rated passage counts no more than an unrated one.
+UNRATED_WEIGHT = 0.5
 
 
 @dataclass(frozen=True)
 class HeldOut:
     """Outputs of models that saw nothing of a text's group. A text without a score has NaN."""
 
-    mixed: Floats
-    probes: Floats
+    mixed: Floats  # by the regressor alone
+    cascaded: Floats
+    probes: Floats  # through the cascade
     defects: NDArray[np.float64]  # of the mixed set, a column for each defect
 
 
@@ -38,6 +43,8 @@ class Experiment:
         self.recipe, self.learner, self.seed = recipe, learner, seed
         self.training = TrainingSet.describe(recipe.training, pipeline)
         self.probes = TrainingSet.describe(recipe.probes, pipeline)
+        self.unrated = pipeline.describe(recipe.unrated)
+        self.quick_width = len(pipeline.quick_names)
         self.mixed = self.training.select(self.training.kinds == MIXED)
         self.folds = self.mixed.folds(recipe.fold_of_group)
         self.probe_folds = self.probes.folds(recipe.fold_of_group)
@@ -49,17 +56,25 @@ class Experiment:
         learner = make_learner(self.learner, self.seed)
         return learner.fit(training.rows, training.scores, training.weights * chosen)
 
-    def export(self) -> tuple[bytes, bytes]:
-        """The regressor, not yet adjusted, and the reason classifier, fitted on everything."""
+    def imitate(self, model: Blend | Learner, chosen: Flags) -> Quick:
+        rows = np.vstack([self.training.rows[chosen], self.unrated])
+        weights = np.append(self.training.weights[chosen], np.ones(len(self.unrated)))
+        weights = np.minimum(weights, UNRATED_WEIGHT)
+        return Quick.fit(rows, model.predict(rows), weights, self.quick_width, self.seed + 2)
+
+    def export(self) -> tuple[bytes, Quick, bytes]:
+        """The two regressors, not yet adjusted, and the reason classifier, fitted on everything."""
         usable = self.training.scorable
         model, rows = self.fit(usable), self.training.rows[usable][::5]
         regressor = model.to_onnx(rows) if isinstance(model, Blend) else to_onnx(model, rows)
-        return regressor, to_onnx(fit_reasons(self.training, usable, self.seed), rows)
+        reasons = to_onnx(fit_reasons(self.training, usable, self.seed), rows)
+        return regressor, self.imitate(model, usable), reasons
 
     @cached_property
     def held_out(self) -> HeldOut:
         mixed, probes = self.mixed, self.probes
         held = HeldOut(
+            np.full(len(mixed.rows), np.nan),
             np.full(len(mixed.rows), np.nan),
             np.full(len(probes.rows), np.nan),
             np.zeros((len(mixed.rows), len(DEFECTS))),
@@ -68,11 +83,14 @@ class Experiment:
         for fold in tqdm(np.unique(self.folds), desc="cross-validation", unit="fold"):
             chosen = self.training.scorable & (folds != fold)
             model, reasons = self.fit(chosen), fit_reasons(self.training, chosen, self.seed)
+            quick = self.imitate(model, chosen)
             tested = mixed.scorable & (self.folds == fold)
             held.mixed[tested] = model.predict(mixed.rows[tested])
+            held.cascaded[tested] = quick.overrule(mixed.rows[tested], held.mixed[tested])
             held.defects[tested] = reasons.predict_proba(mixed.rows[tested])
             tested = probes.scorable & (self.probe_folds == fold)
-            held.probes[tested] = model.predict(probes.rows[tested])
+            rows = probes.rows[tested]
+            held.probes[tested] = quick.overrule(rows, model.predict(rows))
         return held
 
     def adjustment(self, further: Matrix, chosen: Flags | slice = slice(None)) -> Adjustment:
@@ -83,9 +101,14 @@ class Experiment:
     def adjusted(self, further: Matrix) -> tuple[Floats, Floats]:
         """Final scores of the mixed set and the probes. Each fold is adjusted by the others.
 
-        The probes have no further features, so with those their scores are NaN.
+        Further features mean the full profile, which has no cascade. The probes lack them, so
+        their scores are then NaN.
         """
-        mixed, probes = self.held_out.mixed.copy(), self.held_out.probes.copy()
+        held = self.held_out
+        mixed, probes = (
+            (held.mixed if further.shape[1] else held.cascaded).copy(),
+            held.probes.copy(),
+        )
         for fold in np.unique(self.folds):
             tested = self.folds == fold
             adjustment = self.adjustment(further, ~tested)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from model_export.coherence.corpora import web_passages
 from model_export.coherence.examples import mixed_file, rated_file
 from model_export.damage import HELD_OUT, TRAINED
 from model_export.extra_labels import extra_passages
@@ -17,6 +18,7 @@ from .genre_rated import genre_rated
 MIXED = "mixed"
 COPIES, HARMLESS_SHARE = 250, 0.6
 PROBE_COPIES = 200
+UNRATED_CHARACTERS = 1200
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Recipe:
 
     training: list[Example]
     probes: list[Example]  # other draws of damage and form, of the mixed set's clean passages
+    unrated: list[str]  # crawled text that shares no page with the mixed set
     fold_of_group: dict[str, int]
     genre_of_group: dict[str, str]
 
@@ -46,6 +49,7 @@ def shipped_recipe(data: Path, seed: int = 0) -> Recipe:
             *damaged(clean(mixed), donors, PROBE_COPIES, seed + 1, TRAINED + HELD_OUT),
             *reformatted(clean(mixed), donors, 1, seed + 1),
         ],
+        unrated=web_passages(data, UNRATED_CHARACTERS),
         fold_of_group=dict(
             zip(groups, assign_folds(groups, genres, seed=seed).tolist(), strict=True)
         ),

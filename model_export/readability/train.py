@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from stream_app.scoring.bundle import REASONS, REGRESSORS
+from stream_app.scoring.bundle import QUICK_REGRESSOR, REASONS, REGRESSORS
 from stream_app.scoring.pipeline import Pipeline
 
 from .experiment import Experiment
@@ -21,14 +21,16 @@ def train_readability(
     mixed = experiment.mixed
     progress = tqdm(mixed.examples, desc="deep parser", unit="text")
     parsed = np.vstack([full.describe([example.text]) for example in progress])
-    regressor, reasons = experiment.export()
+    regressor, quick, reasons = experiment.export()
 
     files, metrics = {REASONS: reasons}, {}
     for profile, rows in ("fast", mixed.rows), ("full", parsed):
         further = rows[:, len(fast.names) :]
         scores, probe_scores = experiment.adjusted(further)
         metrics[profile] = agreement(scores, mixed.scores, mixed.groups)
+        adjustment = experiment.adjustment(further)
         if profile == "fast":
             metrics[profile] |= details(experiment, scores, probe_scores)
-        files[REGRESSORS[profile]] = experiment.adjustment(further).to_onnx(regressor, rows)
+            files[QUICK_REGRESSOR] = quick.to_onnx(rows, adjustment.offset)
+        files[REGRESSORS[profile]] = adjustment.to_onnx(regressor, rows)
     return files, metrics

@@ -23,6 +23,7 @@ NGRAMS = "ngrams.npz"
 SYNTAX = "syntax.npz"
 VECTORS = "vectors.npz"
 REASONS = "reasons.onnx"
+QUICK_REGRESSOR = "readability-quick.onnx"
 REGRESSORS = {"fast": "readability.onnx", "full": "readability-full.onnx"}
 
 

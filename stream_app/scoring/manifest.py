@@ -18,6 +18,7 @@ class Manifest:
     # The regressors' inputs in order: of the fast profile, and of the full one if it has it.
     features: list[str] = field(default_factory=list)
     full_features: list[str] = field(default_factory=list)
+    quick_features: list[str] = field(default_factory=list)  # of the cascade's first step
     # The reason classifier's inputs and outputs.
     defect_features: list[str] = field(default_factory=list)
     defects: list[str] = field(default_factory=list)
@@ -64,6 +65,7 @@ _CHECKS = {
     ),
     "features": _is_names,
     "full_features": _is_names,
+    "quick_features": _is_names,
     "defect_features": _is_names,
     "defects": _is_names,
     "added_genres": _is_names,

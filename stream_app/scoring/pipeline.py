@@ -55,19 +55,20 @@ class Pipeline:
                 raise BundleError("the bundle's n-grams and its lexicon differ in vocabulary")
             if not set(bundle.manifest.added_genres) <= set(genres[1:]):
                 raise BundleError("the bundle's manifest names added genres that it does not hold")
-            ngrams = self._ngram_engine(engine, genres)
-        with bundle.parsing(SYNTAX):
-            syntax = bundle.arrays(SYNTAX)
-            self.stages = (ngrams, Syntax(syntax, lexicon), ErrorFinder(syntax, lexicon))
+            self.ngrams = self._ngram_engine(engine, genres)
             self.groups: list[FeatureGroup] = [
                 LanguageModelFeatures(genres, bundle.manifest.added_genres),
                 LexicalFeatures(genres, top_words, lexicon.words),
                 FluencyFeatures(),
                 SurfaceFeatures(),
                 RepetitionFeatures(),
-                SyntaxFeatures(syntax),
-                GrammarFeatures(),
             ]
+        self._quick_groups = len(self.groups)
+        self.quick_names = [name for group in self.groups for name in group.names]
+        with bundle.parsing(SYNTAX):
+            syntax = bundle.arrays(SYNTAX)
+            self.parsers = Syntax(syntax, lexicon), ErrorFinder(syntax, lexicon)
+            self.groups += SyntaxFeatures(syntax), GrammarFeatures()
         with bundle.parsing(VECTORS):
             self.groups.append(MeaningFeatures(bundle.arrays(VECTORS)["vectors"]))
         if profile == "full":
@@ -86,15 +87,43 @@ class Pipeline:
         return KenlmEngine((arpa_file(path, checksum, words, genre) for genre in genres), words)
 
     def analyse(self, texts: Sequence[str]) -> Analysis:
-        analysis = self.tokeniser.analyse(texts)
-        for stage in self.stages:
-            stage.annotate(analysis)
+        analysis = self.skim(texts)
+        self.parse(analysis)
         return analysis
 
-    def features(self, analysis: Analysis, ranges: Ranges) -> Matrix:
+    def skim(self, texts: Sequence[str]) -> Analysis:
+        """Tokens and n-gram costs: all that the quick features read."""
+        analysis = self.tokeniser.analyse(texts)
+        self.ngrams.annotate(analysis)
+        return analysis
+
+    def parse(self, analysis: Analysis, ranges: Ranges | None = None) -> None:
+        """Add syntax and errors to these ranges, which must not overlap, or to all sentences."""
+        if ranges is not None:
+            sizes = ranges[:, 1] - ranges[:, 0]
+            chosen = np.repeat(ranges[:, 1] - np.cumsum(sizes), sizes) + np.arange(sizes.sum())
+            # The parsers work a sentence at a time, and write into the tokens that both share.
+            sentences = analysis.sentences.take(chosen)
+            analysis = Analysis(analysis.texts, analysis.tokens, sentences, analysis.documents[:0])
+        for parser in self.parsers:
+            parser.annotate(analysis)
+
+    def quick_features(self, analysis: Analysis, ranges: Ranges) -> Matrix:
+        """The first columns of `features`."""
+        matrix = np.empty((len(ranges), len(self.quick_names)), dtype=np.float32)
+        return self._fill(slice(self._quick_groups), analysis, ranges, matrix)
+
+    def features(self, analysis: Analysis, ranges: Ranges, quick: Matrix | None = None) -> Matrix:
+        """`quick` spares the work on the ranges' quick features, if those are known."""
         matrix = np.empty((len(ranges), len(self.names)), dtype=np.float32)
+        if quick is None:
+            return self._fill(slice(None), analysis, ranges, matrix)
+        matrix[:, : len(self.quick_names)] = quick
+        return self._fill(slice(self._quick_groups, None), analysis, ranges, matrix)
+
+    def _fill(self, groups: slice, analysis: Analysis, ranges: Ranges, matrix: Matrix) -> Matrix:
         if len(ranges):
-            for group, columns in zip(self.groups, self._columns, strict=True):
+            for group, columns in zip(self.groups[groups], self._columns[groups], strict=True):
                 group.fill(analysis, ranges, matrix[:, columns])
         return matrix
 

@@ -13,6 +13,7 @@ from stream_app.features.group import Matrix
 from stream_app.features.screening import REASONS, screen
 
 from .bundle import Bundle
+from .cascade import Cascade, WindowScores
 from .explain import error_spans, worst_spans
 from .pipeline import Pipeline, batches
 from .readability import ReadabilityModel
@@ -39,6 +40,10 @@ class Scorer:
         self.threshold = settings.threshold or bundle.manifest.threshold
         self._pipeline = Pipeline(bundle, settings.engine, settings.profile)
         self._model = ReadabilityModel(bundle, settings.profile, self._pipeline.names)
+        self._cascade = Cascade(self._pipeline, self._model, settings.profile)
+        self._needs_parses = any(
+            (settings.features, settings.explain, settings.salvage, settings.coherence)
+        )
         self._for_sentences = self._pipeline, self._model
         if settings.profile == "full" and (settings.explain or settings.salvage):
             # The deep parser's work is capped by window, and spans look at every sentence.
@@ -109,7 +114,9 @@ class Scorer:
         return verdicts
 
     def _score(self, texts: Sequence[str], ids: Sequence[Any]) -> list[Verdict]:
-        analysis = self._pipeline.analyse(texts)
+        analysis = self._pipeline.skim(texts)
+        if self._needs_parses:
+            self._pipeline.parse(analysis)
         screened = screen(analysis)
         cut = Windows(analysis, screened == 0)
         verdicts: list[Any] = [None] * len(texts)
@@ -121,37 +128,39 @@ class Scorer:
             if self._settings.salvage:
                 verdicts[place].readable_spans = []
         if len(cut.documents):
-            features = self._pipeline.features(analysis, cut.ranges)
+            windows = self._cascade.score(analysis, cut.ranges, self._needs_parses)
             places = cut.documents.tolist()
-            scored = self._judge(cut, features, [ids[place] for place in places])
-            self._add_extras(scored, analysis, cut, features)
+            scored = self._judge(cut, windows, [ids[place] for place in places])
+            self._add_extras(scored, analysis, cut, windows)
             for place, verdict in zip(places, scored, strict=True):
                 verdicts[place] = verdict
         return verdicts
 
-    def _judge(self, cut: Windows, features: Matrix, ids: list[Any]) -> list[Verdict]:
-        window_scores = self._model.scores(features)
-        scores = cut.mean(window_scores)[:, 0].astype(np.float64).round(_DECIMALS)
+    def _judge(self, cut: Windows, windows: WindowScores, ids: list[Any]) -> list[Verdict]:
+        scores = cut.mean(windows.scores)[:, 0].astype(np.float64).round(_DECIMALS)
         verdicts = [
             Verdict(id, "readable", score, int(score + 0.5), [], self.version)
             for id, score in zip(ids, scores.tolist(), strict=True)
         ]
         rejected = scores < self.threshold
         if rejected.any():
-            rows = rejected[cut.owners]
-            chances = np.zeros((len(features), len(self.manifest.defects)), dtype=np.float32)
-            chances[rows] = self._model.defect_chances(features[rows])
+            rows = rejected[cut.owners] & windows.doubtful
+            chances = np.zeros((len(rows), len(self.manifest.defects)), dtype=np.float32)
+            if rows.any():
+                chances[rows] = self._model.defect_chances(windows.features[rows[windows.doubtful]])
             # The worse a window, the more say it has in the reasons.
-            chances = cut.mean(chances, cut.tokens * (5.1 - window_scores[:, 0]))
+            chances = cut.mean(chances, cut.tokens * (5.1 - windows.scores[:, 0]))
             for at in np.flatnonzero(rejected).tolist():
                 verdicts[at].route = "unreadable"
                 verdicts[at].reasons = self._model.reasons(chances[at].tolist())
         return verdicts
 
     def _add_extras(
-        self, verdicts: list[Verdict], analysis: Analysis, cut: Windows, features: Matrix
+        self, verdicts: list[Verdict], analysis: Analysis, cut: Windows, windows: WindowScores
     ) -> None:
-        settings = self._settings
+        settings, features = self._settings, windows.features
+        if (settings.features or settings.coherence) and not windows.doubtful.all():
+            features = self._pipeline.features(analysis, cut.ranges)
         documents = list(zip(cut.documents.tolist(), verdicts, strict=True))
         if settings.features:
             for verdict, row in zip(verdicts, cut.mean(features).tolist(), strict=True):

@@ -10,6 +10,7 @@ from model_export.readability.adjustment import KEEP, THRESHOLD, Adjustment
 from model_export.readability.blend import Blend
 from model_export.readability.examples import Example, damaged, reformatted
 from model_export.readability.figures import agreement
+from model_export.readability.quick import Quick
 from model_export.readability.reasons import DEFECTS, fit_reasons
 from model_export.readability.training_set import TrainingSet
 from tests.scoring.prose import MORE, PARAGRAPHS
@@ -81,3 +82,13 @@ def test_a_text_without_a_score_counts_as_rejected():
     figures = agreement(scores, labels, np.arange(5))
     assert (figures["kept"], figures["caught"]) == pytest.approx((1 / 2, 2 / 3))
     assert figures["pearson"] == pytest.approx(np.corrcoef([4, 2, 3], [5, 2, 2])[0, 1])
+
+
+def test_the_quick_regressor_speaks_only_where_it_is_sure(training):
+    quick = Quick.fit(training.rows, training.scores, training.weights, width=2)
+    probes = np.array([[0.9, 0.3, 0, 0], [0.2, 0.3, 0, 0], [0.9, 0.95, 0, 0]], "f4")
+    scores = run_onnx(quick.to_onnx(training.rows, offset=0.5), probes[:, :2])[:, 0]
+    assert scores.tolist() == [pytest.approx(5.3, abs=0.2), 0, 0]
+    assert quick.overrule(probes, np.full(3, 2.0)) == pytest.approx(
+        [scores[0] - 0.5, 2, 2], abs=1e-3
+    )
