@@ -100,6 +100,8 @@ def _text(row: Mapping[str, Any], name: str) -> str:
 def _rating(row: Mapping[str, Any], name: str, *, required: bool) -> float | None:
     value = _find(row, name)
     if _is_blank(value):
+        if required and name in row:
+            raise ValueError(f"no label in {name!r}; rate the row or remove it")
         if required:
             raise ValueError(f"no label in {name!r}; the row has {list(row)}. See --label-field.")
         return None
