@@ -43,7 +43,7 @@ class GenreModel:
 
 
 def estimate(texts: Iterable[str], lexicon: Lexicon) -> GenreModel:
-    lmplz, size = find_lmplz(), len(lexicon.words)
+    size = len(lexicon.words)
     with tempfile.TemporaryDirectory() as scratch:
         corpus = Path(scratch, "corpus")
         with corpus.open("w") as file:
@@ -56,7 +56,8 @@ def estimate(texts: Iterable[str], lexicon: Lexicon) -> GenreModel:
         )
         paths = ["-T", f"{scratch}/", "--text", str(corpus)]
         run = subprocess.run(
-            [lmplz, *options.split(), *paths, "--prune", *pruning.split()], capture_output=True
+            [find_lmplz(), *options.split(), *paths, "--prune", *pruning.split()],
+            capture_output=True,
         )
     if run.returncode:
         raise ReadgateError(f"lmplz failed: {run.stderr.decode(errors='replace')[-400:].strip()}")
