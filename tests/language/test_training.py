@@ -95,4 +95,4 @@ def test_a_missing_estimator_says_how_to_get_one(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setenv("READGATE_CACHE_DIR", str(tmp_path))
     with pytest.raises(ReadgateError, match=r"python -m model_export\.language\.lmplz"):
-        estimate(LINES, LEXICON)
+        estimate(LINES * 100, LEXICON)
