@@ -68,7 +68,7 @@ cdef struct Token:
     uint16_t shape
     # Zero until the stage that owns the field has run.
     uint16_t surprisal    # -log10 p in the base model, in steps
-    uint8_t order         # length of the longest n-gram that any model holds
+    uint8_t order         # length of the longest n-gram that the base model holds
     uint8_t tag
     uint8_t chunk
     uint8_t clause

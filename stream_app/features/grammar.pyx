@@ -29,7 +29,7 @@ CHANCE = [1 / (1 + exp((EVEN_ODDS - doubt) / <double>STEPS_PER_LOGIT)) for doubt
 cdef struct Tally:
     int64_t kinds[MISTAKE_COUNT]
     int64_t tokens, words, errors
-    int64_t unattested    # errors that end no three words known to the language models
+    int64_t unattested    # errors that end no three words known to the base model
     int64_t doubt
     double expected
 
