@@ -3,7 +3,7 @@
 from importlib.metadata import version
 from pathlib import Path
 
-from model_export.bundling import check_destination, write_bundle
+from model_export.bundling import write_bundle
 from model_export.coherence.examples import labelled_files
 from model_export.coherence.train import train_coherence
 from model_export.credits import SCOWL_NOTICE, read_credits
@@ -18,7 +18,6 @@ from stream_app.scoring.pipeline import Pipeline
 
 
 def build_bundle(data: Path, output: Path, learner: str | None = None) -> Bundle:
-    check_destination(output)
     stages = Stages(data)
     LinkGrammar()  # If it is missing, say so before the slow stages and not after.
     draft = stages.analysers()

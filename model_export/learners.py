@@ -146,7 +146,10 @@ class Network(Learner):
     """The mean of two small networks, which varies less with the seed than one large one."""
 
     updates = 3000
-    penalty = 3.0
+
+    def __init__(self, seed: int = 0, penalty: float = 3.0) -> None:
+        super().__init__(seed)
+        self.penalty = penalty
 
     def _fit(self, rows: Floats, labels: Floats, weights: Floats) -> Any:
         scaler = SoftScaler().fit(rows, sample_weight=weights)

@@ -9,7 +9,7 @@ import click
 import numpy as np
 
 from model_export.damage import HARMLESS, HELD_OUT, TRAINED, Damage, Harmless
-from model_export.evaluation.manual import fill
+from model_export.evaluation.manual import rewrite
 from model_export.evaluation.score_tables import BAD
 from model_export.evaluation.table import Cell, Figure, Table
 from model_export.language.corpora import genre_files, is_held_out, read_documents
@@ -27,8 +27,7 @@ def main(data: Path, page: Path) -> None:
     """Put the shipped bundle's figures into the page."""
     scorer = Scorer.load()
     tables = [*recorded_tables(scorer.manifest), _length_table(scorer, data)]
-    blocks = {table.name: table.to_markdown() for table in tables}
-    page.write_text(fill(page.read_text(encoding="utf-8"), blocks), encoding="utf-8")
+    rewrite(page, tables)
 
 
 def recorded_tables(manifest: Manifest) -> list[Table]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from sklearn.model_selection import cross_val_predict
 
 from model_export.bundling import npz_bytes, write_bundle
 from model_export.export import to_onnx
@@ -103,8 +104,6 @@ def _usable(texts: TrainingSet) -> TrainingSet:
 
 
 def _cross_validate(texts: TrainingSet, learner: str, seed: int) -> dict[str, Any]:
-    scores = np.empty(len(texts.rows))
-    for training, test in splits(assign_folds(texts.groups.tolist(), folds=FOLDS, seed=seed)):
-        model = make_learner(learner, seed).fit(texts.rows[training], texts.scores[training])
-        scores[test] = model.predict(texts.rows[test])
+    folds = splits(assign_folds(texts.groups.tolist(), folds=FOLDS, seed=seed))
+    scores = cross_val_predict(make_learner(learner, seed), texts.rows, texts.scores, cv=folds)
     return agreement(scores.clip(LOWEST_SCORE, HIGHEST_SCORE), texts.scores, texts.groups)

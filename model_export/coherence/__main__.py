@@ -13,7 +13,7 @@ from model_export.coherence.parseval import MEASURES, measure_rst
 from model_export.coherence.tables import coherence_tables
 from model_export.coherence.train import Experiment
 from model_export.coherence.treebank import read_treebank
-from model_export.evaluation.manual import fill
+from model_export.evaluation.manual import rewrite
 from model_export.evaluation.metrics import Floats, correlation, pearson, share
 from model_export.evaluation.study import Settings, Study
 from model_export.evaluation.table import Cell, Table
@@ -126,11 +126,11 @@ def all_tables(data: Path, model: Path | None) -> Iterator[Table]:
 @click.option("--model", type=click.Path(path_type=Path), help="By default the shipped bundle.")
 def main(data: Path, page: Path, model: Path | None) -> None:
     """Measure the coherence models on DATA, and put the tables into the page. It takes minutes."""
-    blocks = {}
+    tables = []
     for table in all_tables(data, model):
         click.echo(f"Measured: {table.title}", err=True)
-        blocks[table.name] = table.to_markdown()
-    page.write_text(fill(page.read_text(encoding="utf-8"), blocks), encoding="utf-8")
+        tables.append(table)
+    rewrite(page, tables)
 
 
 if __name__ == "__main__":

@@ -38,7 +38,10 @@ def main(data: Path, page: Path, model: Path | None, threads: int) -> None:
     mixed = study(data / "mixed" / "mixed.jsonl.zst", full)
     click.echo("Cross-validating", err=True)
     tables += paper_tables.learners(mixed) + paper_tables.ablations(mixed)
+    rewrite(page, tables)
 
+
+def rewrite(page: Path, tables: Sequence[Table]) -> None:
     blocks = {table.name: table.to_markdown() for table in tables}
     page.write_text(fill(page.read_text(encoding="utf-8"), blocks), encoding="utf-8")
 

@@ -1,6 +1,6 @@
 """The last step of a regressor: an offset, and in the full profile the deep parser's correction."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -22,7 +22,7 @@ class Adjustment:
     """Adds a linear function of the features that follow the regressor's own, if there are any."""
 
     offset: float
-    weights: Floats = field(default_factory=lambda: np.zeros(0))
+    weights: Floats
 
     @classmethod
     def fit(cls, scores: Floats, further: Matrix, labels: Floats) -> Self:

@@ -20,11 +20,8 @@ from .training_set import TrainingSet
 TREE_SHARE = 0.3
 # The wary network has this much say on good text, and nearly all of it below ALARM.
 WARY_SHARE, ALARM, SHARPNESS = 0.2, 2.5, 5.0
-
-
-class WaryNetwork(Network):
-    # Generated labels are less noisy than rated ones, and there are many kinds of damage to learn.
-    penalty = 1.2
+# Generated labels are less noisy than rated ones, and there are many kinds of damage to learn.
+WARY_PENALTY = 1.2
 
 
 @dataclass(frozen=True)
@@ -49,7 +46,7 @@ class Blend:
         return cls(
             Network(seed).fit(rows, scores, weights * real),
             trees.fit(rows[real], scores[real], weights[real]),
-            WaryNetwork(seed + 1).fit(rows, scores, weights),
+            Network(seed + 1, WARY_PENALTY).fit(rows, scores, weights),
         )
 
     def predict(self, rows: Matrix) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
+from model_export.coherence.examples import MIXED
 from model_export.evaluation.metrics import Flags
 from model_export.export import to_onnx
 from model_export.learners import Floats, Learner, make_learner
@@ -18,7 +19,7 @@ from .adjustment import Adjustment
 from .blend import Blend
 from .quick import Quick
 from .reasons import DEFECTS, fit_reasons
-from .recipe import MIXED, Recipe
+from .recipe import Recipe
 from .training_set import TrainingSet
 
 # In imitating the regressor, a rated passage counts no more than an unrated one.

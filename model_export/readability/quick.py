@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 
+from model_export.evaluation.score_tables import GOOD
 from model_export.export import INPUT, OUTPUT, to_onnx
 from model_export.joining import join
 from model_export.learners import Floats, Learner, Network
@@ -13,12 +14,9 @@ from stream_app.features.group import Matrix
 # From this score up, the two seldom differ enough to change a verdict.
 SURE = 4.15
 # Only good text is left to the quick regressor, so it need not tell the kinds of bad apart.
-_GOOD, _POOR_WEIGHT = 3.5, 0.4
-
-
-class _Imitator(Network):
-    # Another model's scores have no noise to guard against.
-    penalty = 0.1
+_POOR_WEIGHT = 0.4
+# Another model's scores have no noise to guard against.
+_PENALTY = 0.1
 
 
 @dataclass(frozen=True)
@@ -30,8 +28,8 @@ class Quick:
 
     @classmethod
     def fit(cls, rows: Matrix, scores: Floats, weights: Floats, width: int, seed: int = 0) -> Self:
-        weights = weights * np.where(scores > _GOOD, 1, _POOR_WEIGHT)
-        return cls(_Imitator(seed).fit(rows[:, :width], scores, weights), width)
+        weights = weights * np.where(scores > GOOD, 1, _POOR_WEIGHT)
+        return cls(Network(seed, _PENALTY).fit(rows[:, :width], scores, weights), width)
 
     def overrule(self, rows: Matrix, scores: Floats) -> Floats:
         """The regressor's `scores` of these rows, as they come out of the cascade."""

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from model_export.coherence.corpora import web_passages
-from model_export.coherence.examples import mixed_file, rated_file
+from model_export.coherence.examples import EXTRA, MIXED, mixed_file, rated_file
 from model_export.damage import HELD_OUT, TRAINED
 from model_export.extra_labels import extra_passages
 from model_export.folds import assign_folds
@@ -15,7 +15,6 @@ from model_export.labelled import read_passages
 from .examples import Example, clean, damaged, rated, reformatted
 from .genre_rated import genre_rated
 
-MIXED = "mixed"
 COPIES, HARMLESS_SHARE = 250, 0.6
 PROBE_COPIES = 200
 UNRATED_CHARACTERS = 1200
@@ -35,7 +34,7 @@ class Recipe:
 def shipped_recipe(data: Path, seed: int = 0) -> Recipe:
     passages = read_passages([mixed_file(data)])
     groups, genres = [each.group for each in passages], [each.genre for each in passages]
-    mixed, extra = rated(passages, kind=MIXED), rated(extra_passages(data), 0.8, "extra")
+    mixed, extra = rated(passages, kind=MIXED), rated(extra_passages(data), 0.8, EXTRA)
     real = mixed + extra + genre_rated(data, seed)
     donors = [example.text for example in clean(extra)]
     return Recipe(

@@ -29,13 +29,22 @@ class Cascade:
             wanted = bundle.manifest.quick_features
             self._quick = NamedInputs(bundle, QUICK_REGRESSOR, wanted, pipeline.quick_names, 1)
 
-    def score(self, analysis: Analysis, ranges: Ranges, parsed: bool) -> WindowScores:
-        """Unless the analysis is `parsed` already, only the doubtful windows will be."""
+    def score(self, analysis: Analysis, ranges: Ranges) -> WindowScores:
+        """Of a skimmed analysis. Only the doubtful windows are parsed."""
         quick = self._pipeline.quick_features(analysis, ranges)
         scores, doubtful = self.settle(quick)
-        if not parsed:
-            self._pipeline.parse(analysis, ranges[doubtful])
+        self._pipeline.parse(analysis, ranges[doubtful])
         features = self._pipeline.features(analysis, ranges[doubtful], quick[doubtful])
+        return self._finish(scores, doubtful, features)
+
+    def score_described(self, features: Matrix) -> WindowScores:
+        """The same scores, of windows whose features are all known."""
+        scores, doubtful = self.settle(features[:, : len(self._pipeline.quick_names)])
+        return self._finish(scores, doubtful, features[doubtful])
+
+    def _finish(
+        self, scores: Matrix, doubtful: NDArray[np.bool_], features: Matrix
+    ) -> WindowScores:
         if len(features):
             scores[doubtful] = self.model.scores(features)
         return WindowScores(scores, doubtful, features)

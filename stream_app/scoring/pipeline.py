@@ -20,6 +20,7 @@ from stream_app.features.language_models import LanguageModelFeatures
 from stream_app.features.lexical import LexicalFeatures
 from stream_app.features.meaning import MeaningFeatures
 from stream_app.features.repetition import RepetitionFeatures
+from stream_app.features.runs import Runs
 from stream_app.features.surface import SurfaceFeatures
 from stream_app.features.syntax import SyntaxFeatures
 
@@ -100,10 +101,8 @@ class Pipeline:
     def parse(self, analysis: Analysis, ranges: Ranges | None = None) -> None:
         """Add syntax and errors to these ranges, which must not overlap, or to all sentences."""
         if ranges is not None:
-            sizes = ranges[:, 1] - ranges[:, 0]
-            chosen = np.repeat(ranges[:, 1] - np.cumsum(sizes), sizes) + np.arange(sizes.sum())
             # The parsers work a sentence at a time, and write into the tokens that both share.
-            sentences = analysis.sentences.take(chosen)
+            sentences = analysis.sentences.take(Runs(ranges).sentences)
             analysis = Analysis(analysis.texts, analysis.tokens, sentences, analysis.documents[:0])
         for parser in self.parsers:
             parser.annotate(analysis)

@@ -115,8 +115,6 @@ class Scorer:
 
     def _score(self, texts: Sequence[str], ids: Sequence[Any]) -> list[Verdict]:
         analysis = self._pipeline.skim(texts)
-        if self._needs_parses:
-            self._pipeline.parse(analysis)
         screened = screen(analysis)
         cut = Windows(analysis, screened == 0)
         verdicts: list[Any] = [None] * len(texts)
@@ -128,12 +126,21 @@ class Scorer:
             if self._settings.salvage:
                 verdicts[place].readable_spans = []
         if len(cut.documents):
-            windows = self._cascade.score(analysis, cut.ranges, self._needs_parses)
             places = cut.documents.tolist()
-            scored = self._judge(cut, windows, [ids[place] for place in places])
-            self._add_extras(scored, analysis, cut, windows)
+            scored = self._score_windows(analysis, cut, [ids[place] for place in places])
             for place, verdict in zip(places, scored, strict=True):
+                if self._user_model:
+                    self._user_model.judge(verdict, analysis.texts[place])
                 verdicts[place] = verdict
+        return verdicts
+
+    def _score_windows(self, analysis: Analysis, cut: Windows, ids: list[Any]) -> list[Verdict]:
+        if not self._needs_parses:
+            return self._judge(cut, self._cascade.score(analysis, cut.ranges), ids)
+        self._pipeline.parse(analysis)
+        features = self._pipeline.features(analysis, cut.ranges)
+        verdicts = self._judge(cut, self._cascade.score_described(features), ids)
+        self._add_extras(verdicts, analysis, cut, features)
         return verdicts
 
     def _judge(self, cut: Windows, windows: WindowScores, ids: list[Any]) -> list[Verdict]:
@@ -156,22 +163,16 @@ class Scorer:
         return verdicts
 
     def _add_extras(
-        self, verdicts: list[Verdict], analysis: Analysis, cut: Windows, windows: WindowScores
+        self, verdicts: list[Verdict], analysis: Analysis, cut: Windows, features: Matrix
     ) -> None:
-        settings, features = self._settings, windows.features
-        if (settings.features or settings.coherence) and not windows.doubtful.all():
-            features = self._pipeline.features(analysis, cut.ranges)
-        documents = list(zip(cut.documents.tolist(), verdicts, strict=True))
+        settings = self._settings
         if settings.features:
             for verdict, row in zip(verdicts, cut.mean(features).tolist(), strict=True):
                 verdict.features = dict(zip(self._pipeline.names, row, strict=True))
         if settings.explain or settings.salvage:
-            self._add_spans(dict(documents), analysis)
+            self._add_spans(dict(zip(cut.documents.tolist(), verdicts, strict=True)), analysis)
         if settings.coherence:
             self._add_coherence(verdicts, analysis, cut, features)
-        if self._user_model:
-            for document, verdict in documents:
-                self._user_model.judge(verdict, analysis.texts[document])
 
     def _add_spans(self, verdicts: dict[int, Verdict], analysis: Analysis) -> None:
         sentences = SentenceScores(analysis, *self._for_sentences)

@@ -27,7 +27,7 @@ def pipeline():
 def test_only_doubtful_windows_are_parsed(pipeline):
     cascade = Cascade(pipeline, ReadabilityModel(pipeline.bundle, "fast", pipeline.names), "fast")
     analysis = pipeline.skim([SOUND, MENU])
-    found = cascade.score(analysis, Windows(analysis).ranges, parsed=False)
+    found = cascade.score(analysis, Windows(analysis).ranges)
     assert found.doubtful.tolist() == [False, True]
     menu_starts = analysis.sentences["first"][analysis.documents[1, 0]]
     assert not analysis.tokens["tag"][:menu_starts].any()

@@ -12,7 +12,6 @@ from stream_app.analysis.discourse.stored import Arrays
 from stream_app.analysis.layout import SENTENCE, TOKEN, Analysis
 from stream_app.features.coherence.entity_grid import EntityGrid
 from stream_app.features.coherence.rhetoric import RhetoricFeatures
-from stream_app.features.coherence.runs import Runs, checked_ranges
 from stream_app.features.coherence.thread import (
     LSA_REACH,
     find_ties,
@@ -20,6 +19,7 @@ from stream_app.features.coherence.thread import (
     thread_features,
 )
 from stream_app.features.group import Matrix, Ranges
+from stream_app.features.runs import Runs, checked_ranges
 from stream_app.features.windows import token_counts
 
 BLOCK_SENTENCES = 2048

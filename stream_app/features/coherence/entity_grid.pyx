@@ -13,7 +13,7 @@ from stream_app.analysis.discourse.lsa cimport LsaSpace, term_of
 from stream_app.analysis.layout cimport Analysis, Sentence, Token
 from stream_app.analysis.syntax.codes cimport NO_ROLE, OTHER, PRP, PRP_POSSESSIVE, is_noun
 
-from stream_app.features.coherence.runs import checked_ranges
+from stream_app.features.runs import checked_ranges
 
 # In the order of Role.
 ROLES = ("none", "other", "object", "subject")

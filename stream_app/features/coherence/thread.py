@@ -9,7 +9,7 @@ from stream_app.analysis.discourse.links import Link, LinkModel
 from stream_app.analysis.discourse.lsa import LsaSpace, similarities
 from stream_app.analysis.discourse.pairs import REACH
 from stream_app.analysis.layout import Analysis
-from stream_app.features.coherence.runs import Runs
+from stream_app.features.runs import Runs
 
 # The paper compares all sentences with more than five between them; we look back no further than
 # LSA_REACH, which keeps the work linear.
