@@ -35,6 +35,6 @@ def join(parts: Mapping[str, bytes], head: str, rows: Matrix, expected: ArrayLik
         ir_version=max(part.ir_version for part in models.values()),
     ).SerializeToString()
     gap = np.abs(run_onnx(joined, rows)[:, 0] - np.asarray(expected)).max()
-    if not gap <= TOLERANCE * len(parts):
+    if not gap <= TOLERANCE:
         raise ExportError(f"the joined {graph.name} model is off by up to {gap:.3g}")
     return joined

@@ -14,5 +14,6 @@ def test_rows_are_selected_by_a_pattern(tmp_path):
 def test_stages_and_memory_are_reported_for_the_default_corpus(tmp_path):
     bench = Bench(corpus.load([], None)[:20], repeats=1, passes=1, folder=tmp_path)
     table = stages(bench)
-    assert all(stage in table for stage in ("Tokenise", "Quick features", "Doubtful windows"))
+    named = "Tokenise", "n-grams", "Quick features", "windows: parse", "windows: regressor"
+    assert all(stage in table for stage in named)
     assert "\n| 50 |" in scaling.memory(bench, 50)

@@ -121,7 +121,10 @@ def test_the_papers_tables_on_either_scale(scorer, tmp_path, high, low):
     rows = {row[0]: row[1:] for row in systems.rows}
     assert rows["Majority class"] == pytest.approx([0, 0, 0, 0.6, 1, 0.75])
     recall = sum(not scorer.score(" ".join(spliced(n))).coherent for n in range(5)) / 5
-    assert rows["This bundle"][:3] == pytest.approx([1, recall, 2 * recall / (1 + recall)])
+    precision = 30 / (30 + 20 * (1 - recall))  # of the high class, which takes the missed ones
+    assert rows["This bundle"] == pytest.approx(
+        [1, recall, 2 * recall / (1 + recall), precision, 1, 2 * precision / (1 + precision)]
+    )
     assert rows["Paper's tree"][2] > 0.8
     assert sum(row[3] for row in groups.rows) == pytest.approx(1)
 

@@ -55,7 +55,7 @@ def test_the_parser_learns_a_tree_that_the_baseline_misses():
     found = measure_rst(train_rst(documents, analyse), documents, documents, analyse)
     assert found["segmenter"]["f"] == found["parser, own units"]["full"] == 1
     assert found["right-branching, gold units"]["span"] == 0.5
-    assert found["right-branching, gold units"]["full"] < 0.5
+    assert found["right-branching, gold units"]["full"] == 0
 
 
 @pytest.mark.parametrize(
