@@ -56,7 +56,7 @@ format: $(VENV)/.dev ## Format the code and fix what ruff can
 	$(BIN)/ruff format .
 
 kafka: install ## Start Apache Kafka on 127.0.0.1:9092 (needs Java 17 and Maven)
-	$(PY) -m stream_app.streaming.brokers.apache $(ARGS)
+	$(PY) -m stream_app.streaming.tools.brokers.apache $(ARGS)
 
 bench: install-dev ## Benchmark scoring on the files named in ARGS
 	$(PY) -m benchmarks.scoring $(ARGS)

@@ -14,12 +14,12 @@ import orjson
 from benchmarks.scoring import corpus
 from stream_app import Scorer
 from stream_app.documents import Document, MessageReader
-from stream_app.streaming.bench import documents, suite
-from stream_app.streaming.bench.rig import Rig
-from stream_app.streaming.bench.team import Setup, start_team
-from stream_app.streaming.brokers.apache import ApacheKafka
-from stream_app.streaming.connection import Connection
-from stream_app.streaming.settings import NewTopics
+from stream_app.streaming.kafka.connection import Connection
+from stream_app.streaming.kafka.topics import NewTopics
+from stream_app.streaming.tools.bench import documents, suite
+from stream_app.streaming.tools.bench.rig import Rig
+from stream_app.streaming.tools.bench.team import Setup, start_team
+from stream_app.streaming.tools.brokers.apache import ApacheKafka
 
 SETUPS = [
     Setup(delivery, workers, threads)

@@ -19,7 +19,7 @@ from model_export.damage import TRAINED
 from stream_app import Scorer
 from stream_app.documents import Document, MessageReader, read_files
 
-SAMPLE = Path("stream_app/streaming/sample.jsonl")
+SAMPLE = Path("stream_app/streaming/tools/sample.jsonl")
 PICTURE = Path("docs/images/report.png")
 DAMAGED_SHARE_BY_HOST = {
     "news.example": 0.05,

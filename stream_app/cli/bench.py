@@ -18,11 +18,11 @@ from stream_app.cli.options import Number, option
 from stream_app.cli.scoring_options import scoring_options, threads_option
 from stream_app.documents import MessageReader, read_files
 from stream_app.errors import ReadgateError
-from stream_app.streaming.settings import NewTopics
+from stream_app.streaming.kafka.topics import NewTopics
 
 if TYPE_CHECKING:
     from stream_app import Scorer
-    from stream_app.streaming.connection import Connection
+    from stream_app.streaming.kafka.connection import Connection
 
 
 @click.command()
@@ -58,11 +58,11 @@ def bench(
 
     It creates topics named readgate-bench-*, writes a backlog of up to 2 GB, and deletes them.
     """
-    from stream_app.streaming.bench import documents, suite
-    from stream_app.streaming.bench.rig import Rig
-    from stream_app.streaming.bench.team import Setup
-    from stream_app.streaming.cluster import check_cluster, reported
-    from stream_app.streaming.sampling import sample_topics
+    from stream_app.streaming.kafka.cluster import check_cluster, reported
+    from stream_app.streaming.tools.bench import documents, suite
+    from stream_app.streaming.tools.bench.rig import Rig
+    from stream_app.streaming.tools.bench.team import Setup
+    from stream_app.streaming.tools.sampling import sample_topics
 
     if workers > new_topics.partitions:
         raise ReadgateError(f"{workers} workers need at least as many --partitions")

@@ -13,11 +13,11 @@ from stream_app.cli.document_options import document_options, file_type_option
 from stream_app.cli.printable import printable
 from stream_app.cli.scoring_options import scoring_options
 from stream_app.documents import Document, MessageReader, read_files
-from stream_app.streaming.settings import Topics
+from stream_app.streaming.kafka.topics import Topics
 
 if TYPE_CHECKING:
     from stream_app import Scorer
-    from stream_app.streaming.sender import Message
+    from stream_app.streaming.kafka.sender import Message
 
 _ROWS_SHOWN = 30
 _COLOURS = {"readable": "green", "unreadable": "yellow", "dead_letter": "red"}
@@ -38,8 +38,8 @@ def demo(
 
     Without files, it uses a small sample.
     """
-    from stream_app.streaming.brokers.embedded import embedded_broker
-    from stream_app.streaming.demo import SAMPLE, filter_through_broker
+    from stream_app.streaming.tools.brokers.embedded import embedded_broker
+    from stream_app.streaming.tools.demo import SAMPLE, filter_through_broker
 
     records = read_files(files or [SAMPLE], reader, file_type)
     scorer = load_scorer()

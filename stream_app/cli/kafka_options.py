@@ -7,10 +7,10 @@ import click
 
 from stream_app.cli.options import option, option_group
 from stream_app.errors import ReadgateError
-from stream_app.streaming.settings import NewTopics
+from stream_app.streaming.kafka.topics import NewTopics
 
 if TYPE_CHECKING:
-    from stream_app.streaming.connection import Connection
+    from stream_app.streaming.kafka.connection import Connection
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -21,8 +21,8 @@ def _connection(
     kafka_option: tuple[str, ...],
     **settings: Any,
 ) -> "Connection":
-    from stream_app.streaming.client_options import parse_client_options
-    from stream_app.streaming.connection import Connection
+    from stream_app.streaming.kafka.client_options import parse_client_options
+    from stream_app.streaming.kafka.connection import Connection
 
     if sasl_password_file is not None:
         if sasl_password is not None:

@@ -18,11 +18,11 @@ from stream_app.cli.options import option
 from stream_app.cli.printable import printable
 from stream_app.documents import MessageReader, Record, read_files
 from stream_app.errors import ReadgateError
-from stream_app.streaming.settings import NewTopics, Topics, check_topic_name
+from stream_app.streaming.kafka.topics import NewTopics, Topics, check_topic_name
 
 if TYPE_CHECKING:
-    from stream_app.streaming.connection import Connection
-    from stream_app.streaming.publisher import Publisher
+    from stream_app.streaming.kafka.connection import Connection
+    from stream_app.streaming.tools.publisher import Publisher
 
 
 @click.command()
@@ -56,8 +56,8 @@ def publish(
     Bad records are sent too, and become dead letters. A record too large for the topic is named
     and left out, and the exit status is then 1.
     """
-    from stream_app.streaming.cluster import check_cluster
-    from stream_app.streaming.publisher import open_publisher
+    from stream_app.streaming.kafka.cluster import check_cluster
+    from stream_app.streaming.tools.publisher import open_publisher
 
     topic = input_topic[0].partition(",")[0]
     check_topic_name(topic)
@@ -72,7 +72,7 @@ def publish(
 
 
 async def _send_all(publisher: "Publisher", records: Iterable[Record]) -> None:
-    from stream_app.streaming.publisher import in_chunks
+    from stream_app.streaming.tools.publisher import in_chunks
 
     sent = left_out = 0
     try:

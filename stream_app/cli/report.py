@@ -20,7 +20,7 @@ from stream_app.report.tally import Tally
 
 if TYPE_CHECKING:
     from stream_app import Scorer
-    from stream_app.streaming.connection import Connection
+    from stream_app.streaming.kafka.connection import Connection
 
 _NAMES_SHOWN = 3
 
@@ -91,7 +91,7 @@ def _check_output(output: Path, sources: list[Source]) -> None:
 def _sampled(
     connection: "Connection", topics: tuple[str, ...], count: int, reader: MessageReader
 ) -> Iterator[Record]:
-    from stream_app.streaming.sampling import sample_topics
+    from stream_app.streaming.tools.sampling import sample_topics
 
     source = Source("kafka", None, Path(), None)
     for message in sample_topics(connection, list(topics), count):

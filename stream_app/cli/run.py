@@ -20,11 +20,12 @@ from stream_app.cli.options import Number, option, option_group
 from stream_app.cli.scoring_options import scoring_options, threads_option
 from stream_app.documents import MessageReader
 from stream_app.errors import ReadgateError
-from stream_app.streaming.settings import NewTopics, Settings, Topics
+from stream_app.streaming.kafka.topics import NewTopics, Topics
+from stream_app.streaming.worker.settings import WorkerSettings
 
 if TYPE_CHECKING:
     from stream_app import Scorer
-    from stream_app.streaming.connection import Connection
+    from stream_app.streaming.kafka.connection import Connection
 
 
 def _topics(
@@ -68,7 +69,7 @@ topic_options = option_group(
 
 @click.command()
 @topic_options
-@option("--group", default=Settings.group, help="The consumer group that workers share.")
+@option("--group", default=WorkerSettings.group, help="The consumer group that workers share.")
 @option("--embedded", is_flag=True, help="Start a trial broker here and print its address.")
 @connection_options
 @delivery_option
@@ -86,26 +87,26 @@ topic_options = option_group(
 @option(
     "--batch-size",
     type=click.IntRange(1, 100_000),
-    default=Settings.batch_size,
+    default=WorkerSettings.batch_size,
     help="The most records in a batch.",
 )
-@option("--http-host", default=Settings.http_host, help="Of /healthz, /readyz and /metrics.")
+@option("--http-host", default=WorkerSettings.http_host, help="Of /healthz, /readyz and /metrics.")
 @option(
     "--http-port",
     type=click.IntRange(0, 65535),
-    default=Settings.http_port,
+    default=WorkerSettings.http_port,
     help="Their port; 0 takes any free one.",
 )
 @option(
     "--stuck-seconds",
     type=Number(min=2),
-    default=Settings.stuck_seconds,
+    default=WorkerSettings.stuck_seconds,
     help="/healthz fails after this long without progress.",
 )
 @option(
     "--grace-seconds",
     type=Number(min=0, max=3600),
-    default=Settings.grace_seconds,
+    default=WorkerSettings.grace_seconds,
     help="How long the batches under way may take after SIGTERM.",
 )
 @option(
@@ -130,11 +131,11 @@ def run(
 
     A new group starts at the earliest offset. SIGTERM or Ctrl-C finishes the batches under way.
     """
-    from stream_app.streaming.app import run_until_signalled
-    from stream_app.streaming.logs import log_as_json
-    from stream_app.streaming.worker import Worker
+    from stream_app.streaming.worker.app import run_until_signalled
+    from stream_app.streaming.worker.logs import log_as_json
+    from stream_app.streaming.worker.service import Worker
 
-    settings = Settings(create_topics=new_topics if create_topics else None, **values)
+    settings = WorkerSettings(create_topics=new_topics if create_topics else None, **values)
     log_as_json(log_level)
     with ExitStack() as stack:
         if embedded:
@@ -142,8 +143,8 @@ def run(
         run_until_signalled(Worker(connection, settings, reader, load_scorer))
 
 
-def _start_embedded(stack: ExitStack, connection: "Connection", settings: Settings) -> str:
-    from stream_app.streaming.brokers.embedded import embedded_broker
+def _start_embedded(stack: ExitStack, connection: "Connection", settings: WorkerSettings) -> str:
+    from stream_app.streaming.tools.brokers.embedded import embedded_broker
 
     source = click.get_current_context().get_parameter_source("brokers")
     if source is click.core.ParameterSource.COMMANDLINE:

@@ -8,8 +8,8 @@ import pytest
 import yaml
 
 from stream_app.cli.run import run
-from stream_app.streaming.brokers.embedded import embedded_broker
-from stream_app.streaming.ports import free_port
+from stream_app.streaming.tools.brokers.embedded import embedded_broker
+from stream_app.streaming.worker.ports import free_port
 from tests.streaming.client import Site
 from tests.streaming.harness import ROOT, SPAM, Filter, document
 
@@ -143,5 +143,5 @@ def test_the_compose_file_uses_real_options_and_the_tested_kafka():
     advertised = services["kafka"]["environment"]["KAFKA_ADVERTISED_LISTENERS"]
     assert f"://{services['readgate']['environment']['READGATE_BROKERS']}" in advertised
     version = services["kafka"]["image"].partition(":")[2]
-    pom = (ROOT / "stream_app/streaming/brokers/pom.xml").read_text()
+    pom = (ROOT / "stream_app/streaming/tools/brokers/pom.xml").read_text()
     assert f"<version>{version}</version>" in pom

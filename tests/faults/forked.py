@@ -9,7 +9,12 @@ from tests.streaming.harness import Filter
 
 _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(
-    ["stream_app.cli.run", "stream_app.streaming.app", "faust.transport.drivers.aiokafka", __name__]
+    [
+        "stream_app.cli.run",
+        "stream_app.streaming.worker.app",
+        "faust.transport.drivers.aiokafka",
+        __name__,
+    ]
 )
 
 

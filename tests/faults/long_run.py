@@ -12,7 +12,7 @@ from collections import Counter
 
 import click
 
-from stream_app.streaming.brokers.apache import ApacheKafka
+from stream_app.streaming.tools.brokers.apache import ApacheKafka
 from tests.faults.crew import Crew
 from tests.faults.forked import ForkedFilter
 from tests.faults.ledger import Ledger

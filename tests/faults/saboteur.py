@@ -10,9 +10,9 @@ from aiokafka import AIOKafkaProducer
 
 from stream_app import Scorer
 from stream_app.cli.main import main
-from stream_app.streaming import delivery
-from stream_app.streaming.router import Router
-from stream_app.streaming.sender import Sender
+from stream_app.streaming.kafka.sender import Sender
+from stream_app.streaming.worker import delivery
+from stream_app.streaming.worker.router import Router
 
 
 def before(owner, name, action):

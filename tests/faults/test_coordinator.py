@@ -4,7 +4,7 @@ import asyncio
 
 from aiokafka import TopicPartition
 
-from stream_app.streaming.connection import Connection
+from stream_app.streaming.kafka.connection import Connection
 from tests.streaming.client import Site
 from tests.streaming.harness import apache_kafka
 

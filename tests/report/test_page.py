@@ -8,7 +8,7 @@ from playwright.sync_api import sync_playwright
 
 from stream_app.report.excerpts import excerpt
 from stream_app.scoring.verdict import Span
-from stream_app.streaming.brokers.embedded import embedded_broker
+from stream_app.streaming.tools.brokers.embedded import embedded_broker
 from tests.documents.samples import FIRST, JUNK, PROSE
 from tests.files_cli.running import readgate, verdicts, write_lines
 

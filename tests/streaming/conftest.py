@@ -1,6 +1,6 @@
 import pytest
 
-from stream_app.streaming.brokers.embedded import embedded_broker
+from stream_app.streaming.tools.brokers.embedded import embedded_broker
 from tests.streaming.client import Site
 from tests.streaming.harness import apache_kafka
 

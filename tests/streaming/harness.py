@@ -13,9 +13,9 @@ import orjson
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from stream_app.streaming.brokers.apache import ApacheKafka
-from stream_app.streaming.brokers.jars import missing_tools
-from stream_app.streaming.ports import free_port
+from stream_app.streaming.tools.brokers.apache import ApacheKafka
+from stream_app.streaming.tools.brokers.jars import missing_tools
+from stream_app.streaming.worker.ports import free_port
 
 # Only a failing test waits this long, so it can be generous to a busy machine.
 PATIENCE = float(os.environ.get("TEST_PATIENCE_SECONDS", 240))

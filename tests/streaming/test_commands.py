@@ -11,10 +11,10 @@ import orjson
 import pytest
 
 from stream_app.errors import ReadgateError
-from stream_app.streaming.brokers.embedded import RETAINED_BYTES
-from stream_app.streaming.connection import Connection
-from stream_app.streaming.demo import SAMPLE
-from stream_app.streaming.sampling import sample_topics
+from stream_app.streaming.kafka.connection import Connection
+from stream_app.streaming.tools.brokers.embedded import RETAINED_BYTES
+from stream_app.streaming.tools.demo import SAMPLE
+from stream_app.streaming.tools.sampling import sample_topics
 from tests.streaming.harness import PATIENCE, PROSE, ROOT, SPAM, Filter, document, readgate
 
 

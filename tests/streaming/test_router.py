@@ -8,15 +8,15 @@ from hypothesis import strategies as st
 
 from stream_app.documents import MessageReader
 from stream_app.scoring.verdict import Verdict
-from stream_app.streaming.connection import Connection
-from stream_app.streaming.envelopes import Envelopes
-from stream_app.streaming.headers import own_headers
-from stream_app.streaming.health import Health
-from stream_app.streaming.limits import Limits
-from stream_app.streaming.metrics import Metrics
-from stream_app.streaming.router import Router
-from stream_app.streaming.sender import Message
-from stream_app.streaming.settings import Topics
+from stream_app.streaming.kafka.connection import Connection
+from stream_app.streaming.kafka.limits import Limits
+from stream_app.streaming.kafka.sender import Message
+from stream_app.streaming.kafka.topics import Topics
+from stream_app.streaming.worker.envelopes import Envelopes
+from stream_app.streaming.worker.headers import own_headers
+from stream_app.streaming.worker.health import Health
+from stream_app.streaming.worker.metrics import Metrics
+from stream_app.streaming.worker.router import Router
 from tests.streaming.harness import document
 
 LIMIT = 2048

@@ -8,10 +8,10 @@ from aiokafka.errors import NodeNotReadyError
 from click.testing import CliRunner
 
 from stream_app.cli.main import main
-from stream_app.streaming.client_options import parse_client_options
-from stream_app.streaming.cluster import check_cluster
-from stream_app.streaming.connection import Connection
-from stream_app.streaming.ports import free_port
+from stream_app.streaming.kafka.client_options import parse_client_options
+from stream_app.streaming.kafka.cluster import check_cluster
+from stream_app.streaming.kafka.connection import Connection
+from stream_app.streaming.worker.ports import free_port
 from tests.streaming.harness import Filter, readgate, refusal
 
 
@@ -38,7 +38,7 @@ from tests.streaming.harness import Filter, readgate, refusal
     ],
 )
 def test_wrong_settings(arguments, cause, monkeypatch):
-    monkeypatch.setattr("stream_app.streaming.logs.log_as_json", lambda level: None)
+    monkeypatch.setattr("stream_app.streaming.worker.logs.log_as_json", lambda level: None)
     nowhere = ["--brokers", f"127.0.0.1:{free_port()}", "--http-port", "0"]
     result = CliRunner().invoke(main, ["run", *nowhere, *arguments.split()])
     assert result.exit_code == 1

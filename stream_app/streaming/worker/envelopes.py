@@ -7,15 +7,15 @@ from aiokafka import ConsumerRecord
 
 from stream_app.documents import Document
 from stream_app.scoring.verdict import Verdict
-from stream_app.streaming.headers import (
+from stream_app.streaming.kafka.limits import Limits
+from stream_app.streaming.kafka.sender import Message
+from stream_app.streaming.kafka.topics import Topics
+from stream_app.streaming.worker.headers import (
     detail_header,
     inherited_headers,
     source_of,
     verdict_headers,
 )
-from stream_app.streaming.limits import Limits
-from stream_app.streaming.sender import Message
-from stream_app.streaming.settings import Topics
 
 _POINTER_KEY_BYTES = 256
 

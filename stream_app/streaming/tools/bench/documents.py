@@ -7,7 +7,7 @@ import orjson
 
 from stream_app.documents import Document, MessageReader, read_files
 from stream_app.errors import ReadgateError
-from stream_app.streaming.demo import SAMPLE
+from stream_app.streaming.tools.demo import SAMPLE
 
 MAX_MESSAGES = 20_000
 _MAX_TOTAL_BYTES = 100 << 20

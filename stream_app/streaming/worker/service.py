@@ -14,17 +14,17 @@ from aiokafka import errors
 from stream_app import Scorer
 from stream_app.documents import MessageReader
 from stream_app.errors import ReadgateError
-from stream_app.streaming.cluster import check_cluster, describe
-from stream_app.streaming.connection import Connection
-from stream_app.streaming.delivery import AtLeastOnce, ExactlyOnce
-from stream_app.streaming.envelopes import Envelopes
-from stream_app.streaming.health import Health
-from stream_app.streaming.limits import Limits
-from stream_app.streaming.metrics import Metrics
-from stream_app.streaming.pipeline import Pipeline
-from stream_app.streaming.ports import free_port
-from stream_app.streaming.router import Router
-from stream_app.streaming.settings import Settings
+from stream_app.streaming.kafka.cluster import check_cluster, describe
+from stream_app.streaming.kafka.connection import Connection
+from stream_app.streaming.kafka.limits import Limits
+from stream_app.streaming.worker.delivery import AtLeastOnce, ExactlyOnce
+from stream_app.streaming.worker.envelopes import Envelopes
+from stream_app.streaming.worker.health import Health
+from stream_app.streaming.worker.metrics import Metrics
+from stream_app.streaming.worker.pipeline import Pipeline
+from stream_app.streaming.worker.ports import free_port
+from stream_app.streaming.worker.router import Router
+from stream_app.streaming.worker.settings import WorkerSettings
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +49,7 @@ class Worker:
     def __init__(
         self,
         connection: Connection,
-        settings: Settings,
+        settings: WorkerSettings,
         reader: MessageReader,
         load_scorer: Callable[[], Scorer],
     ) -> None:

@@ -15,7 +15,7 @@ from faust.web.base import BlueprintManager
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from stream_app.errors import ReadgateError
-from stream_app.streaming.worker import Worker
+from stream_app.streaming.worker.service import Worker
 
 log = logging.getLogger(__name__)
 

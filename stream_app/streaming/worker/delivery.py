@@ -11,13 +11,13 @@ from itertools import groupby
 
 from aiokafka import AIOKafkaConsumer, TopicPartition, errors
 
-from stream_app.streaming.aiokafka_fixes import InvalidRecordError
-from stream_app.streaming.connection import Connection
-from stream_app.streaming.envelopes import Envelopes, Routed
-from stream_app.streaming.limits import Limits
-from stream_app.streaming.metrics import Metrics
-from stream_app.streaming.sender import Message, Sender, all_or_cancel
-from stream_app.streaming.settings import Settings
+from stream_app.streaming.kafka.aiokafka_fixes import InvalidRecordError
+from stream_app.streaming.kafka.connection import Connection
+from stream_app.streaming.kafka.limits import Limits
+from stream_app.streaming.kafka.sender import Message, Sender, all_or_cancel
+from stream_app.streaming.worker.envelopes import Envelopes, Routed
+from stream_app.streaming.worker.metrics import Metrics
+from stream_app.streaming.worker.settings import WorkerSettings
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ _REFUSALS = (*_TOO_LARGE, InvalidRecordError, errors.InvalidTimestampError)
 class Delivery(ABC):
     consumer: AIOKafkaConsumer
     connection: Connection
-    settings: Settings
+    settings: WorkerSettings
     limits: Limits
     envelopes: Envelopes
     metrics: Metrics

@@ -9,15 +9,15 @@ from aiokafka import AIOKafkaConsumer, ConsumerRecord
 from stream_app import Scorer
 from stream_app.documents import MessageReader, Record
 from stream_app.errors import ReadgateError
-from stream_app.streaming.app import serve
-from stream_app.streaming.brokers.embedded import RETAINED_BYTES
-from stream_app.streaming.cluster import check_cluster, reported
-from stream_app.streaming.connection import Connection
-from stream_app.streaming.publisher import Publisher, open_publisher
-from stream_app.streaming.sampling import assign_all
-from stream_app.streaming.sender import Message
-from stream_app.streaming.settings import Settings
-from stream_app.streaming.worker import Worker
+from stream_app.streaming.kafka.cluster import check_cluster, reported
+from stream_app.streaming.kafka.connection import Connection
+from stream_app.streaming.kafka.sender import Message
+from stream_app.streaming.tools.brokers.embedded import RETAINED_BYTES
+from stream_app.streaming.tools.publisher import Publisher, open_publisher
+from stream_app.streaming.tools.sampling import assign_all
+from stream_app.streaming.worker.app import serve
+from stream_app.streaming.worker.service import Worker
+from stream_app.streaming.worker.settings import WorkerSettings
 
 SAMPLE = Path(__file__).with_name("sample.jsonl")
 
@@ -42,7 +42,7 @@ async def filter_through_broker(
     many did.
     """
     connection = Connection(brokers, options={"fetch_max_wait_ms": 10})
-    settings = Settings(http_port=0, max_message_bytes=2**31 - 1)
+    settings = WorkerSettings(http_port=0, max_message_bytes=2**31 - 1)
     topics = settings.topics
     await check_cluster(connection, topics.names)
     worker = Worker(connection, settings, reader, lambda: scorer)

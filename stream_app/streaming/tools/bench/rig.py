@@ -6,11 +6,11 @@ from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
-from stream_app.streaming.cluster import check_cluster
-from stream_app.streaming.connection import Connection
-from stream_app.streaming.publisher import open_publisher
-from stream_app.streaming.sender import Message
-from stream_app.streaming.settings import NewTopics
+from stream_app.streaming.kafka.cluster import check_cluster
+from stream_app.streaming.kafka.connection import Connection
+from stream_app.streaming.kafka.sender import Message
+from stream_app.streaming.kafka.topics import NewTopics
+from stream_app.streaming.tools.publisher import open_publisher
 
 _CHUNK_BYTES = 8 << 20
 

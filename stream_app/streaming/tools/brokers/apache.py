@@ -16,8 +16,8 @@ from typing import Self
 import click
 
 from stream_app.errors import ReadgateError
-from stream_app.streaming.brokers.jars import class_path
-from stream_app.streaming.ports import free_port
+from stream_app.streaming.tools.brokers.jars import class_path
+from stream_app.streaming.worker.ports import free_port
 
 _START_SECONDS = 300
 _READY = "Kafka Server started"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 from aiokafka.errors import KafkaError
 
-from stream_app.streaming.connection import Connection
+from stream_app.streaming.kafka.connection import Connection
 
 log = logging.getLogger(__name__)
 

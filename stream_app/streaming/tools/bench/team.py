@@ -17,8 +17,8 @@ import psutil
 from prometheus_client.parser import text_string_to_metric_families
 
 from stream_app.errors import ReadgateError
-from stream_app.streaming.bench.rig import Rig
-from stream_app.streaming.ports import free_port
+from stream_app.streaming.tools.bench.rig import Rig
+from stream_app.streaming.worker.ports import free_port
 
 _PATIENCE_SECONDS = 300
 

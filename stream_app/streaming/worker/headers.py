@@ -6,7 +6,7 @@ import orjson
 from aiokafka import ConsumerRecord
 
 from stream_app.scoring.verdict import Verdict
-from stream_app.streaming.sender import Headers
+from stream_app.streaming.kafka.sender import Headers
 
 PREFIX = "readgate."
 _DETAIL_CHARACTERS = 300

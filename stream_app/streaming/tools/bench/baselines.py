@@ -6,9 +6,9 @@ from time import process_time
 
 from stream_app import Scorer
 from stream_app.documents import Document, MessageReader
-from stream_app.streaming.bench.rig import Backlog, Rig
-from stream_app.streaming.connection import stop_producer
-from stream_app.streaming.settings import Settings
+from stream_app.streaming.kafka.connection import stop_producer
+from stream_app.streaming.tools.bench.rig import Backlog, Rig
+from stream_app.streaming.worker.settings import WorkerSettings
 
 _PATIENCE_SECONDS = 300
 
@@ -17,7 +17,7 @@ def scoring_alone(rig: Rig, reader: MessageReader, scorer: Scorer, seconds: floa
     """CPU seconds to read and score a message."""
 
     def score_batch(number: int) -> None:
-        places = range(number * Settings.batch_size, (number + 1) * Settings.batch_size)
+        places = range(number * WorkerSettings.batch_size, (number + 1) * WorkerSettings.batch_size)
         contents = [reader.read(rig.values[place % len(rig.values)]) for place in places]
         scorer.score_batch([content.text for content in contents if isinstance(content, Document)])
 
@@ -27,7 +27,7 @@ def scoring_alone(rig: Rig, reader: MessageReader, scorer: Scorer, seconds: floa
         score_batch(batches)
         if (spent := process_time() - began) >= seconds:
             break
-    return spent / (batches * Settings.batch_size)
+    return spent / (batches * WorkerSettings.batch_size)
 
 
 async def bare_loop(rig: Rig, backlog: Backlog, messages: int) -> float:
@@ -43,7 +43,7 @@ async def bare_loop(rig: Rig, backlog: Backlog, messages: int) -> float:
             async with asyncio.timeout(_PATIENCE_SECONDS):
                 while forwarded < min(messages, backlog.count):
                     fetched = await consumer.getmany(
-                        timeout_ms=1000, max_records=Settings.batch_size
+                        timeout_ms=1000, max_records=WorkerSettings.batch_size
                     )
                     sends = [
                         await producer.send(output, record.value, record.key)

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 from aiokafka import AIOKafkaConsumer
 
-from stream_app.streaming.bench.rig import Rig, now_ms
-from stream_app.streaming.bench.team import Setup, start_team
-from stream_app.streaming.publisher import Publisher, open_publisher
-from stream_app.streaming.sampling import assign_all
-from stream_app.streaming.sender import all_or_cancel
+from stream_app.streaming.kafka.sender import all_or_cancel
+from stream_app.streaming.tools.bench.rig import Rig, now_ms
+from stream_app.streaming.tools.bench.team import Setup, start_team
+from stream_app.streaming.tools.publisher import Publisher, open_publisher
+from stream_app.streaming.tools.sampling import assign_all
 
 _TICK_SECONDS = 0.005
 _PATIENCE_SECONDS = 120

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
 
 from stream_app.errors import ReadgateError
-from stream_app.streaming.cluster import check_cluster, reported
-from stream_app.streaming.connection import Connection
-from stream_app.streaming.headers import own_headers, source_of
+from stream_app.streaming.kafka.cluster import check_cluster, reported
+from stream_app.streaming.kafka.connection import Connection
+from stream_app.streaming.worker.headers import own_headers, source_of
 
 _SILENCE_SECONDS = 60.0
 

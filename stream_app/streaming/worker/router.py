@@ -8,9 +8,9 @@ from aiokafka import ConsumerRecord
 
 from stream_app import Scorer
 from stream_app.documents import Document, MessageReader, Unusable
-from stream_app.streaming.envelopes import Envelopes, Routed
-from stream_app.streaming.headers import source_of
-from stream_app.streaming.metrics import Metrics
+from stream_app.streaming.worker.envelopes import Envelopes, Routed
+from stream_app.streaming.worker.headers import source_of
+from stream_app.streaming.worker.metrics import Metrics
 
 log = logging.getLogger(__name__)
 

@@ -8,11 +8,11 @@ from itertools import chain
 
 from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, TopicPartition
 
-from stream_app.streaming.delivery import Delivery
-from stream_app.streaming.envelopes import Routed
-from stream_app.streaming.health import Health
-from stream_app.streaming.router import Router
-from stream_app.streaming.settings import Settings
+from stream_app.streaming.worker.delivery import Delivery
+from stream_app.streaming.worker.envelopes import Routed
+from stream_app.streaming.worker.health import Health
+from stream_app.streaming.worker.router import Router
+from stream_app.streaming.worker.settings import WorkerSettings
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ class Pipeline(ConsumerRebalanceListener):
         router: Router,
         threads: Executor,
         delivery: Delivery,
-        settings: Settings,
+        settings: WorkerSettings,
         health: Health,
     ) -> None:
         self._consumer = consumer

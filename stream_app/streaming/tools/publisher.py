@@ -7,10 +7,10 @@ from queue import Empty, Queue
 from threading import Thread
 
 from stream_app.documents import Record
-from stream_app.streaming.cluster import reported
-from stream_app.streaming.connection import Connection
-from stream_app.streaming.limits import Limits
-from stream_app.streaming.sender import Message, Sender
+from stream_app.streaming.kafka.cluster import reported
+from stream_app.streaming.kafka.connection import Connection
+from stream_app.streaming.kafka.limits import Limits
+from stream_app.streaming.kafka.sender import Message, Sender
 
 _CHUNK_BYTES = 1 << 20
 _READ_AHEAD_RECORDS = 256

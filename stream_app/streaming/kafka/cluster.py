@@ -12,8 +12,8 @@ from aiokafka.conn import collect_hosts, create_conn
 from aiokafka.protocol.metadata import MetadataRequest
 
 from stream_app.errors import ReadgateError
-from stream_app.streaming.connection import Connection
-from stream_app.streaming.settings import NewTopics
+from stream_app.streaming.kafka.connection import Connection
+from stream_app.streaming.kafka.topics import NewTopics
 
 _CONNECT_SECONDS = 10
 # A broker that creates topics on first use reports them missing for a moment.

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from stream_app import Scorer
 from stream_app.documents import MessageReader
-from stream_app.streaming.bench.baselines import bare_loop, scoring_alone
-from stream_app.streaming.bench.latency import Latency, measure_latency
-from stream_app.streaming.bench.rig import Rig
-from stream_app.streaming.bench.team import Setup
-from stream_app.streaming.bench.throughput import Throughput, backlog_for, measure_throughput
+from stream_app.streaming.tools.bench.baselines import bare_loop, scoring_alone
+from stream_app.streaming.tools.bench.latency import Latency, measure_latency
+from stream_app.streaming.tools.bench.rig import Rig
+from stream_app.streaming.tools.bench.team import Setup
+from stream_app.streaming.tools.bench.throughput import Throughput, backlog_for, measure_throughput
 
 _LOADS = (0.05, 0.5)
 # What is left over catches up after an outage or a rebalance.

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from stream_app.errors import ReadgateError
-from stream_app.streaming.bench.rig import Backlog, Rig
-from stream_app.streaming.bench.team import Setup, start_team
+from stream_app.streaming.tools.bench.rig import Backlog, Rig
+from stream_app.streaming.tools.bench.team import Setup, start_team
 
 # Near its end a backlog no longer keeps every worker busy.
 _USABLE_SHARE = 0.9

@@ -15,7 +15,7 @@ from aiokafka.errors import KafkaError
 
 from stream_app.errors import ReadgateError
 from stream_app.streaming import aiokafka_fixes  # noqa: F401
-from stream_app.streaming.client_options import accepted_by
+from stream_app.streaming.kafka.client_options import accepted_by
 
 Answer = TypeVar("Answer")
 

@@ -10,8 +10,8 @@ from typing import Self
 from aiokafka import AIOKafkaProducer
 from aiokafka.partitioner import murmur2
 
-from stream_app.streaming.connection import Connection, stop_producer
-from stream_app.streaming.limits import Limits
+from stream_app.streaming.kafka.connection import Connection, stop_producer
+from stream_app.streaming.kafka.limits import Limits
 
 Headers = list[tuple[str, bytes | None]]
 

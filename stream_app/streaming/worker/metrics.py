@@ -15,8 +15,8 @@ from prometheus_client import (
     generate_latest,
 )
 
-from stream_app.streaming.envelopes import Routed
-from stream_app.streaming.health import Health
+from stream_app.streaming.worker.envelopes import Routed
+from stream_app.streaming.worker.health import Health
 
 _STAGES = ("read", "score", "wrap", "send", "commit")
 _STAGE_BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60)

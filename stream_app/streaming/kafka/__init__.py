@@ -1,0 +1,1 @@
+"""Talking to a cluster: connections, topics, size limits and sending."""

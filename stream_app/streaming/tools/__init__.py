@@ -1,0 +1,1 @@
+"""What surrounds the filter: the demo, publishing, sampling, benchmarks and trial brokers."""

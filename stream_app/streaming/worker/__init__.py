@@ -1,0 +1,1 @@
+"""The filter itself: consume, score, route and commit."""
