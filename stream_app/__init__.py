@@ -1,5 +1,6 @@
 """readgate: scores how easily a reader can get the information out of a text."""
 
+import os
 from typing import TYPE_CHECKING, Any
 
 from stream_app.errors import BundleError, ReadgateError
@@ -7,6 +8,9 @@ from stream_app.scoring.verdict import Span, Verdict
 
 if TYPE_CHECKING:
     from stream_app.scoring.scorer import Scorer
+
+# onnxruntime reads this when it is imported. Left on, it uploads telemetry and writes a device id.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __all__ = ["BundleError", "ReadgateError", "Scorer", "Span", "Verdict"]
 

@@ -69,7 +69,7 @@ def _one_run(path: Path, pipeline: Pipeline, cascade: Cascade, scorer: Scorer) -
         contextlib.redirect_stdout(sink),
         timed("Write verdicts"),
     ):
-        print_json(ScoredBatch(records, documents, verdicts))
+        print_json(ScoredBatch(records, verdicts))
     return timed.seconds
 
 

@@ -10,7 +10,6 @@ import orjson
 
 from stream_app.cli.printable import printable
 from stream_app.corpus.batches import ScoredBatch
-from stream_app.documents import Document, Unusable
 from stream_app.scoring.verdict import Span, Verdict
 
 _COLOURS = {"readable": "green", "unreadable": "red", "dead_letter": "yellow"}
@@ -22,12 +21,10 @@ _INDENT = "    "
 
 
 def print_json(batch: ScoredBatch) -> None:
-    lines = []
-    for record, document, verdict in zip(*batch, strict=True):
-        fields = verdict.to_dict()
-        if isinstance(document, Unusable):
-            fields["detail"] = f"{record.place}: {document.detail}"
-        lines.append(orjson.dumps(fields, option=orjson.OPT_SERIALIZE_NUMPY))
+    lines = [
+        orjson.dumps(verdict.to_dict(), option=orjson.OPT_SERIALIZE_NUMPY)
+        for verdict in batch.verdicts
+    ]
     lines.append(b"")
     sys.stdout.buffer.write(b"\n".join(lines))
     sys.stdout.buffer.flush()
@@ -46,14 +43,9 @@ class Table:
             self._has_heading = True
             heading = f"{'ID':{_ID_WIDTH}} {'ROUTE':11} SCORE {'REASONS':{_REASONS_WIDTH}} TEXT"
             lines.append(click.style(heading, bold=True))
-        for record, document, verdict in zip(*batch, strict=True):
-            if isinstance(document, Document):
-                lines += [self._row(verdict, document.text), *self._details(verdict, document.text)]
-            else:
-                lines += [
-                    self._row(verdict, ""),
-                    *self._wrapped(f"{record.place}: {document.detail}"),
-                ]
+        for verdict in batch.verdicts:
+            text = verdict.text or ""
+            lines += [self._row(verdict, text), *self._details(verdict, text)]
         click.echo("\n".join(lines))
 
     def _row(self, verdict: Verdict, text: str) -> str:
@@ -74,7 +66,7 @@ class Table:
         )
 
     def _details(self, verdict: Verdict, text: str) -> list[str]:
-        notes = []
+        notes = [verdict.detail] if verdict.detail else []
         if verdict.coherence is not None:
             notes.append(
                 f"coherence {verdict.coherence:.2f} ({'high' if verdict.coherent else 'low'})"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING, NamedTuple
 
-from stream_app.documents import Document, Record, Unusable
+from stream_app.documents import Record
 from stream_app.errors import ReadgateError
 from stream_app.scoring.verdict import Verdict
 
@@ -18,10 +18,9 @@ _BATCHES_AHEAD_PER_THREAD = 2
 
 
 class ScoredBatch(NamedTuple):
-    """Three lists of one length."""
+    """Two lists of one length."""
 
     records: list[Record]
-    documents: list[Document | Unusable]
     verdicts: list[Verdict]
 
 
@@ -70,16 +69,12 @@ def _batches(records: Iterable[Record]) -> Iterator[list[Record]]:
 
 def _score(records: list[Record], scorer: "Scorer") -> ScoredBatch:
     documents = [record.read(record.message) for record in records]
-    texts, ids = [], []
-    dead_letters = {}
-    for index, document in enumerate(documents):
-        id = records[index].place if document.id is None else document.id
-        if isinstance(document, Document):
-            texts.append(document.text)
-            ids.append(id)
-        else:
-            dead_letters[index] = Verdict.dead_letter(id, document.reason, scorer.version)
-    verdicts = scorer.score_batch(texts, ids) if texts else []
-    for index, verdict in dead_letters.items():
-        verdicts.insert(index, verdict)
-    return ScoredBatch(records, documents, verdicts)
+    ids = [
+        record.place if document.id is None else document.id
+        for record, document in zip(records, documents, strict=True)
+    ]
+    verdicts = scorer.score_documents(documents, ids)
+    for record, verdict in zip(records, verdicts, strict=True):
+        if verdict.detail:
+            verdict.detail = f"{record.place}: {verdict.detail}"
+    return ScoredBatch(records, verdicts)

@@ -6,12 +6,14 @@ from typing import Any, Literal
 
 @dataclass(slots=True)
 class Document:
-    """Plain text to score. For a message of several pages, `text` joins those of `pages`."""
+    """A record's content as it came. For a message of several pages, `text` joins theirs."""
 
     id: Any
     text: str
     url: str | None = None
     pages: tuple["Document", ...] = ()
+    form: Literal["text", "html", "markdown"] = "text"
+    status: int | None = None  # of the HTTP response, where the record tells
 
 
 @dataclass(slots=True)

@@ -3,6 +3,7 @@
 import base64
 import re
 
+from stream_app.documents.document import Document
 from stream_app.documents.shapes import Form
 from stream_app.documents.tag_soup import tamed
 
@@ -18,17 +19,21 @@ _BASE64 = re.compile(r"[A-Za-z0-9+/]{16}[A-Za-z0-9+/\r\n]*+={0,2}\s*")
 _HEAD_BYTES = 4096
 
 
-def plain_text(content: str, form: Form, charset: str | None = None) -> str:
-    """The text to score. `charset` is that of a base64 body."""
+def recognised(content: str, form: Form, charset: str | None = None) -> Document:
+    """The content, and the form that it turns out to have. `charset` is that of a base64 body."""
     if form == "body" and _BASE64.fullmatch(content):
         content = _from_base64(content, charset)
-    if form == "markdown":
-        return _markdown_text(content)
-    if form == "html" or (
-        form != "text" and _HTML_START.match(content) and _HTML_END.search(content)
-    ):
-        return _main_text(content)
-    return content
+    if form == "auto" or form == "body":
+        form = "html" if _HTML_START.match(content) and _HTML_END.search(content) else "text"
+    return Document(None, content, form=form)
+
+
+def plain_text(document: Document) -> str:
+    if document.pages:
+        return "\n\n".join(map(plain_text, document.pages))
+    if document.form == "markdown":
+        return _markdown_text(document.text)
+    return _main_text(document.text) if document.form == "html" else document.text
 
 
 def decode_page(page: bytes, charset: str | None = None) -> str:

@@ -10,7 +10,7 @@ import orjson
 from stream_app.documents import shapes
 from stream_app.documents.document import Document, Unusable
 from stream_app.documents.fields import folded, value_at
-from stream_app.documents.markup import decode_page, plain_text
+from stream_app.documents.markup import decode_page, recognised
 from stream_app.documents.shapes import Form, Shape
 from stream_app.errors import ReadgateError
 
@@ -59,13 +59,21 @@ class MessageReader:
             return self.read_body(value, self.format)
         return self.read_json(value)
 
+    def read_any(self, record: Any) -> Document | Unusable:
+        """A string is a page, bytes are a message, and anything else is a parsed record."""
+        if isinstance(record, str):
+            if len(record) > self.max_bytes:
+                return self.too_large()
+            return recognised(record, self.format)
+        return self.read(record) if isinstance(record, bytes) else self.read_record(record)
+
     def read_body(self, body: bytes, form: Form) -> Document | Unusable:
         if len(body) > self.max_bytes:
             return self.too_large()
         if form == "html":
-            return Document(None, plain_text(decode_page(body), form))
+            return recognised(decode_page(body), form)
         try:
-            return Document(None, plain_text(body.decode("utf-8-sig"), form))
+            return recognised(body.decode("utf-8-sig"), form)
         except UnicodeDecodeError as error:
             return Unusable("no_text", f"not UTF-8 text, at byte {error.start + 1}")
 
@@ -114,9 +122,10 @@ class MessageReader:
 
     def _find(self, record: dict[str, Any], envelopes_left: int) -> Document | None:
         fields = folded(record)
-        text = self._named_text(record) if self.text_field else self._known_text(fields)
-        if text is not None:
-            return Document(self._id(record), text, self._url(record, fields))
+        document = self._named_text(record) if self.text_field else self._known_text(fields)
+        if document is not None:
+            document.id, document.url = self._id(record), self._url(record, fields)
+            return document
         for name in shapes.ENVELOPES if envelopes_left else ():
             inside = fields.get(name)
             pages = [
@@ -140,31 +149,31 @@ class MessageReader:
             document.url = self._url(envelope, folded(envelope))
         return document
 
-    def _named_text(self, record: dict[str, Any]) -> str | None:
+    def _named_text(self, record: dict[str, Any]) -> Document | None:
         path = str(self.text_field)
         content = _string(value_at(record, path), repeated=True)
         if content is None:
             return None
         last = path.rpartition(".")[2].lower()
         known = (shape for shape in shapes.SHAPES if shape.text_field.rpartition(".")[2] == last)
-        return self._plain(content, next(known, Shape(path, "auto")), record)
+        return self._recognised(content, next(known, Shape(path, "auto")), record)
 
-    def _known_text(self, fields: dict[str, Any]) -> str | None:
+    def _known_text(self, fields: dict[str, Any]) -> Document | None:
         blank = None
         for shape in shapes.SHAPES:
             content = fields.get(shape.text_field)
             if type(content) is not str:
                 content = _string(value_at(fields, shape.text_field), shape.repeated)
             if content and not content.isspace():
-                return self._plain(content, shape, fields)
+                return self._recognised(content, shape, fields)
             if blank is None:
                 blank = content
-        return blank
+        return None if blank is None else Document(None, blank)
 
-    def _plain(self, content: str, shape: Shape, record: dict[str, Any]) -> str:
+    def _recognised(self, content: str, shape: Shape, record: dict[str, Any]) -> Document:
         form = shape.form if self.format == "auto" else self.format
         charset = value_at(record, shapes.CHARSET_FIELD) if form == "body" else None
-        return plain_text(content, form, charset if isinstance(charset, str) else None)
+        return recognised(content, form, charset if isinstance(charset, str) else None)
 
     def _id(self, record: dict[str, Any]) -> Any:
         for path in (self.id_field,) if self.id_field else shapes.ID_FIELDS:

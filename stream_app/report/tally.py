@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from stream_app.corpus.batches import ScoredBatch
-from stream_app.documents import Document
 from stream_app.scoring.verdict import Verdict
 
 STEP = 0.05
@@ -43,11 +42,11 @@ class Tally:
         self._random = random.Random(0)
 
     def add(self, batch: ScoredBatch) -> None:
-        for document, verdict in zip(batch.documents, batch.verdicts, strict=True):
-            if isinstance(document, Document):
-                self._add(document, verdict)
+        for verdict in batch.verdicts:
+            if verdict.route == "dead_letter":
+                self.dead_letters[verdict.reasons[0]] += 1
             else:
-                self.dead_letters[document.reason] += 1
+                self._add(verdict)
         if len(self.hosts) > _MAX_HOSTS:
             self.hosts = defaultdict(Counter, self._leading_hosts(_MAX_HOSTS // 2))
 
@@ -64,18 +63,20 @@ class Tally:
             "coherent": self.coherent,
         }
 
-    def _add(self, document: Document, verdict: Verdict) -> None:
+    def _add(self, verdict: Verdict) -> None:
         step = self._step(verdict)
         self.steps[step] += 1
         for reason in verdict.reasons or ["low_score"]:
             self.reasons[reason][step] += 1
-        if host := _host(document.url):
+        if host := _host(verdict.url):
             self.hosts[host][step] += 1
         if verdict.coherence is not None:
             self.coherence[math.floor(round(verdict.coherence / COHERENCE_STEP, 9))] += 1
             self.coherent += bool(verdict.coherent)
         if step != ALWAYS_REJECTED:
-            self._sample(step, Example(verdict, document.text[:_EXAMPLE_CHARACTERS], document.url))
+            self._sample(
+                step, Example(verdict, (verdict.text or "")[:_EXAMPLE_CHARACTERS], verdict.url)
+            )
 
     def _step(self, verdict: Verdict) -> int:
         if verdict.score is None:

@@ -1,6 +1,6 @@
 """Scores windows in two steps, so that plainly good text is never parsed."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,13 +17,18 @@ from .readability import ReadabilityModel
 
 class WindowScores(NamedTuple):
     scores: Matrix  # one column
+    quick: Matrix  # the features that need no parser
     doubtful: NDArray[np.bool_]  # the windows that the quick regressor did not settle
-    features: Matrix  # of those alone
+    features: Matrix  # all the features, of those alone
+
+    def select(self, chosen: NDArray[np.bool_]) -> Self:
+        features = self.features[chosen[self.doubtful]]
+        return type(self)(self.scores[chosen], self.quick[chosen], self.doubtful[chosen], features)
 
 
 class Cascade:
     def __init__(self, pipeline: Pipeline, model: ReadabilityModel, profile: str) -> None:
-        self._pipeline, self.model = pipeline, model
+        self.pipeline, self.model = pipeline, model
         bundle, self._quick = pipeline.bundle, None
         if profile == "fast" and QUICK_REGRESSOR in bundle.manifest.files:
             wanted = bundle.manifest.quick_features
@@ -31,23 +36,20 @@ class Cascade:
 
     def score(self, analysis: Analysis, ranges: Ranges) -> WindowScores:
         """Of a skimmed analysis. Only the doubtful windows are parsed."""
-        quick = self._pipeline.quick_features(analysis, ranges)
+        quick = self.pipeline.quick_features(analysis, ranges)
         scores, doubtful = self.settle(quick)
-        self._pipeline.parse(analysis, ranges[doubtful])
-        features = self._pipeline.features(analysis, ranges[doubtful], quick[doubtful])
-        return self._finish(scores, doubtful, features)
-
-    def score_described(self, features: Matrix) -> WindowScores:
-        """The same scores, of windows whose features are all known."""
-        scores, doubtful = self.settle(features[:, : len(self._pipeline.quick_names)])
-        return self._finish(scores, doubtful, features[doubtful])
-
-    def _finish(
-        self, scores: Matrix, doubtful: NDArray[np.bool_], features: Matrix
-    ) -> WindowScores:
+        features = self._parsed(analysis, ranges[doubtful], quick[doubtful])
         if len(features):
             scores[doubtful] = self.model.scores(features)
-        return WindowScores(scores, doubtful, features)
+        return WindowScores(scores, quick, doubtful, features)
+
+    def describe(self, analysis: Analysis, ranges: Ranges, scored: WindowScores) -> Matrix:
+        """All the features of windows that were scored. It parses those that were spared."""
+        settled = ~scored.doubtful
+        features = np.empty((len(ranges), len(self.pipeline.names)), np.float32)
+        features[scored.doubtful] = scored.features
+        features[settled] = self._parsed(analysis, ranges[settled], scored.quick[settled])
+        return features
 
     def settle(self, quick: Matrix) -> tuple[Matrix, NDArray[np.bool_]]:
         """The quick regressor's scores, and the windows where it is not sure, which get 0."""
@@ -55,3 +57,7 @@ class Cascade:
         if self._quick:
             scores = np.minimum(self._quick(quick), HIGHEST_SCORE)
         return scores, scores[:, 0] < LOWEST_SCORE
+
+    def _parsed(self, analysis: Analysis, ranges: Ranges, quick: Matrix) -> Matrix:
+        self.pipeline.parse(analysis, ranges)
+        return self.pipeline.features(analysis, ranges, quick)

@@ -13,8 +13,8 @@ from stream_app.features.coherence.describe import CoherenceFeatures
 from stream_app.features.group import Matrix
 
 from .bundle import Bundle
-from .explain import characters
 from .named_inputs import NamedInputs
+from .sentence_scores import characters
 from .verdict import Span
 from .windows import Windows
 
@@ -67,6 +67,7 @@ class CoherenceModel:
         if SETTINGS_FILE not in bundle.manifest.files:
             raise BundleError(f"the bundle in {bundle.folder} has no coherence model")
         self._features = CoherenceFeatures(bundle.arrays(DISCOURSE_FILE))
+        self.names = [*self._features.names, TREE_FEATURE]
         self._own = len(readability_names)
         names = [*readability_names, *self._features.names]
         with bundle.parsing(SETTINGS_FILE):
@@ -93,5 +94,4 @@ class CoherenceModel:
         """Each document's coherence features, and the paper's tree's probability of "low"."""
         means = assessment.windows.mean(assessment.window_features)
         rows = np.column_stack([means[:, self._own :], self._tree(means)[:, 1]])
-        names = [*self._features.names, TREE_FEATURE]
-        return [dict(zip(names, row, strict=True)) for row in rows.tolist()]
+        return [dict(zip(self.names, row, strict=True)) for row in rows.tolist()]

@@ -12,7 +12,7 @@ from stream_app.analysis.ngrams.store import read_genres
 from stream_app.analysis.syntax.annotator import Syntax
 from stream_app.analysis.syntax.error_finder import ErrorFinder
 from stream_app.analysis.tokeniser import Tokeniser
-from stream_app.errors import BundleError, ReadgateError
+from stream_app.errors import BundleError
 from stream_app.features.fluency import FluencyFeatures
 from stream_app.features.grammar import GrammarFeatures
 from stream_app.features.group import FeatureGroup, Matrix, Ranges
@@ -24,11 +24,9 @@ from stream_app.features.runs import Runs
 from stream_app.features.surface import SurfaceFeatures
 from stream_app.features.syntax import SyntaxFeatures
 
-from .bundle import NGRAMS, REGRESSORS, SYNTAX, VECTORS, Bundle
+from .bundle import NGRAMS, SYNTAX, VECTORS, Bundle
 from .windows import Windows
 
-ENGINES = ("fused", "kenlm")
-PROFILES = tuple(REGRESSORS)
 # Each stage starts a batch with its weights out of the processor's cache, so large batches pay.
 BATCH_CHARACTERS = 1 << 21
 
@@ -44,9 +42,6 @@ def batches(texts: Sequence[str]) -> Iterator[slice]:
 
 class Pipeline:
     def __init__(self, bundle: Bundle, engine: str = "fused", profile: str = "fast") -> None:
-        for kind, value, choices in (("engine", engine, ENGINES), ("profile", profile, PROFILES)):
-            if value not in choices:
-                raise ReadgateError(f"unknown {kind} {value!r}; choose {' or '.join(choices)}")
         self.bundle = bundle
         self.lexicon = lexicon = bundle.lexicon
         self.tokeniser = Tokeniser(lexicon)

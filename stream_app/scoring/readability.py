@@ -32,10 +32,10 @@ class ReadabilityModel:
                     f"the bundle does not match its features: number {place} is {theirs!r} in "
                     f"the manifest, but {ours!r} is computed; train it again"
                 )
-        self._defects = manifest.defects
+        self.defects = manifest.defects
         self._regressor = NamedInputs(bundle, REGRESSORS[profile], expected, names, 1)
         self._classifier = NamedInputs(
-            bundle, REASONS, manifest.defect_features, names, len(self._defects)
+            bundle, REASONS, manifest.defect_features, names, len(self.defects)
         )
 
     def scores(self, features: Matrix) -> Matrix:
@@ -46,7 +46,7 @@ class ReadabilityModel:
         return self._classifier(features)
 
     def reasons(self, chances: list[float]) -> list[str]:
-        return name_defects(chances, self._defects)
+        return name_defects(chances, self.defects)
 
 
 def name_defects(chances: Sequence[float], defects: Sequence[str]) -> list[str]:

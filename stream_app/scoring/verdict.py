@@ -1,6 +1,10 @@
-"""The one result type, the same from the library, from files and from Kafka."""
+"""The one result type, the same from the library, from files and from Kafka.
 
-from dataclasses import dataclass
+A field is declared once, here. Its JSON form, its header and the adapters' column follow.
+"""
+
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from typing import Any, Literal, NamedTuple, Self
 
 Route = Literal["readable", "unreadable", "dead_letter"]
@@ -14,26 +18,58 @@ class Span(NamedTuple):
     reason: str
 
 
+class Form(NamedTuple):
+    """How a field leaves the program.
+
+    `kind` is the type of its value, `list` for strings and `dict` for numbers by name. A list of
+    tuples has `parts`, which name and type their members.
+    """
+
+    kind: type
+    parts: dict[str, type] | None = None
+    header: bool = True
+    always: bool = False  # in the JSON even when null
+
+
+def _form(kind: type, parts: dict[str, type] | None = None, **how: bool) -> dict[str, Form]:
+    return {"form": Form(kind, parts, **how)}
+
+
+_RANGE: dict[str, type] = {"start": int, "end": int}
+_SOURCE_RANGE: dict[str, type] = {"source_start": int, "source_end": int}
+
+
 @dataclass(slots=True)
 class Verdict:
     """What became of one document. Fields after `model` are None unless asked for."""
 
-    id: Any
-    route: Route
-    score: float | None
-    rating: int | None
-    reasons: list[str]
-    model: str
-    coherence: float | None = None
-    coherent: bool | None = None
-    spans: list[Span] | None = None
-    readable_spans: list[tuple[int, int]] | None = None
-    perplexity: float | None = None
-    features: dict[str, float] | None = None
+    id: Any = field(metadata=_form(object, header=False, always=True))
+    route: Route = field(metadata=_form(str, always=True))
+    score: float | None = field(metadata=_form(float, always=True))
+    rating: int | None = field(metadata=_form(int, header=False, always=True))
+    reasons: list[str] = field(metadata=_form(list, always=True))
+    model: str = field(metadata=_form(str, always=True))
+    coherence: float | None = field(default=None, metadata=_form(float))
+    coherent: bool | None = field(default=None, metadata=_form(bool))
+    spans: list[Span] | None = field(default=None, metadata=_form(list, _RANGE | {"reason": str}))
+    readable_spans: list[tuple[int, int]] | None = field(default=None, metadata=_form(list, _RANGE))
+    perplexity: float | None = field(default=None, metadata=_form(float))
+    features: dict[str, float] | None = field(default=None, metadata=_form(dict))
+    # These two come with the text, whose message already holds the whole verdict.
+    kept_blocks: list[tuple[int, int, int, int]] | None = field(
+        default=None, metadata=_form(list, _RANGE | _SOURCE_RANGE, header=False)
+    )
+    doubtful_spans: list[tuple[int, int]] | None = field(
+        default=None, metadata=_form(list, _RANGE, header=False)
+    )
+    detail: str | None = field(default=None, metadata=_form(str, header=False))
+    # The document travels beside its verdict, not in it.
+    text: str | None = field(default=None, repr=False, compare=False)
+    url: str | None = field(default=None, repr=False, compare=False)
 
     @classmethod
-    def dead_letter(cls, id: Any, reason: str, model: str) -> Self:
-        return cls(id, "dead_letter", None, None, [reason], model)
+    def dead_letter(cls, id: Any, reason: str, model: str, detail: str | None = None) -> Self:
+        return cls(id, "dead_letter", None, None, [reason], model, detail=detail)
 
     def reject(self, reason: str) -> None:
         self.route = "unreadable"
@@ -42,25 +78,28 @@ class Verdict:
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON form, without the optional fields that hold nothing."""
-        fields = {
-            "id": self.id,
-            "route": self.route,
-            "score": self.score,
-            "rating": self.rating,
-            "reasons": self.reasons,
-            "model": self.model,
-        }
-        if self.coherence is not None:
-            fields["coherence"] = self.coherence
-            fields["coherent"] = self.coherent
-        if self.spans is not None:
-            fields["spans"] = [span._asdict() for span in self.spans]
-        if self.readable_spans is not None:
-            fields["readable_spans"] = [
-                {"start": start, "end": end} for start, end in self.readable_spans
-            ]
-        if self.perplexity is not None:
-            fields["perplexity"] = self.perplexity
-        if self.features is not None:
-            fields["features"] = self.features
-        return fields
+        result = dict(zip(_ALWAYS, _get_always(self), strict=False))
+        if (values := _get_optional(self)) != _NOTHING:
+            for name, value in zip(_OPTIONAL, values, strict=True):
+                if value is not None:
+                    parts = FORMS[name].parts
+                    result[name] = (
+                        [dict(zip(parts, item, strict=True)) for item in value] if parts else value
+                    )
+        return result
+
+    def with_text(self) -> dict[str, Any]:
+        """The record that `--emit text` gives. Salvage alone narrows it to the readable spans."""
+        text = self.text
+        if text and self.readable_spans and self.kept_blocks is None:
+            text = "\n\n".join(text[start:end] for start, end in self.readable_spans)
+        return {"id": self.id, "url": self.url, "text": text, "verdict": self.to_dict()}
+
+
+FORMS: dict[str, Form] = {
+    each.name: each.metadata["form"] for each in fields(Verdict) if each.metadata
+}
+_ALWAYS = tuple(name for name, form in FORMS.items() if form.always)
+_OPTIONAL = tuple(name for name, form in FORMS.items() if not form.always)
+_get_always, _get_optional = attrgetter(*_ALWAYS), attrgetter(*_OPTIONAL)
+_NOTHING = (None,) * len(_OPTIONAL)

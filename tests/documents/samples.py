@@ -2,6 +2,9 @@
 
 import gzip
 
+from stream_app.documents import Document
+from stream_app.documents.markup import plain_text
+
 FIRST = (
     "The ferry leaves the island twice a day, and in winter it often carries more sheep than "
     "people. The captain has made the crossing for thirty years, so she knows every rock in the "
@@ -27,6 +30,14 @@ HTML = (
 MARKDOWN = PROSE.replace("the island", f"[the island]({URL})").replace("bridge", "**bridge**") + (
     "\n\n![A boat](boat.png)"
 )
+
+
+def extracted(content):
+    """A document with its main text in place of its markup."""
+    if not isinstance(content, Document):
+        return content
+    pages = tuple(map(extracted, content.pages))
+    return Document(content.id, plain_text(content), content.url, pages)
 
 
 def warc_entry(kind: str, block: bytes, content_type: str, number: int = 1) -> bytes:

@@ -14,7 +14,7 @@ from xopen import xopen
 from stream_app.documents import Document, MessageReader, read_files, read_rows
 from stream_app.errors import ReadgateError
 from tests.documents import samples
-from tests.documents.samples import FIRST, HTML, MARKDOWN, PROSE, SECOND, URL
+from tests.documents.samples import FIRST, HTML, MARKDOWN, PROSE, SECOND, URL, extracted
 
 ROWS = [{"id": "a", "text": PROSE}, {"id": "b", "text": f'"Quoted;" {SECOND}'}]
 DOCUMENTS = [Document(row["id"], row["text"]) for row in ROWS]
@@ -46,7 +46,10 @@ def records(tmp_path, monkeypatch):
 
 
 def outcomes(records):
-    return [(r.place, getattr(r.document, "reason", None) or r.document.text) for r in records]
+    return [
+        (r.place, getattr(extracted(r.document), "reason", None) or extracted(r.document).text)
+        for r in records
+    ]
 
 
 SAME_ROWS = {
@@ -78,14 +81,14 @@ SAME_ROWS = {
 @pytest.mark.parametrize("name", SAME_ROWS)
 def test_every_form_gives_the_same_documents_and_messages(records, name):
     read = list(records(name, SAME_ROWS[name]))
-    assert [record.document for record in read] == DOCUMENTS
+    assert [extracted(record.document) for record in read] == DOCUMENTS
     assert [MessageReader().read(record.message) for record in read] == DOCUMENTS
 
 
 def test_zstd(tmp_path):
     with xopen(tmp_path / "a.jsonl.zst", "wb", threads=0) as file:
         file.write(LINES)
-    assert [r.document for r in read_files([tmp_path], MessageReader())] == DOCUMENTS
+    assert [extracted(r.document) for r in read_files([tmp_path], MessageReader())] == DOCUMENTS
 
 
 @pytest.mark.parametrize(
@@ -98,7 +101,9 @@ def test_zstd(tmp_path):
     ],
 )
 def test_a_page_is_one_document_whatever_fields_are_named(records, name, content):
-    assert [r.document for r in records(name, content, text_field="x")] == [Document(name, PROSE)]
+    assert [extracted(r.document) for r in records(name, content, text_field="x")] == [
+        Document(name, PROSE)
+    ]
 
 
 def test_a_bad_line_is_one_dead_letter_with_its_number(records):
@@ -157,7 +162,7 @@ def test_lines_of_any_length_survive_the_joins_between_reads(records):
     generator = random.Random(1)
     texts = ["x" * generator.choice([1, 3000, 100_000, 600_000]) for _ in range(30)]
     content = "\n".join(json.dumps({"text": text}) for text in texts).encode()
-    assert [record.document.text for record in records("a.jsonl", content)] == texts
+    assert [extracted(record.document).text for record in records("a.jsonl", content)] == texts
 
 
 WARC = [
@@ -181,7 +186,7 @@ WARC = [
 
 def test_warc_and_wet(records):
     *pages, image = records("a.warc.gz", b"".join(map(gzip.compress, WARC)))
-    assert [r.document for r in pages] == [
+    assert [extracted(r.document) for r in pages] == [
         Document(f"<urn:test:{n}>", PROSE, URL) for n in (3, 4, 5, 6)
     ]
     assert (image.place, image.document.reason) == ("a.warc.gz:7", "no_text")
@@ -230,7 +235,9 @@ def test_a_cut_archive_gives_what_it_holds_and_later_files_are_read(tmp_path, co
     (tmp_path / "b.jsonl").write_bytes(LINES)
     read = []
     with pytest.raises(ReadgateError, match="cut off"):
-        read.extend(record.document for record in read_files([tmp_path], MessageReader()))
+        read.extend(
+            extracted(record.document) for record in read_files([tmp_path], MessageReader())
+        )
     assert len(read) > 600
     assert all(isinstance(document, Document) for document in read)
     assert read[-2:] == DOCUMENTS
@@ -241,7 +248,7 @@ def test_a_folder_is_read_in_name_order_without_strays(tmp_path, caplog):
     (tmp_path / "b" / "loop").symlink_to(tmp_path)
     for name in ("c.txt", "b/x.txt", "a.txt", ".hidden.txt", "_SUCCESS", "photo.png"):
         (tmp_path / name).write_text(name)
-    texts = [record.document.text for record in read_files([tmp_path], MessageReader())]
+    texts = [extracted(record.document).text for record in read_files([tmp_path], MessageReader())]
     assert texts == ["a.txt", "b/x.txt", "c.txt"]
     assert "photo.png" in caplog.text
 

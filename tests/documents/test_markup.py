@@ -1,5 +1,6 @@
 import pytest
 
+from stream_app.documents import Document
 from stream_app.documents.markup import plain_text
 from stream_app.documents.tag_soup import tamed
 from tests.documents.samples import FIRST, HTML
@@ -19,7 +20,7 @@ COSTLY = {
 def test_a_page_that_would_stall_the_parser_is_flattened_and_keeps_its_words(markup):
     page = f"{markup}<script>hidden()</script><p>{FIRST}</p>"
     assert "<" not in tamed(page).replace("<br>", "")
-    assert plain_text(page, "html").strip() == FIRST
+    assert plain_text(Document(None, page, form="html")).strip() == FIRST
 
 
 def test_an_ordinary_page_is_not_flattened():
@@ -32,7 +33,7 @@ def test_markdown_loses_its_markup():
         "---\ntitle: x\n---\n# A *title*\n\n"
         "> A `quote` &amp; [link](https://example.org)\n\n- one\n- two"
     )
-    assert plain_text(markdown, "markdown").split() == [
+    assert plain_text(Document(None, markdown, form="markdown")).split() == [
         "A",
         "title",
         "A",

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from stream_app.documents import DEFAULT_MAX_BYTES, Document, MessageReader, Unusable
 from stream_app.documents.shapes import ENVELOPES, SHAPES
-from tests.documents.samples import FIRST, HTML, MARKDOWN, PROSE, SECOND, URL
+from tests.documents.samples import FIRST, HTML, MARKDOWN, PROSE, SECOND, URL, extracted
 
 
 def read(record, **settings):
-    return MessageReader(**settings).read(json.dumps(record).encode())
+    return extracted(MessageReader(**settings).read(json.dumps(record).encode()))
 
 
 def in_base64(charset):
@@ -72,8 +72,8 @@ def test_fields_take_dotted_paths():
 
 
 def test_format_takes_bare_bodies_or_names_the_form_of_a_field():
-    assert MessageReader(format="html").read(HTML.encode()).text == PROSE
-    assert MessageReader(format="markdown").read(MARKDOWN.encode()).text == PROSE
+    assert extracted(MessageReader(format="html").read(HTML.encode())).text == PROSE
+    assert extracted(MessageReader(format="markdown").read(MARKDOWN.encode())).text == PROSE
     assert MessageReader(format="text").read(HTML.encode()).text == HTML
     assert MessageReader(format="text").read(b"caf\xe9").reason == "no_text"
     assert read({"x": MARKDOWN}, text_field="x", format="markdown").text == PROSE

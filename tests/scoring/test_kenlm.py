@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from stream_app import ReadgateError, Scorer
-from stream_app.scoring.user_model import UserModel
+from stream_app.scoring.steps.perplexity import Perplexity
 from tests.language.tiny import ARPA_FILES, needs_kenlm
 from tests.scoring.prose import GOOD, MENU, MORE
 
@@ -47,7 +47,7 @@ def test_both_engines_give_the_same_features_on_the_shipped_bundle():
     ids=ascii,
 )
 def test_perplexity(arpa, text, logarithm):
-    assert UserModel(arpa, None, None).perplexity(text) == pytest.approx(10**logarithm)
+    assert Perplexity(arpa, None, None).perplexity(text) == pytest.approx(10**logarithm)
 
 
 @needs_kenlm
@@ -85,7 +85,7 @@ def test_a_file_that_is_no_model_is_refused_in_one_line(tmp_path, content):
     if content is not None:
         (tmp_path / "model").write_bytes(content)
     with pytest.raises(ReadgateError, match="is not a KenLM model") as refusal:
-        UserModel(tmp_path / "model", None, None)
+        Perplexity(tmp_path / "model", None, None)
     assert str(refusal.value).isprintable()
 
 

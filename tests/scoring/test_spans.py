@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stream_app import Scorer
-from stream_app.scoring.salvage import best_stretches
+from stream_app.scoring.steps.salvage import best_stretches
 from tests.scoring.prose import GOOD, MENU
 
 PAGE = f"{MENU}\n{GOOD}\n{MENU}"

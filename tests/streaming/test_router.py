@@ -23,10 +23,10 @@ LIMIT = 2048
 
 
 class FragileScorer:
-    def score_batch(self, texts, ids=None):
-        if "poison" in texts:
+    def score_documents(self, documents, ids):
+        if any(each.text == "poison" for each in documents):
             raise ValueError("a fault of ours")
-        return [Verdict(0, "readable", 4.25, 4, [], "v1", perplexity=310.5) for _ in texts]
+        return [Verdict(0, "readable", 4.25, 4, [], "v1", perplexity=310.5) for _ in ids]
 
 
 def route(*records):

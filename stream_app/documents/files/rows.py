@@ -10,6 +10,7 @@ from stream_app.documents.document import Unusable
 from stream_app.documents.fields import folded
 from stream_app.documents.files.reading import read_files
 from stream_app.documents.files.record import Record
+from stream_app.documents.markup import plain_text
 from stream_app.documents.message import MessageReader
 from stream_app.errors import ReadgateError
 
@@ -30,7 +31,7 @@ def read_rows(
             if not row or document.reason != "no_text":
                 raise ReadgateError(f"{record.place}: {document.reason}: {document.detail}")
         else:
-            row["text"] = document.text
+            row["text"] = plain_text(document)
         row["id"] = record.place if document.id is None else document.id
         yield row
 

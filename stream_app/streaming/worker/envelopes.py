@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import orjson
 from aiokafka import ConsumerRecord
 
-from stream_app.documents import Document
 from stream_app.scoring.verdict import Verdict
 from stream_app.streaming.kafka.limits import Limits
 from stream_app.streaming.kafka.sender import Message
@@ -46,12 +45,10 @@ class Envelopes:
         message = self._message(record, verdict, record.value)
         return self._fitted(Routed(record, [verdict], [message]))
 
-    def as_text(
-        self, record: ConsumerRecord, pages: list[Document], verdicts: list[Verdict]
-    ) -> Routed:
+    def as_text(self, record: ConsumerRecord, verdicts: list[Verdict]) -> Routed:
         messages = [
-            self._message(record, verdict, _text_value(page, verdict))
-            for page, verdict in zip(pages, verdicts, strict=True)
+            self._message(record, verdict, orjson.dumps(verdict.with_text()))
+            for verdict in verdicts
         ]
         return self._fitted(Routed(record, verdicts, messages))
 
@@ -97,12 +94,3 @@ class Envelopes:
                 detail = f"{size} bytes with headers; {message.topic} takes {limit}"
                 return self.dead_letter(routed.record, "too_large", detail)
         return routed
-
-
-def _text_value(page: Document, verdict: Verdict) -> bytes:
-    text = page.text
-    if verdict.readable_spans:
-        text = "\n\n".join(text[start:end] for start, end in verdict.readable_spans)
-    return orjson.dumps(
-        {"id": verdict.id, "url": page.url, "text": text, "verdict": verdict.to_dict()}
-    )

@@ -1,15 +1,29 @@
 """The readgate.* headers that carry a verdict."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 import orjson
 from aiokafka import ConsumerRecord
 
-from stream_app.scoring.verdict import Verdict
+from stream_app.scoring.verdict import FORMS, Form, Verdict
 from stream_app.streaming.kafka.sender import Headers
 
 PREFIX = "readgate."
 _DETAIL_CHARACTERS = 300
+
+
+def _encoder(form: Form) -> Callable[[Any], bytes]:
+    """Text stays text, and codes are separated by commas. The rest is JSON."""
+    if form.kind is str:
+        return str.encode
+    if form.kind is list and not form.parts:
+        return lambda codes: ",".join(codes).encode()
+    return orjson.dumps
+
+
+_NAMES = {name: PREFIX + name for name, form in FORMS.items() if form.header}
+_ENCODERS = {name: _encoder(FORMS[name]) for name in _NAMES}
 
 
 def source_of(record: ConsumerRecord) -> str:
@@ -21,26 +35,12 @@ def inherited_headers(record: ConsumerRecord) -> Headers:
 
 
 def verdict_headers(verdict: Verdict, source: str) -> Headers:
-    headers: Headers = [("readgate.route", verdict.route.encode())]
-    if verdict.score is not None:
-        headers.append(("readgate.score", orjson.dumps(verdict.score)))
-    headers += (
-        ("readgate.reasons", ",".join(verdict.reasons).encode()),
-        ("readgate.model", verdict.model.encode()),
-        ("readgate.source", source.encode()),
-    )
-    if verdict.coherence is not None:
-        headers.append(("readgate.coherence", orjson.dumps(verdict.coherence)))
-        headers.append(("readgate.coherent", orjson.dumps(verdict.coherent)))
-    if verdict.perplexity is not None:
-        headers.append(("readgate.perplexity", orjson.dumps(verdict.perplexity)))
-    if verdict.readable_spans is not None or verdict.spans is not None or verdict.features:
-        fields = verdict.to_dict()
-        headers += (
-            (PREFIX + name, orjson.dumps(fields[name]))
-            for name in ("readable_spans", "spans", "features")
-            if name in fields
-        )
+    headers: Headers = [
+        (_NAMES[name], _ENCODERS[name](value))
+        for name, value in verdict.to_dict().items()
+        if value is not None and name in _NAMES
+    ]
+    headers.append(("readgate.source", source.encode()))
     return headers
 
 

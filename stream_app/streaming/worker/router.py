@@ -1,18 +1,22 @@
 """Decides what to publish for each record of a batch. Runs off the event loop, without I/O."""
 
 import logging
+from collections.abc import Sequence
+from itertools import islice
 from time import perf_counter
 from typing import Any
 
 from aiokafka import ConsumerRecord
 
-from stream_app import Scorer
+from stream_app import Scorer, Verdict
 from stream_app.documents import Document, MessageReader, Unusable
 from stream_app.streaming.worker.envelopes import Envelopes, Routed
 from stream_app.streaming.worker.headers import source_of
 from stream_app.streaming.worker.metrics import Metrics
 
 log = logging.getLogger(__name__)
+
+Pages = Sequence[Document | Unusable]
 
 
 class Router:
@@ -45,38 +49,40 @@ class Router:
     def _route(self, records: list[ConsumerRecord]) -> list[Routed]:
         began = perf_counter()
         contents = [self._reader.read(record.value) for record in records]
-        texts, ids = self._to_score(records, contents)
+        groups = [self._pages(content) for content in contents]
         read = perf_counter()
-        verdicts = iter(self._scorer.score_batch(texts, ids) if texts else ())
+        pages = [page for group in groups for page in group]
+        verdicts = iter(self._scorer.score_documents(pages, self._ids(records, groups)))
         scored = perf_counter()
-        routed = []
-        for record, content in zip(records, contents, strict=True):
-            if isinstance(content, Unusable):
-                routed.append(self.envelopes.dead_letter(record, content.reason, content.detail))
-            elif self._emit_text:
-                pages = list(content.pages) or [content]
-                routed.append(
-                    self.envelopes.as_text(record, pages, [next(verdicts) for _ in pages])
-                )
-            else:
-                routed.append(self.envelopes.forwarded(record, next(verdicts)))
+        routed = [
+            self._wrap(record, list(islice(verdicts, len(group))))
+            for record, group in zip(records, groups, strict=True)
+        ]
         self._metrics.time("read", read - began)
         self._metrics.time("score", scored - read)
         self._metrics.time("wrap", perf_counter() - scored)
         return routed
 
-    def _to_score(
-        self, records: list[ConsumerRecord], contents: list[Document | Unusable]
-    ) -> tuple[list[str], list[Any] | None]:
+    def _pages(self, content: Document | Unusable) -> Pages:
+        if self._emit_text and isinstance(content, Document) and content.pages:
+            return content.pages
+        return (content,)
+
+    def _ids(self, records: list[ConsumerRecord], groups: list[Pages]) -> Sequence[Any]:
         if not self._emit_text:
-            # No header holds the id, so none is worked out.
-            return [content.text for content in contents if isinstance(content, Document)], None
-        texts, ids = [], []
-        for record, content in zip(records, contents, strict=True):
-            if isinstance(content, Document):
-                source = source_of(record)
-                for number, page in enumerate(content.pages or (content,), start=1):
-                    place = f"{source}#{number}" if content.pages else source
-                    texts.append(page.text)
-                    ids.append(place if page.id is None else page.id)
-        return texts, ids
+            return range(len(records))  # No header holds the id, so none is worked out.
+        ids = []
+        for record, group in zip(records, groups, strict=True):
+            source = source_of(record)
+            for number, page in enumerate(group, start=1):
+                place = f"{source}#{number}" if len(group) > 1 else source
+                ids.append(place if page.id is None else page.id)
+        return ids
+
+    def _wrap(self, record: ConsumerRecord, verdicts: list[Verdict]) -> Routed:
+        for verdict in verdicts:
+            if verdict.route == "dead_letter":
+                return self.envelopes.dead_letter(record, verdict.reasons[0], verdict.detail or "")
+        if self._emit_text:
+            return self.envelopes.as_text(record, verdicts)
+        return self.envelopes.forwarded(record, verdicts[0])

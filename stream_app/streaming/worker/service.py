@@ -85,7 +85,7 @@ class Worker:
 
     def router(self, scorer: Scorer) -> Router:
         envelopes = Envelopes(self.settings.topics, self.limits, scorer.version)
-        emit_text = self.settings.emit == "text"
+        emit_text = self.settings.emit == "text" or scorer.options.clean
         return Router(self._reader, scorer, envelopes, self.metrics, emit_text=emit_text)
 
     async def measure_lag(self) -> None:

@@ -5,7 +5,7 @@ from itertools import count
 from time import process_time
 
 from stream_app import Scorer
-from stream_app.documents import Document, MessageReader
+from stream_app.documents import MessageReader
 from stream_app.streaming.kafka.connection import stop_producer
 from stream_app.streaming.tools.bench.rig import Backlog, Rig
 from stream_app.streaming.worker.settings import WorkerSettings
@@ -19,7 +19,7 @@ def scoring_alone(rig: Rig, reader: MessageReader, scorer: Scorer, seconds: floa
     def score_batch(number: int) -> None:
         places = range(number * WorkerSettings.batch_size, (number + 1) * WorkerSettings.batch_size)
         contents = [reader.read(rig.values[place % len(rig.values)]) for place in places]
-        scorer.score_batch([content.text for content in contents if isinstance(content, Document)])
+        scorer.score_documents(contents, places)
 
     score_batch(0)
     began = process_time()

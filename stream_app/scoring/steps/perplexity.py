@@ -3,15 +3,17 @@
 from pathlib import Path
 
 from stream_app.analysis.ngrams.kenlm_engine import load_kenlm
+from stream_app.scoring.options import PathLike
 
-from .settings import PathLike
-from .verdict import Verdict
+from .step import Batch, Step
 
 # KenLM would take these words for its own markers.
 _MARKERS = {b"<s>": b"<unk>", b"</s>": b"<unk>"}
 
 
-class UserModel:
+class Perplexity(Step):
+    fields = ("perplexity",)
+
     def __init__(self, path: PathLike, lowest: float | None, highest: float | None) -> None:
         self._model = load_kenlm(Path(path))
         self._lowest, self._highest = lowest, highest
@@ -26,9 +28,10 @@ class UserModel:
                 events += len(words) + 1
         return 10 ** min(-logarithm / max(events, 1), 30)
 
-    def judge(self, verdict: Verdict, text: str) -> None:
-        verdict.perplexity = perplexity = round(self.perplexity(text), 2)
-        if self._lowest is not None and perplexity < self._lowest:
-            verdict.reject("low_perplexity")
-        if self._highest is not None and perplexity > self._highest:
-            verdict.reject("high_perplexity")
+    def run(self, batch: Batch) -> None:
+        for verdict in batch.scored:
+            verdict.perplexity = perplexity = round(self.perplexity(verdict.text or ""), 2)
+            if self._lowest is not None and perplexity < self._lowest:
+                verdict.reject("low_perplexity")
+            if self._highest is not None and perplexity > self._highest:
+                verdict.reject("high_perplexity")

@@ -1,0 +1,1 @@
+"""The steps from a document to its verdict. `plan` lists those that the options ask for."""

@@ -1,0 +1,51 @@
+"""Scores coherence, and adds its features and breaks where those were asked for."""
+
+import numpy as np
+
+from stream_app.analysis.layout import Analysis
+from stream_app.analysis.syntax.codes import ERROR_KINDS
+from stream_app.scoring.coherence import DISJOINTED, CoherenceModel
+from stream_app.scoring.options import Options
+from stream_app.scoring.pipeline import Pipeline
+from stream_app.scoring.verdict import Span
+
+from .step import Batch, Step
+
+MAX_ERRORS = 50
+
+
+class Coherence(Step):
+    fields = ("coherence", "coherent")
+
+    def __init__(self, pipeline: Pipeline, options: Options) -> None:
+        self._model = CoherenceModel(pipeline.bundle, pipeline.names)
+        self._lowest = options.min_coherence
+        self.feature_names = self._model.names if options.features else ()
+
+    def run(self, batch: Batch) -> None:
+        if not batch.scored:
+            return
+        assessment = self._model.assess(batch.analysis, batch.windows, batch.features)
+        named = self._model.features(assessment) if self.feature_names else []
+        for at, verdict in enumerate(batch.scored):
+            verdict.coherence, verdict.coherent = assessment.scores[at], assessment.coherent[at]
+            if self._lowest is not None and verdict.coherence < self._lowest:
+                verdict.reject(DISJOINTED)
+            if verdict.features is not None:
+                verdict.features |= named[at]
+            if verdict.spans is not None:
+                errors = _error_spans(batch.analysis, batch.windows.documents[at])
+                verdict.spans = sorted({*verdict.spans, *assessment.breaks(at), *errors})
+
+
+def _error_spans(analysis: Analysis, document: int) -> list[Span]:
+    """The first words that the error finder marked, with the kind of each."""
+    first, end = analysis.documents[document]
+    tokens = analysis.tokens[
+        analysis.sentences["first"][first] : analysis.sentences["end"][end - 1]
+    ]
+    marked = tokens[np.flatnonzero(tokens["error"])[:MAX_ERRORS]]
+    return [
+        Span(start, stop, ERROR_KINDS[kind])
+        for start, stop, kind in marked[["start", "end", "error"]].tolist()
+    ]

@@ -1,0 +1,59 @@
+"""Which steps the options ask for, in their order."""
+
+from stream_app.scoring.bundle import Bundle
+from stream_app.scoring.cascade import Cascade
+from stream_app.scoring.options import Options
+from stream_app.scoring.pipeline import Pipeline
+from stream_app.scoring.readability import ReadabilityModel
+
+from .content import Content
+from .explain import Explain
+from .features import Features
+from .perplexity import Perplexity
+from .reasons import Reasons
+from .salvage import Salvage
+from .score import Score
+from .screen import Screen
+from .step import Step
+
+
+def plan(bundle: Bundle, options: Options, threshold: float) -> list[Step]:
+    cascade = _cascade(bundle, options.engine, options.profile)
+    by_sentence = cascade
+    if options.profile == "full" and (options.explain or options.salvage or options.clean):
+        # The deep parser's work is capped by window, and spans look at every sentence.
+        by_sentence = _cascade(bundle, "fused", "fast")
+    return [
+        Content(options.clean),
+        Screen(cascade.pipeline),
+        Score(cascade),
+        Reasons(cascade.model, threshold),
+        *_extras(options, cascade.pipeline, by_sentence, threshold),
+    ]
+
+
+def _extras(
+    options: Options, pipeline: Pipeline, by_sentence: Cascade, threshold: float
+) -> list[Step]:
+    steps: list[Step] = []
+    if options.features:
+        steps.append(Features(pipeline.names))
+    if options.explain:
+        steps.append(Explain(by_sentence, threshold))
+    if options.salvage:
+        steps.append(Salvage(by_sentence, threshold))
+    if options.coherence or options.min_coherence is not None:
+        # Imported here, so that it costs nothing without the flag.
+        from .coherence import Coherence
+
+        steps.append(Coherence(pipeline, options))
+    if options.kenlm_model is not None:
+        steps.append(
+            Perplexity(options.kenlm_model, options.min_perplexity, options.max_perplexity)
+        )
+    return steps
+
+
+def _cascade(bundle: Bundle, engine: str, profile: str) -> Cascade:
+    pipeline = Pipeline(bundle, engine, profile)
+    return Cascade(pipeline, ReadabilityModel(bundle, profile, pipeline.names), profile)

@@ -1,0 +1,67 @@
+"""What a step is, and the batch that the steps hand on."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stream_app.analysis.layout import Analysis
+from stream_app.documents import Document
+from stream_app.features.group import Matrix
+from stream_app.scoring.cascade import Cascade, WindowScores
+from stream_app.scoring.sentence_scores import SentenceScores
+from stream_app.scoring.verdict import Verdict
+from stream_app.scoring.windows import Windows
+
+
+class Step:
+    """A step keeps no state between batches, so threads share it."""
+
+    fields: Sequence[str] = ()  # the verdict's optional fields that it fills
+    feature_names: Sequence[str] = ()  # what it adds to the verdict's `features`
+
+    def run(self, batch: "Batch") -> None:
+        raise NotImplementedError
+
+
+class Batch:
+    """Documents and their verdicts so far. A verdict's `text` is the text that is being judged."""
+
+    # Screening sets these three, and scoring the last two.
+    analysis: Analysis
+    windows: Windows
+    scored: list[Verdict]  # of the documents that have windows, in their order
+    cascade: Cascade
+    window_scores: WindowScores
+
+    def __init__(self, documents: Sequence[Document], verdicts: Sequence[Verdict]) -> None:
+        self.documents, self.verdicts = documents, verdicts
+        self._sentence_scores: SentenceScores | None = None
+
+    def run(self, steps: Sequence[Step]) -> None:
+        for step in steps:
+            step.run(self)
+
+    def go_on_with(self, chosen: NDArray[np.bool_]) -> None:
+        """Later steps judge only the chosen documents."""
+        self.windows = Windows(self.analysis, chosen)
+        self.scored = [self.verdicts[place] for place in self.windows.documents.tolist()]
+
+    def withdraw(self, leaving: NDArray[np.bool_]) -> None:
+        """Take documents out after scoring. `leaving` has an entry for each of `scored`."""
+        self.window_scores = self.window_scores.select(~leaving[self.windows.owners])
+        chosen = np.zeros(len(self.verdicts), dtype=bool)
+        chosen[self.windows.documents[~leaving]] = True
+        self.go_on_with(chosen)
+
+    @cached_property
+    def features(self) -> Matrix:
+        """Of every window. Asking for them parses all of the scored text."""
+        return self.cascade.describe(self.analysis, self.windows.ranges, self.window_scores)
+
+    def sentence_scores(self, cascade: Cascade) -> SentenceScores:
+        if self._sentence_scores is None:
+            _ = self.features
+            self._sentence_scores = SentenceScores(self.analysis, cascade, self.windows.ranges)
+        return self._sentence_scores
