@@ -55,11 +55,13 @@ def test_the_commands_load_and_the_demo_runs_without_extras():
 
 
 def test_every_data_file_is_packaged():
+    folders = {"readgate": "stream_app/alias/readgate"}
+    data, packaged = set(), set()
     for package, patterns in PYPROJECT["tool"]["setuptools"]["package-data"].items():
-        folder = ROOT / package
-        packaged = {path for pattern in patterns for path in folder.glob(pattern)}
-        data = {path for path in folder.rglob("[!.]*") if path.is_file()}
-        assert {path for path in data if path.suffix not in _CODE} == packaged
+        folder = ROOT / folders.get(package, package)
+        packaged |= {path for pattern in patterns for path in folder.glob(pattern)}
+        data |= {path for path in folder.rglob("[!.]*") if path.is_file()}
+    assert {path for path in data if path.suffix not in _CODE} == packaged
 
 
 def test_every_requirement_has_a_pin_within_its_range():

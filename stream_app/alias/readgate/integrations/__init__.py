@@ -1,0 +1,1 @@
+"""Adapters for batch frameworks. Each module needs its framework installed."""
