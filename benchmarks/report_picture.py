@@ -15,7 +15,7 @@ from pathlib import Path
 import orjson
 from playwright.sync_api import sync_playwright
 
-from model_export.damage import TRAINED
+from model_export.data.damage import TRAINED
 from stream_app import Scorer
 from stream_app.documents import Document, MessageReader, read_files
 

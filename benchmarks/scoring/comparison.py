@@ -10,7 +10,7 @@ from benchmarks.scoring import corpus, shipped
 from benchmarks.scoring.command import Bench, CommandError
 from benchmarks.scoring.peers import NAMES, run_peers
 from benchmarks.scoring.tables import figure, spread, table
-from model_export.labelled import read_passages
+from model_export.data.labelled import read_passages
 from stream_app import Scorer
 from stream_app.scoring.manifest import LOWEST_SCORE
 

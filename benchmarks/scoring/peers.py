@@ -9,8 +9,8 @@ import orjson
 
 from benchmarks.scoring import corpus
 from benchmarks.scoring.command import Bench
-from model_export.folds import assign_folds
-from model_export.labelled import Passage
+from model_export.data.folds import assign_folds
+from model_export.data.labelled import Passage
 
 NAMES = {
     "datatrove": "datatrove: Gopher, C4, FineWeb",

@@ -1,1 +1,1 @@
-"""Trains and measures the discourse stages and the coherence models."""
+"""Rated texts to the coherence regressor and the tree of Burstein et al."""

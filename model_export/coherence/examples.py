@@ -5,15 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
-from model_export.damage.pieces import sentences
-from model_export.extra_labels import extra_passages
-from model_export.folds import FOLDS, assign_folds
-from model_export.labelled import Passage, read_passages
+from model_export.data.damage.pieces import sentences
+from model_export.data.folder import EXTRA, MIXED, RATED, mixed_file, rated_file
+from model_export.data.folds import FOLDS, assign_folds
+from model_export.data.labelled import Passage, read_passages
+from model_export.data.ratings import extra_passages
 from stream_app.errors import ReadgateError
 
-MIXED, EXTRA = "mixed", "extra"
-# The sets of data/rated with an open licence and coherence ratings.
-RATED = ("essayjudge", "hanna", "scratchplot", "summeval", "summeval_op")
 ALWAYS_TRAINED = -1
 FEWEST_SENTENCES = 4
 SHUFFLES = 3
@@ -30,18 +28,6 @@ class Example:
     rating: float
     # "rated", or the kind of copy. The shuffled copies of a passage follow its "ordered" one.
     kind: str = "rated"
-
-
-def mixed_file(data: Path) -> Path:
-    return data / "mixed" / "mixed.jsonl.zst"
-
-
-def rated_file(data: Path, name: str) -> Path:
-    return data / "rated" / f"{name}.jsonl.zst"
-
-
-def labelled_files(data: Path) -> list[Path]:
-    return [mixed_file(data), *(rated_file(data, name) for name in RATED)]
 
 
 def training_examples(data: Path, seed: int = 0) -> list[Example]:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.tree import DecisionTreeClassifier
 
-from model_export.evaluation.metrics import Flags
+from model_export.learning.metrics import Flags
 
 # Each group's features, by how their names begin.
 GROUPS = {

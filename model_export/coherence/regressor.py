@@ -10,8 +10,8 @@ from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.pipeline import Pipeline
 
 from model_export.coherence.network import Evidence, Floats, fit_network
-from model_export.export import INPUT, OUTPUT, to_onnx
-from model_export.joining import join
+from model_export.learning.export import INPUT, OUTPUT, to_onnx
+from model_export.learning.joining import join
 from stream_app.features.group import Matrix
 
 TREE_SHARE = 0.35

@@ -8,13 +8,14 @@ import orjson
 from sklearn.metrics import roc_auc_score
 
 from model_export.coherence.described import Described
-from model_export.coherence.examples import EXTRA, MIXED, RATED, training_examples
+from model_export.coherence.examples import training_examples
 from model_export.coherence.network import Evidence
 from model_export.coherence.paper import best_threshold, fit_tree, group_columns, precision_recall_f
 from model_export.coherence.regressor import Regressor
-from model_export.evaluation.metrics import Flags, Floats, pearson
-from model_export.export import to_onnx
-from model_export.folds import FOLDS
+from model_export.data.folder import EXTRA, MIXED, RATED
+from model_export.data.folds import FOLDS
+from model_export.learning.export import to_onnx
+from model_export.learning.metrics import Flags, Floats, pearson
 from stream_app.features.coherence import DISCOURSE_FILE
 from stream_app.features.coherence.describe import CoherenceFeatures
 from stream_app.scoring.coherence import REGRESSOR_FILE, SETTINGS_FILE, TREE_FILE

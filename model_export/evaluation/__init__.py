@@ -1,1 +1,1 @@
-"""The experiments of Kate et al. (2010), for any labelled file."""
+"""Every table: those of `readgate evaluate`, and those in the docs."""

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from model_export.data.labelled import HIGHEST, LOWEST
 from model_export.evaluation.judges import DRAWS, Agreement, Panel, judged_traits, ratings_of
-from model_export.evaluation.metrics import Floats, pearson, to_whole
 from model_export.evaluation.study import Study
 from model_export.evaluation.table import Cell, Table
-from model_export.labelled import HIGHEST, LOWEST
+from model_export.learning.metrics import Floats, pearson, to_whole
 from stream_app.errors import ReadgateError
 
 TITLE = "Against lay judges (the paper's Table 6)"
@@ -24,8 +24,8 @@ def judges(study: Study) -> list[Table]:
 
     experts, lay = zip(*(pairs[row] for row in np.flatnonzero(rows)), strict=True)
     panel = Panel(experts, lay)
-    mean, critical = panel.naive_judges(study.settings.seed)
-    validation, learner = study.validate(rows, panel.gold), study.settings.main_learner
+    mean, critical = panel.naive_judges(study.plan.seed)
+    validation, learner = study.validate(rows, panel.gold), study.plan.main_learner
     fraction = (study.scores[rows] - LOWEST) / (HIGHEST - LOWEST)
     bundle = "The bundle" + (" (trained on this file)" if study.was_trained_on else "")
     machines = {
@@ -55,7 +55,7 @@ def judges(study: Study) -> list[Table]:
 
 
 def _choose_trait(study: Study) -> str | None:
-    traits, wanted = judged_traits(study.passages), study.settings.trait
+    traits, wanted = judged_traits(study.passages), study.plan.trait
     if wanted is None:
         return traits[0] if traits else None
     if wanted not in traits:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model_export.evaluation.metrics import Floats, pearson
-from model_export.labelled import Passage
+from model_export.data.labelled import Passage
+from model_export.learning.metrics import Floats, pearson
 
 DRAWS = 5000
 CRITICAL_PERCENTILE = 97.5

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from model_export.data.labelled import HIGHEST, LOWEST
 from model_export.evaluation.feature_sets import Names
-from model_export.evaluation.metrics import Floats, correlation, pearson, to_whole
 from model_export.evaluation.study import Study
 from model_export.evaluation.table import Cell, Table
-from model_export.labelled import HIGHEST, LOWEST
+from model_export.learning.metrics import Floats, correlation, pearson, to_whole
 
 PAPER_LEARNERS = {
     "bagged-trees": 0.8173,
@@ -33,7 +33,7 @@ def learners(study: Study) -> list[Table]:
             *_fit(study, sets.paper, learner),
             *_fit(study, sets.everything, learner),
         ]
-        for learner in study.settings.learners
+        for learner in study.plan.learners
     ]
     for name, paper, drawn in [
         ("uniform random", PAPER_UNIFORM, validation.uniform_baseline()),
@@ -54,7 +54,7 @@ def _by_genre(study: Study) -> list[Table]:
     """Within a genre, telling genres apart earns nothing, so r is lower than over all texts."""
     if len(set(study.genres)) < 2:
         return []
-    learner, labels = study.settings.learners[0], study.validation.labels
+    learner, labels = study.plan.learners[0], study.validation.labels
     genres, groups = study.genres[study.usable], study.groups[study.usable]
     predictions = [
         study.validation.predict(learner, features).clip(LOWEST, HIGHEST)
@@ -62,7 +62,7 @@ def _by_genre(study: Study) -> list[Table]:
     ]
     rows: list[list[Cell]] = []
     for genre in sorted(set(genres)):
-        own, seed = genres == genre, study.settings.seed
+        own, seed = genres == genre, study.plan.seed
         rows.append(
             [
                 genre or "(none)",
@@ -82,7 +82,7 @@ def ablations(study: Study) -> list[Table]:
     if not study.can_fold(study.usable):
         return [Table("ablations", "Ablations (the paper's Tables 3 to 5)", [], [], [TOO_FEW])]
     sets = study.feature_sets
-    notes = [f"Pearson r of {study.settings.main_learner}. {_method(study)}"]
+    notes = [f"Pearson r of {study.plan.main_learner}. {_method(study)}"]
     notes += _missing_parser(study)
 
     def compare(name: str, title: str, *entries: tuple[str, Names, float | None]) -> Table:
@@ -143,7 +143,7 @@ def _single_sets(study: Study, notes: list[str]) -> Table:
 def _fit(study: Study, features: Names, learner: str | None = None) -> list[Cell]:
     if not features:
         return [None, None]
-    predicted = study.validation.predict(learner or study.settings.main_learner, features)
+    predicted = study.validation.predict(learner or study.plan.main_learner, features)
     return _measure(study, predicted)
 
 
@@ -152,7 +152,7 @@ def _measure(study: Study, predicted: Floats) -> list[Cell]:
     labels, groups = study.validation.labels, study.groups[study.usable]
     return [
         pearson(to_whole(predicted, LOWEST, HIGHEST), labels),
-        correlation(predicted.clip(LOWEST, HIGHEST), labels, groups, study.settings.seed),
+        correlation(predicted.clip(LOWEST, HIGHEST), labels, groups, study.plan.seed),
     ]
 
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from model_export.coherence.tables import coherence_tables
+from model_export.data.labelled import Passage, read_passages
 from model_export.evaluation import judge_tables, paper_tables, score_tables
+from model_export.evaluation.coherence_tables import coherence_tables
 from model_export.evaluation.study import Study
 from model_export.evaluation.table import Table, heading
-from model_export.labelled import Passage, read_passages
 from stream_app.errors import ReadgateError
 
 EXPERIMENTS: dict[str, Callable[[Study], list[Table]]] = {

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from model_export.evaluation.metrics import Flags, correlation, pearson, share
+from model_export.data.labelled import BAD, GOOD
 from model_export.evaluation.study import Study
 from model_export.evaluation.table import Cell, Table
+from model_export.learning.metrics import Flags, correlation, pearson, share
 
-GOOD, BAD = 3.5, 2.5
 COLUMNS = ["Texts", "Unscored", "r", "r, rounded", "Passed", "Kept", "Caught"]
 
 
@@ -35,7 +35,7 @@ def measure(study: Study, rows: Flags) -> list[Cell]:
     """The cells under COLUMNS."""
     usable = rows & study.usable
     good, bad = rows & (study.labels >= GOOD), rows & (study.labels <= BAD)
-    groups, seed = study.groups, study.settings.seed
+    groups, seed = study.groups, study.plan.seed
     return [
         int(rows.sum()),
         int((rows & ~study.scored).sum()),

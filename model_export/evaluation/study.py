@@ -9,19 +9,19 @@ from pathlib import Path
 
 import numpy as np
 
+from model_export.data.folds import FOLDS, assign_folds
+from model_export.data.labelled import Passage
 from model_export.evaluation.cross_validation import CrossValidation
 from model_export.evaluation.feature_sets import FeatureSets
-from model_export.evaluation.metrics import Flags, Floats
-from model_export.folds import FOLDS, assign_folds
-from model_export.labelled import Passage
-from model_export.learners import LEARNERS
+from model_export.learning.learners import LEARNERS
+from model_export.learning.metrics import Flags, Floats
 from stream_app import Scorer
 
 BATCH = 128
 
 
 @dataclass(frozen=True)
-class Settings:
+class StudyPlan:
     learners: tuple[str, ...] = tuple(LEARNERS)
     # The one learner of the ablations and the naive-judge test.
     main_learner: str = "bagged-trees"
@@ -35,12 +35,12 @@ class Study:
     """Arrays hold one entry a passage; a missing label or score is NaN."""
 
     def __init__(
-        self, path: Path, passages: Sequence[Passage], scorer: Scorer, settings: Settings
+        self, path: Path, passages: Sequence[Passage], scorer: Scorer, plan: StudyPlan
     ) -> None:
         """`scorer` must have been loaded with `features=True`."""
-        self.path, self.passages, self.scorer, self.settings = path, passages, scorer, settings
+        self.path, self.passages, self.scorer, self.plan = path, passages, scorer, plan
         texts = [passage.text for passage in passages]
-        with ThreadPoolExecutor(settings.threads) as pool:
+        with ThreadPoolExecutor(plan.threads) as pool:
             batches = (texts[start : start + BATCH] for start in range(0, len(texts), BATCH))
             verdicts = [one for batch in pool.map(scorer.score_batch, batches) for one in batch]
 
@@ -76,11 +76,11 @@ class Study:
         return self.validate(self.usable, self.labels[self.usable])
 
     def validate(self, rows: Flags, labels: Floats) -> CrossValidation:
-        seed, threads = self.settings.seed, self.settings.threads
+        seed, threads = self.plan.seed, self.plan.threads
         fold_of = assign_folds(
             self.groups[rows].tolist(),
             self.genres[rows].tolist(),
-            folds=self.settings.folds,
+            folds=self.plan.folds,
             seed=seed,
         )
         return CrossValidation(

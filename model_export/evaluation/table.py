@@ -5,26 +5,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-
-@dataclass(frozen=True)
-class Figure:
-    """A measurement, NaN where it is undefined, with any 95% interval."""
-
-    value: float
-    interval: tuple[float, float] | None = None
-    is_share: bool = False
-
-    def __str__(self) -> str:
-        if math.isnan(self.value):
-            return "–"
-        if self.interval is None:
-            return self._digits(self.value)
-        low, high = map(self._digits, self.interval)
-        return f"{self._digits(self.value)} ({low} to {high})"
-
-    def _digits(self, value: float) -> str:
-        return f"{value:.1%}" if self.is_share else f"{value:z.3f}"
-
+from model_export.learning.metrics import Figure
 
 Cell = str | int | float | Figure | None
 

@@ -11,13 +11,13 @@ from typing import IO
 import numpy as np
 from numpy.typing import NDArray
 
+from model_export.data.corpora import in_batches
 from stream_app.analysis.layout import STEPS_PER_DECADE, Reserved, Shape
 from stream_app.analysis.lexicon import Lexicon
 from stream_app.analysis.ngrams.store import ORDER
 from stream_app.analysis.tokeniser import Tokeniser
 from stream_app.errors import ReadgateError
 
-from .corpora import in_batches
 from .lmplz import find_lmplz
 
 TOP_WORDS = 3000

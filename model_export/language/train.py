@@ -4,10 +4,10 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from model_export.data.corpora import genre_files, modelled_texts, read_texts
 from stream_app.analysis.lexicon import Lexicon
 from stream_app.analysis.ngrams.store import BASE, NgramStore
 
-from .corpora import genre_files, modelled_texts, read_texts
 from .estimation import estimate
 from .merging import merge
 from .vocabulary import commonest_words, make_lexicon

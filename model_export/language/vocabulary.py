@@ -5,12 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
+from model_export.data.corpora import in_batches
 from stream_app.analysis.characters import INVISIBLE, KIND, describe
 from stream_app.analysis.layout import Shape
 from stream_app.analysis.lexicon import RESERVED_WORDS, Lexicon
 from stream_app.analysis.tokeniser import Tokeniser, hash_forms
-
-from .corpora import in_batches
 
 VOCABULARY_SIZE = 50_000
 # These share a class token, so that no model learns particular numbers or links.

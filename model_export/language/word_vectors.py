@@ -8,12 +8,11 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
+from model_export.data.corpora import in_batches
 from stream_app.analysis.layout import Listed, Reserved, Shape
 from stream_app.analysis.lexicon import Lexicon
 from stream_app.analysis.tokeniser import Tokeniser
 from stream_app.features.meaning import DIMENSIONS, UNIT
-
-from .corpora import in_batches
 
 _REACH = 4
 _CONTEXT_WORDS = 12_000

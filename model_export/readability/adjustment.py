@@ -6,10 +6,10 @@ from typing import Self
 import numpy as np
 from sklearn.linear_model import Ridge
 
-from model_export.evaluation.score_tables import GOOD
-from model_export.export import INPUT, OUTPUT, run_onnx
-from model_export.joining import join
-from model_export.learners import Floats
+from model_export.data.labelled import GOOD
+from model_export.learning.export import INPUT, OUTPUT, run_onnx
+from model_export.learning.joining import join
+from model_export.learning.learners import Floats
 from stream_app.features.group import Matrix
 
 THRESHOLD = 3.0

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.ensemble import GradientBoostingRegressor
 
-from model_export.export import INPUT, OUTPUT, to_onnx
-from model_export.joining import join
-from model_export.learners import Floats, Learner, Network
+from model_export.learning.export import INPUT, OUTPUT, to_onnx
+from model_export.learning.joining import join
+from model_export.learning.learners import Floats, Learner, Network
 from stream_app.features.group import Matrix
 
 from .training_set import TrainingSet

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import cycle
 
-from model_export.damage import HARMLESS, TRAINED, Damage
-from model_export.labelled import Passage
+from model_export.data.damage import HARMLESS, TRAINED, Damage
+from model_export.data.labelled import Passage
 
 CLEAN = 4.5
 DAMAGED_WEIGHT = 0.07

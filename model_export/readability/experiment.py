@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from model_export.coherence.examples import MIXED
-from model_export.evaluation.metrics import Flags
-from model_export.export import to_onnx
-from model_export.learners import Floats, Learner, make_learner
+from model_export.data.folder import MIXED
+from model_export.learning.export import to_onnx
+from model_export.learning.learners import Floats, Learner, make_learner
+from model_export.learning.metrics import Flags
 from stream_app.features.group import Matrix
 from stream_app.scoring.manifest import HIGHEST_SCORE, LOWEST_SCORE
 from stream_app.scoring.pipeline import Pipeline

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from model_export.evaluation.metrics import Flags, Floats, correlation, share
-from model_export.evaluation.score_tables import BAD, GOOD
+from model_export.data.labelled import BAD, GOOD
+from model_export.learning.metrics import Flags, Floats, correlation, share
 from stream_app.scoring.readability import name_defects
 
 from .adjustment import THRESHOLD

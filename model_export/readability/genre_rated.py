@@ -7,7 +7,8 @@ import random
 from collections import defaultdict
 from pathlib import Path
 
-from model_export.language.corpora import genre_files, is_held_out, read_documents
+from model_export.data.corpora import genre_files, is_held_out
+from model_export.data.json_lines import read_json_lines
 
 from .examples import Example
 
@@ -32,7 +33,7 @@ def genre_rated(data: Path, seed: int = 0) -> list[Example]:
     rng = random.Random(seed)
     found: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for path in genre_files(data).values():
-        for document in read_documents(path):
+        for document in read_json_lines(path):
             if document["source"] in _SOURCES and is_held_out(document):
                 passages = _passages(document["text"], rng)[:6]
                 found[document["source"]] += [(text, document["group"]) for text in passages]

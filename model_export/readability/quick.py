@@ -5,10 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from model_export.evaluation.score_tables import GOOD
-from model_export.export import INPUT, OUTPUT, to_onnx
-from model_export.joining import join
-from model_export.learners import Floats, Learner, Network
+from model_export.data.labelled import GOOD
+from model_export.learning.export import INPUT, OUTPUT, to_onnx
+from model_export.learning.joining import join
+from model_export.learning.learners import Floats, Learner, Network
 from stream_app.features.group import Matrix
 
 # From this score up, the two seldom differ enough to change a verdict.

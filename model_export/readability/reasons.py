@@ -9,7 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 
-from model_export.scaling import SoftScaler
+from model_export.learning.scaling import SoftScaler
 
 from .training_set import TrainingSet
 

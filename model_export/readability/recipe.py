@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from model_export.coherence.corpora import web_passages
-from model_export.coherence.examples import EXTRA, MIXED, mixed_file, rated_file
-from model_export.damage import HELD_OUT, TRAINED
-from model_export.extra_labels import extra_passages
-from model_export.folds import assign_folds
-from model_export.labelled import read_passages
+from model_export.data.damage import HELD_OUT, TRAINED
+from model_export.data.folder import EXTRA, MIXED, mixed_file, rated_file
+from model_export.data.folds import assign_folds
+from model_export.data.labelled import read_passages
+from model_export.data.prose import web_passages
+from model_export.data.ratings import extra_passages
 
 from .examples import Example, clean, damaged, rated, reformatted
 from .genre_rated import genre_rated

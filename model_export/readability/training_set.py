@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from model_export.damage import TRAINED
+from model_export.data.damage import TRAINED
 from stream_app.features.group import Matrix
 from stream_app.features.screening import screen
 from stream_app.scoring.pipeline import Pipeline, batches

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from model_export.language.corpora import genre_files, in_batches, read_texts
+from model_export.data.corpora import genre_files, in_batches, read_texts
 
 # Machine translation and unscripted captions are no model of correct English.
 _UNEDITED = ("mt_", "captions")

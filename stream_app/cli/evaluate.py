@@ -62,13 +62,13 @@ def evaluate(
     """
     require_training_extra("evaluate")
     from model_export.evaluation import report
-    from model_export.evaluation.study import Settings, Study
-    from model_export.learners import LEARNERS
+    from model_export.evaluation.study import Study, StudyPlan
+    from model_export.learning.learners import LEARNERS
 
     if click.get_current_context().params["coherence"]:
         tables += ",coherence"
     wanted = _choose("--tables", tables.split(","), report.EXPERIMENTS)
-    plan = Settings(
+    plan = StudyPlan(
         learners=_choose("--learners", learners.split(",") if learners else LEARNERS, LEARNERS),
         main_learner=_choose("--ablation-learner", [ablation_learner], LEARNERS)[0],
         **settings,

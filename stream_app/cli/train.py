@@ -54,9 +54,9 @@ def train(
     if bool(files) == (data is not None):
         raise click.UsageError("Give either files of rated documents, or --data.")
     require_training_extra("train")
-    from model_export.build import build_bundle
-    from model_export.bundling import check_destination
-    from model_export.learners import make_learner
+    from model_export.bundle.build import build_bundle
+    from model_export.bundle.writing import check_destination
+    from model_export.learning.learners import make_learner
 
     check_destination(output)
     if learner is not None:
@@ -87,9 +87,9 @@ def _refit(
     seed: int,
     **fields: Any,
 ) -> "Bundle":
-    from model_export import refit
-    from model_export.bundling import write_bundle
-    from model_export.labelled import read_passages
+    from model_export.bundle import refit
+    from model_export.bundle.writing import write_bundle
+    from model_export.data.labelled import read_passages
     from stream_app.scoring.bundle import Bundle, sha256
 
     genres = _genres(add_genre)

@@ -5,10 +5,10 @@ from random import Random
 import orjson
 import pytest
 
-from model_export.bundling import write_bundle
-from model_export.coherence.tables import coherence_tables
-from model_export.evaluation.study import Settings, Study
-from model_export.labelled import Passage
+from model_export.bundle.writing import write_bundle
+from model_export.data.labelled import Passage
+from model_export.evaluation.coherence_tables import coherence_tables
+from model_export.evaluation.study import Study, StudyPlan
 from stream_app import Scorer
 from stream_app.errors import BundleError, ReadgateError
 from stream_app.scoring.bundle import Bundle
@@ -116,7 +116,7 @@ def rated_passages(high, low):
 
 @pytest.mark.parametrize(("high", "low"), [(2, 1), (4.5, 2)])
 def test_the_papers_tables_on_either_scale(scorer, tmp_path, high, low):
-    study = Study(tmp_path / "set.jsonl", rated_passages(high, low), scorer, Settings(folds=5))
+    study = Study(tmp_path / "set.jsonl", rated_passages(high, low), scorer, StudyPlan(folds=5))
     systems, groups, _ = coherence_tables(study)
     rows = {row[0]: row[1:] for row in systems.rows}
     assert rows["Majority class"] == pytest.approx([0, 0, 0, 0.6, 1, 0.75])
@@ -130,9 +130,9 @@ def test_the_papers_tables_on_either_scale(scorer, tmp_path, high, low):
 
 
 def test_tables_say_what_they_lack(scorer, tmp_path):
-    unrated = Study(tmp_path / "set.jsonl", rated_passages(None, None), scorer, Settings())
+    unrated = Study(tmp_path / "set.jsonl", rated_passages(None, None), scorer, StudyPlan())
     (table,) = coherence_tables(unrated)
     assert "rating" in table.notes[0]
-    plain = Study(tmp_path / "set.jsonl", rated_passages(3, 1), Scorer.load(), Settings())
+    plain = Study(tmp_path / "set.jsonl", rated_passages(3, 1), Scorer.load(), StudyPlan())
     with pytest.raises(ReadgateError, match="--coherence"):
         coherence_tables(plain)

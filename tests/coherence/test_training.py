@@ -5,16 +5,16 @@ from random import Random
 import numpy as np
 import pytest
 
-from model_export.coherence import links, lsa
 from model_export.coherence.examples import Example, broken_copies
 from model_export.coherence.network import Evidence
 from model_export.coherence.paper import best_threshold, precision_recall_f
-from model_export.coherence.parseval import measure_rst
 from model_export.coherence.regressor import ORDER, RELATED, Regressor
-from model_export.coherence.rst import train_rst
-from model_export.coherence.treebank import RstDocument, read_tree
-from model_export.export import run_onnx
+from model_export.discourse import links, lsa
+from model_export.discourse.parseval import measure_rst
+from model_export.discourse.rst import train_rst
+from model_export.discourse.treebank import RstDocument, read_tree
 from model_export.language.vocabulary import make_lexicon
+from model_export.learning.export import run_onnx
 from stream_app.analysis.discourse.links import Link, LinkModel
 from stream_app.analysis.discourse.lsa import LsaSpace, similarities
 from stream_app.analysis.discourse.rhetoric import RELATIONS, Nucleus

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from model_export.damage import HARMLESS, HELD_OUT, TRAINED
+from model_export.data.damage import HARMLESS, HELD_OUT, TRAINED
 from tests.damage.passages import DONORS, PASSAGE
 
 every_kind = pytest.mark.parametrize("kind", TRAINED + HELD_OUT + HARMLESS, ids=lambda k: k.name)

@@ -7,8 +7,17 @@ from statistics import mean
 
 import pytest
 
-from model_export.damage import harmless, looping, ocr, salad, spacing, spinning, stuffing, writing
-from model_export.damage.pieces import WORD, sentences, wrapped
+from model_export.data.damage import (
+    harmless,
+    looping,
+    ocr,
+    salad,
+    spacing,
+    spinning,
+    stuffing,
+    writing,
+)
+from model_export.data.damage.pieces import WORD, sentences, wrapped
 from tests.damage.passages import DONORS, PASSAGE, SENTENCES
 
 

@@ -3,8 +3,8 @@ import itertools
 import numpy as np
 import pytest
 
+from model_export.data.labelled import Passage
 from model_export.evaluation.judges import Panel, judged_traits
-from model_export.labelled import Passage
 
 EXPERTS = [[1, 3], [4, 4], [3, 4, 5]]
 LAY = [[1, 5], [4], [1, 2, 5]]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from model_export.evaluation.metrics import correlation, pearson, share, to_whole
+from model_export.learning.metrics import correlation, pearson, share, to_whole
 
 RANDOM = np.random.default_rng(0)
 X = RANDOM.normal(size=400)

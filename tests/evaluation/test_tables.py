@@ -7,11 +7,12 @@ import click
 import numpy as np
 import pytest
 
-from model_export.evaluation import manual, report
+from model_export.data.labelled import Passage
+from model_export.evaluation import report
+from model_export.evaluation.evaluation_page import fill
 from model_export.evaluation.feature_sets import FeatureSets
-from model_export.evaluation.study import Settings, Study
+from model_export.evaluation.study import Study, StudyPlan
 from model_export.evaluation.table import Figure, Table
-from model_export.labelled import Passage
 from stream_app.errors import ReadgateError
 from stream_app.scoring.verdict import Verdict
 
@@ -20,7 +21,7 @@ NAMES = [
     *("normalised_probability", "function_word_ratio", "pronoun_ratio", "known_word_ratio"),
     *("sundance_clauses", "parse_incomplete", "parse_cost", "perplexity_spread"),
 ]
-QUICK = Settings(learners=("linear",), main_learner="linear")
+QUICK = StudyPlan(learners=("linear",), main_learner="linear")
 
 
 class StandIn:
@@ -137,7 +138,7 @@ def test_a_perfect_machine_beats_noisy_judges_on_their_own_scale(tmp_path):
         assert rows[machine]["Target hits"] == 1
         assert rows[machine]["Beats lay judges on"] == "all three"
     with pytest.raises(ReadgateError, match=r"of 'charm'; it has them for \['clarity'\]"):
-        run("judges", Study(tmp_path / "set", rated, StandIn(), Settings(trait="charm")))
+        run("judges", Study(tmp_path / "set", rated, StandIn(), StudyPlan(trait="charm")))
 
 
 @pytest.mark.parametrize("pairs", [[(4, 4)], [("", 4), ("", 2)], [(4, 3), (2, 3)], [(4, None)] * 3])
@@ -169,7 +170,11 @@ def test_names_from_the_file_stay_text():
 
 def test_the_manual_changes_only_between_markers():
     page = "Before\n<!-- table: a -->\nold\n<!-- end -->\nAfter\n"
-    filled = manual.fill(page, {"a": r"new \1"})
-    assert filled == page.replace("old", "\nnew \\1\n") == manual.fill(filled, {"a": r"new \1"})
+    filled = fill(page, {"a": r"new \1"})
+    assert (
+        filled
+        == page.replace("old", "\nnew \\1\n")
+        == fill(filled, {"a": r"new \1"})
+    )
     with pytest.raises(click.ClickException, match="expected"):
-        manual.fill(page, {"b": "new"})
+        fill(page, {"b": "new"})

@@ -6,9 +6,9 @@ import orjson
 import pytest
 from xopen import xopen
 
-from model_export.extra_labels import extra_passages
-from model_export.extra_labels.passages import RATINGS
-from model_export.labelled import Passage
+from model_export.data.labelled import Passage
+from model_export.data.ratings import extra_passages
+from model_export.data.ratings.passages import RATINGS
 from stream_app.errors import ReadgateError
 
 HEADER = "document\tstart\tend\treadability\tcoherence\tdefects\n"

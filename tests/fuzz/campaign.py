@@ -15,7 +15,7 @@ from random import Random
 import numpy as np
 import orjson
 
-from model_export.bundling import write_bundle
+from model_export.bundle.writing import write_bundle
 from model_export.language.merging import merge, separate
 from stream_app import BundleError, Scorer
 from stream_app.analysis.layout import SENTENCE, TOKEN, Analysis

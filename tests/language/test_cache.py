@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from model_export.bundling import npz_bytes
+from model_export.bundle.writing import npz_bytes
 from stream_app.analysis.ngrams.fused import FusedTable
 from stream_app.analysis.ngrams.kenlm_engine import arpa_file
 from stream_app.analysis.tokeniser import Tokeniser

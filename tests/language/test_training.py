@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from xopen import xopen
 
-from model_export.language.corpora import genre_files
+from model_export.data.corpora import genre_files
 from model_export.language.estimation import estimate
 from model_export.language.vocabulary import commonest_words, make_lexicon
 from model_export.language.word_lists import listed_words

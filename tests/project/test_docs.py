@@ -7,7 +7,7 @@ import click
 import pytest
 
 import stream_app
-from model_export.model_card import recorded_tables
+from model_export.evaluation.model_card_page import recorded_tables
 from stream_app.cli.main import COMMANDS, main
 from stream_app.features.screening import REASONS
 from tests.project.checkout import ROOT

@@ -10,7 +10,7 @@ import orjson
 import pytest
 from onnx import TensorProto, helper, numpy_helper
 
-from model_export.bundling import check_destination, npz_bytes, write_bundle
+from model_export.bundle.writing import check_destination, npz_bytes, write_bundle
 from stream_app import BundleError, ReadgateError, Scorer
 from stream_app.scoring.bundle import (
     LEXICON,

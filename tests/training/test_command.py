@@ -9,7 +9,7 @@ import re
 import pytest
 from click.testing import CliRunner
 
-from model_export.learners import LEARNERS
+from model_export.learning.learners import LEARNERS
 from stream_app import BundleError, Scorer
 from stream_app.cli.main import main
 from stream_app.scoring.bundle import NGRAMS, Bundle

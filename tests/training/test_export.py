@@ -8,8 +8,8 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from model_export.export import ExportError, run_onnx, to_onnx
-from model_export.learners import LEARNERS, make_learner
+from model_export.learning.export import ExportError, run_onnx, to_onnx
+from model_export.learning.learners import LEARNERS, make_learner
 
 RANDOM = np.random.default_rng(0)
 ROWS = (RANDOM.normal(size=(300, 6)) * [1, 1, 50, 0.01, 1, 0] + 3).astype(np.float32)

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from model_export.folds import assign_folds, splits
+from model_export.data.folds import assign_folds, splits
 from stream_app.errors import ReadgateError
 
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from model_export.labelled import Passage, read_passages
+from model_export.data.labelled import Passage, read_passages
 from stream_app.errors import ReadgateError
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from model_export.learners import LEARNERS, make_learner
+from model_export.learning.learners import LEARNERS, make_learner
 from stream_app.errors import ReadgateError
 
 

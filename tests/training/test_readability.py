@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from model_export.export import ExportError, run_onnx, to_onnx
-from model_export.joining import join
-from model_export.learners import make_learner
+from model_export.learning.export import ExportError, run_onnx, to_onnx
+from model_export.learning.joining import join
+from model_export.learning.learners import make_learner
 from model_export.readability.adjustment import KEEP, THRESHOLD, Adjustment
 from model_export.readability.blend import Blend
 from model_export.readability.examples import Example, damaged, reformatted

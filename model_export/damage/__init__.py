@@ -1,6 +1,0 @@
-"""Seeded transformations of clean text, for training on damage and for measuring against it."""
-
-from model_export.damage.catalogue import HARMLESS, HELD_OUT, TRAINED
-from model_export.damage.kinds import Damage, Harmless
-
-__all__ = ["HARMLESS", "HELD_OUT", "TRAINED", "Damage", "Harmless"]

@@ -1,0 +1,1 @@
+"""What every model learns from: readers, labels, folds, damage and credits."""

@@ -1,0 +1,90 @@
+"""Text rewritten word by word to pass as new."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from functools import cache
+from importlib.resources import files
+from random import Random
+
+from model_export.data.damage.kinds import Donors
+from model_export.data.damage.pieces import (
+    FUNCTION_WORDS,
+    borrowed,
+    change_words,
+    content_words,
+    in_case_of,
+)
+
+_LIKENESSES: tuple[Callable[[str], Hashable], ...] = (
+    lambda word: word[-2:],
+    lambda word: word[-1:],
+    lambda word: word[0],
+    len,
+    lambda word: None,
+)
+
+
+@cache
+def _synonyms() -> dict[str, list[str]]:
+    table = (files("model_export.data.damage") / "synonyms.txt").read_text(encoding="utf-8")
+    entries = (line.split(":") for line in table.splitlines())
+    return {word: others.split(",") for word, others in entries}
+
+
+def _with_synonyms(text: str, rng: Random, rate: float, spare: frozenset[str]) -> str:
+    def swap(word: str) -> str:
+        others = _synonyms().get(word.lower())
+        if others is None or word.lower() in spare:
+            return word
+        return in_case_of(word, rng.choice(others))
+
+    return change_words(text, rng, rate, swap)
+
+
+def _with_strangers(text: str, rng: Random, donors: Donors, rate: float) -> str:
+    """Swap content words for unrelated ones that end alike, start alike or are as long."""
+    likeness = rng.choice(_LIKENESSES)
+    pool = content_words(" ".join(borrowed(text, rng, donors, 6)))
+    # A thesaurus offers rare words as readily as common ones.
+    if rng.random() < 0.5:
+        pool = [word for word in dict.fromkeys(pool) if len(word) > 5]
+    alike = defaultdict(list)
+    for word in pool:
+        if word.islower():
+            alike[likeness(word)].append(word)
+
+    def swap(word: str) -> str:
+        if len(word) < 4 or word.lower() in FUNCTION_WORDS:
+            return word
+        return in_case_of(word, rng.choice(alike.get(likeness(word.lower()), [word])))
+
+    return change_words(text, rng, rate, swap)
+
+
+def spun_synonyms(text: str, rng: Random, donors: Donors) -> str:
+    return _with_synonyms(text, rng, rng.uniform(0.7, 1), frozenset())
+
+
+def spun_random(text: str, rng: Random, donors: Donors) -> str:
+    return _with_strangers(text, rng, donors, rng.uniform(0.5, 1))
+
+
+def spun_mixed(text: str, rng: Random, donors: Donors) -> str:
+    """Synonyms where the table has them; elsewhere strangers, for a synonym of the wrong sense."""
+    strange = _with_strangers(text, rng, donors, rng.uniform(0.25, 0.5))
+    spare = FUNCTION_WORDS if rng.random() < 0.6 else frozenset()
+    return _with_synonyms(strange, rng, rng.uniform(0.6, 1), spare)
+
+
+def lightly_spun(text: str, rng: Random, donors: Donors) -> str:
+    return _with_synonyms(text, rng, rng.uniform(0.08, 0.2), frozenset())
+
+
+def unresolved_spintax(text: str, rng: Random, donors: Donors) -> str:
+    """The spinner's own notation, published by mistake."""
+
+    def choices(word: str) -> str:
+        others = _synonyms().get(word.lower())
+        return "{" + "|".join([word, *others]) + "}" if others else word
+
+    return change_words(text, rng, rng.uniform(0.45, 0.9), choices)

@@ -1,0 +1,1 @@
+"""Running text and rhetorical trees to the LSA space, the order model and the RST parser."""

@@ -1,0 +1,137 @@
+"""Rewrites the tables of docs/coherence.md: `python -m model_export.coherence DATA`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+import numpy as np
+
+from model_export.coherence.paper import GROUPS
+from model_export.coherence.train import Experiment
+from model_export.data.folder import MIXED, RATED, labelled_files, rated_file
+from model_export.data.labelled import read_passages, set_name
+from model_export.discourse.parseval import MEASURES, measure_rst
+from model_export.discourse.treebank import read_treebank
+from model_export.evaluation.breaks import measure_breaks
+from model_export.evaluation.coherence_tables import coherence_tables
+from model_export.evaluation.evaluation_page import rewrite
+from model_export.evaluation.study import Study, StudyPlan
+from model_export.evaluation.table import Cell, Table
+from model_export.learning.metrics import Floats, correlation, pearson, share
+from stream_app import Scorer
+from stream_app.features.coherence import DISCOURSE_FILE
+from stream_app.scoring.bundle import Bundle
+from stream_app.scoring.pipeline import Pipeline
+
+NEVER_TRAINED = ("ellipse.evalonly", "dagstuhl.evalonly")
+
+
+def rubric_table(experiment: Experiment, scores: Floats) -> Table:
+    found, mixed = experiment.summarise(scores), experiment.of(MIXED)
+    ordered, shuffled = experiment.pairs[experiment.sources[experiment.pairs[:, 0]] == MIXED].T
+    r = correlation(scores[mixed], experiment.ratings[mixed], experiment.groups[mixed])
+    wins = share(scores[ordered] > scores[shuffled], experiment.groups[ordered])
+    rows: list[list[Cell]] = [
+        ["Pearson r", r],
+        ["Low coherence: precision", found["low_precision"]],
+        ["Low coherence: recall", found["low_recall"]],
+        ["Low coherence: F", found["low_f"]],
+        ["High coherence: F", found["high_f"]],
+        ["AUC, clean against spliced sentences", found["spliced_auc"]],
+        ["AUC, clean against spliced runs of 2 or 3", found["patchwork_auc"]],
+        ["AUC, clean against one seam", found["halves_auc"]],
+        ["Share of spliced copies called low", found["spliced_called_low"]],
+        ["Share of clean passages called low", found["ordered_called_low"]],
+        ["A passage outscores its shuffled sentences", wins],
+    ]
+    return Table("rubric", "Model-labelled passages", ["Measure", "Result"], rows)
+
+
+def people_table(experiment: Experiment, scores: Floats, data: Path, scorer: Scorer) -> Table:
+    def length_r(texts: list[str], ratings: Floats) -> float:
+        return pearson(np.log1p([len(text.split()) for text in texts]), ratings)
+
+    rows: list[list[Cell]] = []
+    trees = experiment.fit().trees
+    for name in RATED:
+        own = experiment.of(name)
+        ratings, groups = experiment.ratings[own], experiment.groups[own]
+        unseen = experiment.described.scores(experiment.fit(~own, trees).predict, own)
+        texts = [experiment.examples[row].text for row in np.flatnonzero(own)]
+        figures = correlation(unseen, ratings, groups), correlation(scores[own], ratings, groups)
+        rows.append([name, len(texts), *figures, length_r(texts, ratings)])
+    for path in (rated_file(data, name) for name in NEVER_TRAINED):
+        passages = read_passages([path], require_label=False)
+        texts, ratings = (
+            [one.text for one in passages],
+            np.array([one.coherence for one in passages]),
+        )
+        unseen = np.array([verdict.coherence or 1 for verdict in scorer.score_batch(texts)])
+        r = correlation(unseen, ratings, [passage.group for passage in passages])
+        rows.append([set_name(path), len(texts), r, None, length_r(texts, ratings)])
+    columns = ["Set", "Texts", "r, set left out", "r, cross-validated", "r of log length"]
+    return Table("people", "Ratings by people", columns, rows)
+
+
+def paper_tables(data: Path, scorer: Scorer) -> Iterator[Table]:
+    """`readgate evaluate`'s tables, a row for each set."""
+    low: list[list[Cell]] = []
+    high: list[list[Cell]] = []
+    use: list[list[Cell]] = []
+    for path in (*labelled_files(data), *(rated_file(data, name) for name in NEVER_TRAINED)):
+        study = Study(path, read_passages([path], require_label=False), scorer, StudyPlan())
+        systems, groups, _ = coherence_tables(study)
+        baselines = systems.rows[:-1]
+        low.append([set_name(path), *(_percentages(row[1:4]) for row in baselines)])
+        high.append([set_name(path), *(_percentages(row[4:]) for row in baselines)])
+        use.append([set_name(path), *(_percentages(row[1:]) for row in groups.rows)])
+    columns = ["Set", *(str(row[0]) for row in baselines)]
+    yield Table("low", "Low coherence", columns, low)
+    yield Table("high", "High coherence", columns, high)
+    yield Table("use", "Use of each feature group", ["Set", *GROUPS], use)
+
+
+def _percentages(cells: list[Cell]) -> str:
+    return "/".join(f"{100 * cell:.0f}" for cell in cells if isinstance(cell, float))
+
+
+def rst_tables(data: Path, pipeline: Pipeline) -> Iterator[Table]:
+    trees = read_treebank(data, "train"), read_treebank(data, "test")
+    found = measure_rst(pipeline.bundle.arrays(DISCOURSE_FILE), *trees, pipeline.analyse)
+    cuts = found.pop("segmenter")
+    yield Table("segmenter", "Segmenter", ["Precision", "Recall", "F"], [[*cuts.values()]])
+    rows: list[list[Cell]] = [[name.capitalize(), *row.values()] for name, row in found.items()]
+    yield Table("parser", "Parser", ["System", *map(str.capitalize, MEASURES)], rows)
+
+
+def all_tables(data: Path, model: Path | None) -> Iterator[Table]:
+    pipeline = Pipeline(Bundle.open(model))
+    scorer = Scorer.load(model, coherence=True, features=True)
+    experiment = Experiment(data, pipeline)
+    scores = experiment.cross_validate()
+    yield rubric_table(experiment, scores)
+    yield people_table(experiment, scores, data, scorer)
+    clean = [
+        experiment.examples[row].text for row in np.flatnonzero(experiment.of(MIXED, "ordered"))
+    ]
+    marks = measure_breaks(clean, pipeline)
+    yield Table("breaks", "Marked breaks", [*marks], [[*marks.values()]])
+    yield from paper_tables(data, scorer)
+    yield from rst_tables(data, pipeline)
+
+
+@click.command()
+@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--page", type=click.Path(exists=True, path_type=Path), default="docs/coherence.md")
+@click.option("--model", type=click.Path(path_type=Path), help="By default the shipped bundle.")
+def main(data: Path, page: Path, model: Path | None) -> None:
+    """Measure the coherence models on DATA, and put the tables into the page. It takes minutes."""
+    tables = []
+    for table in all_tables(data, model):
+        click.echo(f"Measured: {table.title}", err=True)
+        tables.append(table)
+    rewrite(page, tables)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,101 @@
+"""The tables of docs/model-card.md."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+
+from model_export.data.corpora import genre_files, is_held_out
+from model_export.data.damage import HARMLESS, HELD_OUT, TRAINED, Damage, Harmless
+from model_export.data.json_lines import read_json_lines
+from model_export.data.labelled import BAD
+from model_export.evaluation.evaluation_page import rewrite
+from model_export.evaluation.table import Cell, Table
+from model_export.learning.metrics import Figure
+from stream_app import Scorer
+from stream_app.scoring.manifest import Manifest
+
+_COLUMNS = ["Texts", "r", "Kept", "Caught"]
+_LENGTHS = (100, 1_000, 10_000)
+
+
+@click.command()
+@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--page", type=click.Path(exists=True, path_type=Path), default="docs/model-card.md")
+def main(data: Path, page: Path) -> None:
+    """Put the shipped bundle's figures into the page."""
+    scorer = Scorer.load()
+    tables = [*recorded_tables(scorer.manifest), _length_table(scorer, data)]
+    rewrite(page, tables)
+
+
+def recorded_tables(manifest: Manifest) -> list[Table]:
+    """What the build measured, and wrote into the manifest."""
+    fast = manifest.metrics["fast"]
+    rejected = fast["rejected"]
+    profiles = [[name, *_agreement(manifest.metrics[name])] for name in ("fast", "full")]
+    genres = [[genre, *_agreement(figures, False)] for genre, figures in fast["genres"].items()]
+    auc = f"Whole pages, prose above lists and boilerplate: AUC {fast['boilerplate_auc']:.3f}."
+    reasons: list[list[Cell]] = [
+        [
+            tag,
+            n["tagged"],
+            n["named"],
+            _share(n["both"], n["named"]),
+            _share(n["both"], n["tagged"]),
+        ]
+        for tag, n in fast["reasons"].items()
+    ]
+    credits: list[list[Cell]] = [list(source.values()) for source in manifest.sources]
+    return [
+        Table("profiles", "", ["Profile", *_COLUMNS], profiles, [f"Bundle {manifest.version}."]),
+        Table("genres", "", ["Genre", *_COLUMNS], genres, [auc]),
+        _rejected("damage", [kind for kind in TRAINED if kind.score <= BAD], rejected),
+        _rejected("unseen", HELD_OUT, rejected),
+        _rejected("mild", [kind for kind in TRAINED if kind.score > BAD], rejected),
+        _rejected("harmless", HARMLESS, rejected),
+        Table("reasons", "", ["Reason", "Tagged", "Named", "Precision", "Recall"], reasons),
+        Table("credits", "", ["Used for", "Data", "Credit", "Licence"], credits),
+    ]
+
+
+def _agreement(figures: dict[str, Any], intervals: bool = True) -> list[Cell]:
+    def figure(name: str) -> Figure | None:
+        interval = figures["intervals"][name] if intervals else None
+        return None if figures[name] is None else Figure(figures[name], interval, name != "pearson")
+
+    return [figures["texts"], *map(figure, ("pearson", "kept", "caught"))]
+
+
+def _share(part: int, whole: int) -> Figure | None:
+    return Figure(part / whole, is_share=True) if whole else None
+
+
+def _rejected(name: str, kinds: Sequence[Damage | Harmless], rejected: dict[str, float]) -> Table:
+    """Kinds of equal result share a row."""
+    by_share = defaultdict(list)
+    for kind in sorted(kinds, key=lambda kind: -rejected[kind.name]):
+        by_share[f"{rejected[kind.name]:.1%}"].append(kind.name.replace("_", " "))
+    rows: list[list[Cell]] = [[share, ", ".join(names)] for share, names in by_share.items()]
+    return Table(name, "", ["Rejected", "Kinds"], rows)
+
+
+def _length_table(scorer: Scorer, data: Path) -> Table:
+    books: dict[str, list[str]] = defaultdict(list)
+    for document in read_json_lines(genre_files(data)["fiction"]):
+        if is_held_out(document):
+            books[document["group"]] += document["text"].split(" ")
+    rows: list[list[Cell]] = []
+    for book, words in sorted(books.items()):
+        if len(words) >= _LENGTHS[-1]:
+            verdicts = scorer.score_batch([" ".join(words[:length]) for length in _LENGTHS])
+            scores = np.array([verdict.score for verdict in verdicts], dtype=float)
+            rows.append([book, *scores.tolist(), float(np.ptp(scores))])
+    return Table("length", "", ["Book", *(f"{n:,} words" for n in _LENGTHS), "Spread"], rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,5 +1,0 @@
-"""Model-labelled passages of crawled documents, chosen because they are hard to judge."""
-
-from model_export.extra_labels.passages import extra_passages
-
-__all__ = ["extra_passages"]

@@ -1,0 +1,1 @@
+"""Learners, scaling, measures of agreement, and export to ONNX."""

@@ -1,0 +1,220 @@
+"""The regressors that `train` and `evaluate` offer: the paper's five, and two more.
+
+Each takes `fit(rows, labels, sample_weight=None)` and exports with `export.to_onnx`.
+"""
+
+import warnings
+from collections.abc import Callable
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.linalg import block_diag
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.ensemble import GradientBoostingRegressor, RandomForestRegressor
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.gaussian_process import GaussianProcessRegressor
+from sklearn.gaussian_process.kernels import RBF
+from sklearn.linear_model import Ridge
+from sklearn.neural_network import MLPRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
+from sklearn.svm import SVR
+from sklearn.tree import DecisionTreeRegressor
+
+from model_export.learning.scaling import SoftScaler
+from stream_app.errors import ReadgateError
+
+Floats = NDArray[np.float64]
+LEAF = -1
+
+
+class Learner(RegressorMixin, BaseEstimator):
+    """A recipe whose result, `fitted_`, is a plain scikit-learn model."""
+
+    # Larger training sets are sampled down to this many rows.
+    max_rows: int | None = None
+
+    def __init__(self, seed: int = 0) -> None:
+        self.seed = seed
+
+    def fit(self, rows: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        table, labels = np.asarray(rows, dtype=np.float64), np.asarray(y, dtype=np.float64)
+        weights = np.ones(len(table)) if sample_weight is None else np.asarray(sample_weight, float)
+        if self.max_rows is not None and np.count_nonzero(weights) > self.max_rows:
+            weights = _sample(weights, self.max_rows, self.seed)
+        kept = weights > 0
+        self.fitted_ = self._fit(table[kept], labels[kept], weights[kept] / weights[kept].mean())
+        return self
+
+    def predict(self, rows: ArrayLike) -> Floats:
+        return self.fitted_.predict(np.asarray(rows, dtype=np.float64))
+
+    def _fit(self, rows: Floats, labels: Floats, weights: Floats) -> Any:
+        raise NotImplementedError
+
+
+class BaggedTrees(Learner):
+    def _fit(self, rows: Floats, labels: Floats, weights: Floats) -> Any:
+        # A forest that may split on every feature is bagging, and exports as one ONNX node.
+        forest = RandomForestRegressor(
+            n_estimators=30,
+            max_features=1.0,
+            max_samples=min(len(rows), max(len(rows) // 2, 100), 4000),
+            min_samples_leaf=4,
+            random_state=self.seed,
+        )
+        return forest.fit(rows, labels, sample_weight=weights)
+
+
+class PrunedTree(Learner):
+    """Reduced-error pruning (Quinlan 1987): grow on two thirds of the rows, prune on the rest."""
+
+    def _fit(self, rows: Floats, labels: Floats, weights: Floats) -> Any:
+        order = np.random.default_rng(self.seed).permutation(len(rows))
+        prune, grow = np.split(order, [len(rows) // 3])
+        model = DecisionTreeRegressor(min_samples_leaf=4, random_state=self.seed)
+        tree = model.fit(rows[grow], labels[grow], sample_weight=weights[grow]).tree_
+        if not len(prune):
+            return model
+        row, visited = model.decision_path(rows[prune]).nonzero()
+        misses = weights[prune][row] * (labels[prune][row] - tree.value[visited, 0, 0]) ** 2
+        error = np.bincount(visited, misses, minlength=tree.node_count)
+        left, right = tree.children_left, tree.children_right
+        # Children are numbered after their parent, so this goes from the leaves up.
+        for node in np.flatnonzero(left != LEAF)[::-1]:
+            below = error[left[node]] + error[right[node]]
+            if error[node] <= below:
+                left[node] = right[node] = LEAF
+            else:
+                error[node] = below
+        return model
+
+
+class ScaledLearner(Learner):
+    """Sees standardised features, held to their training range so that it never extrapolates."""
+
+    def _fit(self, rows: Floats, labels: Floats, weights: Floats) -> Any:
+        clip, scale = MinMaxScaler(clip=True), StandardScaler()
+        scaled = scale.fit_transform(clip.fit_transform(rows))
+        return make_pipeline(clip, scale, self._fit_scaled(scaled, labels, weights))
+
+    def _fit_scaled(self, rows: Floats, labels: Floats, weights: Floats) -> Any:
+        raise NotImplementedError
+
+
+class Linear(ScaledLearner):
+    def _fit_scaled(self, rows: Floats, labels: Floats, weights: Floats) -> Any:
+        # The posteriors sum to one, so plain least squares has no unique solution.
+        return Ridge(alpha=1.0).fit(rows, labels, sample_weight=weights)
+
+
+class QuadraticSvr(ScaledLearner):
+    max_rows = 4000
+
+    def _fit_scaled(self, rows: Floats, labels: Floats, weights: Floats) -> Any:
+        model = SVR(kernel="poly", degree=2, gamma="auto", coef0=1.0, C=0.3, epsilon=0.2)
+        return model.fit(rows, labels, sample_weight=weights)
+
+
+class GaussianProcess(ScaledLearner):
+    max_rows = 3000
+
+    def _fit_scaled(self, rows: Floats, labels: Floats, weights: Floats) -> Any:
+        # The length scale is the typical distance between two standardised rows.
+        kernel = RBF(np.sqrt(2 * rows.shape[1]), length_scale_bounds="fixed")
+        model = GaussianProcessRegressor(kernel, alpha=0.2 / weights, normalize_y=True)
+        return model.fit(rows, labels)
+
+
+class BoostedTrees(Learner):
+    def _fit(self, rows: Floats, labels: Floats, weights: Floats) -> Any:
+        # HistGradientBoostingRegressor is quicker, but skl2onnx converts it wrongly.
+        model = GradientBoostingRegressor(
+            n_estimators=250,
+            learning_rate=0.04,
+            max_depth=5,
+            min_samples_leaf=8,
+            subsample=min(0.6, 5000 / len(rows)) if len(rows) > 50 else 1.0,
+            max_features="sqrt",
+            random_state=self.seed,
+        )
+        return model.fit(rows, labels, sample_weight=weights)
+
+
+class Network(Learner):
+    """The mean of two small networks, which varies less with the seed than one large one."""
+
+    updates = 3000
+
+    def __init__(self, seed: int = 0, penalty: float = 3.0) -> None:
+        super().__init__(seed)
+        self.penalty = penalty
+
+    def _fit(self, rows: Floats, labels: Floats, weights: Floats) -> Any:
+        scaler = SoftScaler().fit(rows, sample_weight=weights)
+        scaled, centre = scaler.transform(rows), np.average(labels, weights=weights)
+        members = [
+            self._fit_member(scaled, labels - centre, weights, 2 * self.seed + member)
+            for member in range(2)
+        ]
+        return make_pipeline(scaler, _averaged(members, centre))
+
+    def _fit_member(self, rows: Any, labels: Floats, weights: Floats, seed: int) -> MLPRegressor:
+        batch = min(len(rows), 128 if len(rows) < 15_000 else 256)
+        epochs = min(max(self.updates * batch // len(rows), 20), 40)
+        model = MLPRegressor(
+            hidden_layer_sizes=(80, 32),
+            alpha=self.penalty,
+            batch_size=batch,
+            n_iter_no_change=epochs,
+            warm_start=True,
+            random_state=seed % 2**32,
+        )
+        with warnings.catch_warnings():
+            # The number of epochs is a budget, not a failure to converge.
+            warnings.simplefilter("ignore", ConvergenceWarning)
+            for rate, passes in (0.002, epochs), (0.00025, epochs // 3):
+                model.set_params(learning_rate_init=rate, max_iter=passes)
+                model.fit(rows, labels.astype("f4"), sample_weight=weights.astype("f4"))
+        return model
+
+
+def _averaged(members: list[MLPRegressor], centre: float) -> MLPRegressor:
+    """One network that computes the members' mean, plus `centre`: half as many ONNX nodes."""
+    merged = members[0]
+    first, middle, last = zip(*(member.coefs_ for member in members), strict=True)
+    *hidden, output = zip(*(member.intercepts_ for member in members), strict=True)
+    merged.intercepts_ = [
+        *map(np.concatenate, hidden),
+        np.mean(output, axis=0) + np.float32(centre),
+    ]
+    layers = np.hstack(first), block_diag(*middle), np.vstack(last) / len(members)
+    # Weight decay leaves dead units with denormal weights, which multiply many times slower.
+    merged.coefs_ = [np.where(abs(layer) < 1e-12, 0, layer) for layer in layers]
+    merged.hidden_layer_sizes = tuple(len(layer) for layer in merged.coefs_[1:])
+    return merged
+
+
+LEARNERS: dict[str, Callable[..., Learner]] = {
+    "bagged-trees": BaggedTrees,
+    "pruned-tree": PrunedTree,
+    "linear": Linear,
+    "svr": QuadraticSvr,
+    "gaussian-process": GaussianProcess,
+    "boosted-trees": BoostedTrees,
+    "network": Network,
+}
+
+
+def make_learner(name: str, seed: int = 0) -> Learner:
+    if name not in LEARNERS:
+        raise ReadgateError(f"unknown learner {name!r}; choose from {', '.join(LEARNERS)}")
+    return LEARNERS[name](seed)
+
+
+def _sample(weights: Floats, size: int, seed: int) -> Floats:
+    """Weights that leave `size` rows and the same expected totals (priority sampling)."""
+    priority = weights / (1 - np.random.default_rng(seed).random(len(weights)))
+    cut = np.sort(priority)[-size - 1]
+    return np.where(priority > cut, np.maximum(weights, cut), 0.0)
