@@ -53,9 +53,15 @@ def _apply(context: click.Context, parameter: click.Parameter, path: str | None)
     for name in table:
         if _key(name) not in own:
             _refuse(_key(name), f"{path}, table [{context.info_name}]", own)
+    # An option without a variable means something else to other commands: only its table sets it.
+    shared = {
+        name: value
+        for name, value in settings.items()
+        if getattr(own.get(_key(name)), "envvar", "")
+    }
     context.default_map = {
         str(option.name): _as_arguments(option, value, f"{path}: {name}")
-        for name, value in [*settings.items(), *table.items()]
+        for name, value in [*shared.items(), *table.items()]
         if (option := own.get(_key(name)))
     }
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from math import isnan
 from typing import Any, Self
 
 from stream_app.documents import Document, MessageReader, Unusable
@@ -48,10 +49,7 @@ class Scorer:
         """A verdict for each text, in order. Without `ids`, a verdict's id is its text's index."""
         if isinstance(texts, str):
             raise TypeError("score_batch takes a list of texts; use score for one")
-        documents = [Document(None, text) for text in texts]
-        for document in documents:
-            if not isinstance(document.text, str):
-                raise TypeError(f"expected str, got {type(document.text).__name__}")
+        documents = [Document(None, text if type(text) is str else _text(text)) for text in texts]
         ids = range(len(documents)) if ids is None else list(ids)
         if len(ids) != len(documents):
             raise ValueError(f"got {len(documents)} texts but {len(ids)} ids")
@@ -91,6 +89,15 @@ class Scorer:
         for part in batches([document.text for document in documents]):
             Batch(documents[part], pending[part]).run(self._steps)
         return verdicts
+
+
+def _text(value: Any) -> str:
+    """A table's missing value (None, NaN, or pandas' NA) is an empty text."""
+    if isinstance(value, str):
+        return value
+    if value is None or (isinstance(value, float) and isnan(value)) or repr(value) == "<NA>":
+        return ""
+    raise TypeError(f"expected str, got {type(value).__name__}")
 
 
 @lru_cache(maxsize=2)

@@ -55,6 +55,8 @@ class Verdict:
     readable_spans: list[tuple[int, int]] | None = field(default=None, metadata=_form(list, _RANGE))
     perplexity: float | None = field(default=None, metadata=_form(float))
     features: dict[str, float] | None = field(default=None, metadata=_form(dict))
+    # Not compared, so that a verdict still equals one that a program builds without it.
+    language: str | None = field(default=None, compare=False, metadata=_form(str, always=True))
     # These two come with the text, whose message already holds the whole verdict.
     kept_blocks: list[tuple[int, int, int, int]] | None = field(
         default=None, metadata=_form(list, _RANGE | _SOURCE_RANGE, header=False)

@@ -50,7 +50,15 @@ def test_a_rejected_text_always_has_a_span():
 def test_extras_leave_the_score_alone(scorer, thorough):
     plain, full = scorer.score(PAGE), thorough.score(PAGE)
     assert (plain.score, plain.route) == (full.score, full.route)
-    assert list(plain.to_dict()) == ["id", "route", "score", "rating", "reasons", "model"]
+    assert list(plain.to_dict()) == [
+        "id",
+        "route",
+        "score",
+        "rating",
+        "reasons",
+        "model",
+        "language",
+    ]
     assert set(scorer.manifest.features) <= set(full.features)
 
 

@@ -10,6 +10,8 @@ import pytest
 from hypothesis import given, settings
 
 from stream_app import ReadgateError, Scorer, Verdict
+from stream_app.scoring.pipeline import BATCH_CHARACTERS
+from stream_app.scoring.pipeline import batches as pipeline_batches
 from tests.analysis.texts import batches
 from tests.scoring.prose import FOREIGN, GOOD, MENU, MORE, PARAGRAPHS
 
@@ -139,10 +141,17 @@ def test_any_text_gets_a_sound_verdict_whatever_its_neighbours(thorough, texts):
 
 def test_a_batch_larger_than_the_pipeline_takes_keeps_its_order(scorer):
     texts = [GOOD, "", MENU, FOREIGN["French"]]
-    verdicts = scorer.score_batch(iter(texts * 400))
-    assert [verdict.id for verdict in verdicts] == list(range(1600))
-    assert [v.score for v in verdicts] == [v.score for v in scorer.score_batch(texts)] * 400
+    copies = 1 + BATCH_CHARACTERS // len("".join(texts))
+    assert len(list(pipeline_batches(texts * copies))) > 1
+    verdicts = scorer.score_batch(iter(texts * copies))
+    assert [verdict.id for verdict in verdicts] == list(range(len(texts) * copies))
+    assert [v.score for v in verdicts] == [v.score for v in scorer.score_batch(texts)] * copies
     assert scorer.score_batch([]) == []
+
+
+def test_a_missing_value_of_a_table_is_an_empty_text(scorer):
+    verdicts = scorer.score_batch([None, math.nan, GOOD])
+    assert [verdict.reasons for verdict in verdicts] == [["empty"], ["empty"], []]
 
 
 def test_wrong_arguments_are_named(scorer):

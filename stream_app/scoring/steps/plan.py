@@ -9,11 +9,13 @@ from stream_app.scoring.readability import ReadabilityModel
 from .content import Content
 from .explain import Explain
 from .features import Features
+from .nothing_left import NothingLeft
 from .perplexity import Perplexity
 from .reasons import Reasons
 from .salvage import Salvage
 from .score import Score
 from .screen import Screen
+from .status import Status
 from .step import Step
 
 
@@ -25,9 +27,11 @@ def plan(bundle: Bundle, options: Options, threshold: float) -> list[Step]:
         by_sentence = _cascade(bundle, "fused", "fast")
     return [
         Content(options.clean),
+        *([] if options.keep_notices else [Status()]),
         Screen(cascade.pipeline),
         Score(cascade),
         Reasons(cascade.model, threshold),
+        NothingLeft(),
         *_extras(options, cascade.pipeline, by_sentence, threshold),
     ]
 

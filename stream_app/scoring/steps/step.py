@@ -37,6 +37,7 @@ class Batch:
 
     def __init__(self, documents: Sequence[Document], verdicts: Sequence[Verdict]) -> None:
         self.documents, self.verdicts = documents, verdicts
+        self.emptied: set[int] = set()  # the places of documents of which nothing is kept
         self._sentence_scores: SentenceScores | None = None
 
     def run(self, steps: Sequence[Step]) -> None:
@@ -44,16 +45,19 @@ class Batch:
             step.run(self)
 
     def go_on_with(self, chosen: NDArray[np.bool_]) -> None:
-        """Later steps judge only the chosen documents."""
-        self.windows = Windows(self.analysis, chosen)
-        self.scored = [self.verdicts[place] for place in self.windows.documents.tolist()]
+        """Later steps judge only the chosen documents, less those that already have a reason."""
+        self._choose(chosen & [not verdict.reasons for verdict in self.verdicts])
 
     def withdraw(self, leaving: NDArray[np.bool_]) -> None:
         """Take documents out after scoring. `leaving` has an entry for each of `scored`."""
         self.window_scores = self.window_scores.select(~leaving[self.windows.owners])
         chosen = np.zeros(len(self.verdicts), dtype=bool)
         chosen[self.windows.documents[~leaving]] = True
-        self.go_on_with(chosen)
+        self._choose(chosen)
+
+    def _choose(self, chosen: NDArray[np.bool_]) -> None:
+        self.windows = Windows(self.analysis, chosen)
+        self.scored = [self.verdicts[place] for place in self.windows.documents.tolist()]
 
     @cached_property
     def features(self) -> Matrix:
