@@ -1,9 +1,11 @@
 """The topics that a worker reads and writes."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from stream_app.errors import ReadgateError
+from stream_app.scoring.routes import Routes
+from stream_app.scoring.verdict import Verdict
 
 _TOPIC_NAME = re.compile(r"(?!\.\.?$)[A-Za-z0-9._-]{1,249}")
 
@@ -21,6 +23,7 @@ class Topics:
     readable: str = "documents.readable"
     unreadable: str = "documents.unreadable"
     dead_letter: str = "documents.dead-letter"
+    routes: Routes = field(default_factory=Routes)
 
     def __post_init__(self) -> None:
         for name in self.names:
@@ -33,11 +36,18 @@ class Topics:
 
     @property
     def outputs(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys((self.readable, self.unreadable, self.dead_letter)))
+        usual = (self.readable, self.unreadable, self.dead_letter)
+        return tuple(dict.fromkeys(usual + self.routes.places))
 
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(self.inputs + self.outputs))
+
+    def of(self, verdict: Verdict) -> str:
+        if verdict.route == "dead_letter":
+            return self.dead_letter
+        usual = self.readable if verdict.route == "readable" else self.unreadable
+        return self.routes.match(verdict) or usual
 
 
 @dataclass(frozen=True)
