@@ -1,5 +1,6 @@
 """The options of every command that talks to Kafka."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,22 +20,49 @@ def _connection(
     sasl_password: str | None,
     sasl_password_file: Path | None,
     kafka_option: tuple[str, ...],
+    oauth_token_url: str | None,
+    oauth_scope: str | None,
+    oauth_audience: str | None,
+    oauth_token_file: Path | None,
+    msk_region: str | None,
+    oauth_extension: tuple[str, ...],
     **settings: Any,
 ) -> "Connection":
     from stream_app.streaming.kafka.client_options import parse_client_options
     from stream_app.streaming.kafka.connection import Connection
+    from stream_app.streaming.kafka.oauth import OAuth
 
     if sasl_password_file is not None:
         if sasl_password is not None:
             raise ReadgateError("give the SASL password or its file, not both")
-        sasl_password = sasl_password_file.read_text("utf-8", "replace").rstrip("\r\n")
+        sasl_password = sasl_password_file.read_text("utf-8-sig", "replace").rstrip("\r\n")
     options = parse_client_options(kafka_option)
-    return Connection(sasl_password=sasl_password, options=options, **settings)
+    oauth = OAuth(
+        oauth_token_url, oauth_scope, oauth_audience, oauth_token_file, msk_region, oauth_extension
+    )
+    return Connection(sasl_password=sasl_password, options=options, oauth=oauth, **settings)
 
 
-connection_options = option_group(
-    "connection",
-    _connection,
+def _reading_connection(
+    schema_registry: str | None,
+    schema_registry_username: str | None,
+    schema_registry_password: str | None,
+    schema_registry_ca_file: Path | None,
+    **settings: Any,
+) -> "Connection":
+    if not schema_registry:
+        return _connection(**settings)
+    try:
+        from stream_app.streaming.registry.values import Registry
+    except ImportError:
+        raise ReadgateError("--schema-registry needs: pip install 'readgate[registry]'") from None
+    registry = Registry(
+        schema_registry, schema_registry_username, schema_registry_password, schema_registry_ca_file
+    )
+    return _connection(registry=registry, **settings)
+
+
+_CONNECTION: dict[str, Callable[[Any], Any]] = dict(  # noqa: C408
     brokers=option(
         "--brokers", metavar="HOSTS", default="localhost:9092", help="HOST:PORT, comma-separated."
     ),
@@ -46,15 +74,34 @@ connection_options = option_group(
     ),
     sasl_mechanism=option(
         "--sasl-mechanism",
-        type=click.Choice(["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"], case_sensitive=False),
+        type=click.Choice(
+            ["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512", "OAUTHBEARER"], case_sensitive=False
+        ),
         default="PLAIN",
-        help="How the password is presented.",
+        help="How we log in.",
     ),
-    sasl_username=option("--sasl-username", help="The SASL user."),
+    sasl_username=option("--sasl-username", help="The SASL user, or the OAuth client's id."),
     sasl_password=option(
         "--sasl-password", help="Better set as READGATE_SASL_PASSWORD: others can see arguments."
     ),
     sasl_password_file=option("--sasl-password-file", type=_FILE, help="Holds the password."),
+    oauth_token_url=option(
+        "--oauth-token-url",
+        metavar="URL",
+        help="Get tokens here, with the SASL user and password as client credentials.",
+    ),
+    oauth_scope=option("--oauth-scope", help="The scope to ask tokens for."),
+    oauth_audience=option("--oauth-audience", help="The audience to ask tokens for."),
+    oauth_token_file=option(
+        "--oauth-token-file", type=_FILE, help="Holds a token, which another program renews."
+    ),
+    msk_region=option("--msk-region", help="Sign tokens for Amazon MSK with your AWS credentials."),
+    oauth_extension=option(
+        "--oauth-extension",
+        metavar="KEY=VALUE",
+        multiple=True,
+        help="Sent to the broker with the token. Repeatable.",
+    ),
     tls_ca_file=option(
         "--tls-ca-file", type=_FILE, help="PEM authorities to trust, in place of the system's."
     ),
@@ -69,6 +116,33 @@ connection_options = option_group(
         multiple=True,
         help="A client setting, such as session.timeout.ms=30000. Repeatable.",
     ),
+)
+
+connection_options = option_group("connection", _connection, **_CONNECTION)
+
+# For the commands that read documents from a topic.
+reading_connection_options = option_group(
+    "connection",
+    _reading_connection,
+    **_CONNECTION,
+    schema_registry=option(
+        "--schema-registry", metavar="URL", help="Read Avro and Protobuf values with its schemas."
+    ),
+    schema_registry_username=option("--schema-registry-username", help="The registry's user."),
+    schema_registry_password=option(
+        "--schema-registry-password", help="Better set as READGATE_SCHEMA_REGISTRY_PASSWORD."
+    ),
+    schema_registry_ca_file=option(
+        "--schema-registry-ca-file", type=_FILE, help="PEM authorities to trust for the registry."
+    ),
+)
+
+route_option = option(
+    "--route",
+    metavar="KEY=TOPIC",
+    multiple=True,
+    help="Send unreadable documents with this reason, or readable ones in this language, to a "
+    "topic of their own. Repeatable; the first match wins.",
 )
 
 new_topic_options = option_group(

@@ -7,15 +7,19 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
 from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.errors import KafkaError
 
 from stream_app.errors import ReadgateError
-from stream_app.streaming.kafka import aiokafka_fixes  # noqa: F401
+from stream_app.streaming.kafka import aiokafka_fixes, tls  # noqa: F401
 from stream_app.streaming.kafka.client_options import accepted_by
+from stream_app.streaming.kafka.oauth import OAuth, Tokens
+
+if TYPE_CHECKING:
+    from stream_app.streaming.registry.values import Registry
 
 Answer = TypeVar("Answer")
 
@@ -46,17 +50,12 @@ class Connection:
     tls_key_file: Path | None = None
     tls_key_password: str | None = field(default=None, repr=False)
     options: dict[str, Any] = field(default_factory=dict)
+    oauth: OAuth = field(default_factory=OAuth)
+    registry: "Registry | None" = None
 
     def __post_init__(self) -> None:
         protocol = self.security_protocol
-        credentials = (self.sasl_username, self.sasl_password)
-        if protocol.startswith("SASL") and not all(credentials):
-            raise ReadgateError(
-                f"{protocol} needs --sasl-username and a password "
-                "(READGATE_SASL_PASSWORD or --sasl-password-file)"
-            )
-        if any(credentials) and not protocol.startswith("SASL"):
-            raise ReadgateError("SASL credentials need --security-protocol SASL_SSL")
+        self._check_sasl()
         if (self.tls_ca_file or self.tls_cert_file) and not protocol.endswith("SSL"):
             raise ReadgateError("TLS files need --security-protocol SSL or SASL_SSL")
         if self.tls_key_file and not self.tls_cert_file:
@@ -73,6 +72,7 @@ class Connection:
             "sasl_mechanism": self.sasl_mechanism,
             "sasl_plain_username": self.sasl_username,
             "sasl_plain_password": self.sasl_password,
+            "sasl_oauth_token_provider": self._tokens(),
         }
 
     async def ask(self, question: Callable[[AIOKafkaAdminClient], Awaitable[Answer]]) -> Answer:
@@ -125,20 +125,31 @@ class Connection:
         return kind(bootstrap_servers=self.brokers, **self.security, **chosen)
 
     def _tls_context(self) -> ssl.SSLContext:
-        try:
-            context = ssl.create_default_context(cafile=self.tls_ca_file)
-        except OSError as error:
-            raise ReadgateError(f"{self.tls_ca_file} is not a PEM certificate: {error}") from None
+        context = tls.trusting(self.tls_ca_file)
         if self.tls_cert_file:
-            try:
-                # With no password at all, OpenSSL would prompt for one.
-                password = self.tls_key_password or ""
-                context.load_cert_chain(self.tls_cert_file, self.tls_key_file, password)
-            except OSError as error:
-                raise ReadgateError(
-                    f"cannot load {self.tls_cert_file} with its key and key password: {error}"
-                ) from None
+            tls.present(context, self.tls_cert_file, self.tls_key_file, self.tls_key_password)
         return context
+
+    def _check_sasl(self) -> None:
+        protocol = self.security_protocol
+        credentials = (self.sasl_username, self.sasl_password)
+        if not protocol.startswith("SASL"):
+            if any(credentials) or self.oauth != OAuth():
+                raise ReadgateError("SASL credentials need --security-protocol SASL_SSL")
+        elif self.sasl_mechanism == "OAUTHBEARER":
+            self.oauth.check(*credentials)
+        elif self.oauth != OAuth():
+            raise ReadgateError("tokens need --sasl-mechanism OAUTHBEARER")
+        elif not all(credentials):
+            raise ReadgateError(
+                f"{protocol} needs --sasl-username and a password "
+                "(READGATE_SASL_PASSWORD or --sasl-password-file)"
+            )
+
+    def _tokens(self) -> Tokens | None:
+        if self.oauth == OAuth():
+            return None
+        return self.oauth.tokens(self.sasl_username, self.sasl_password, self.tls_ca_file)
 
 
 async def stop_producer(producer: AIOKafkaProducer) -> None:

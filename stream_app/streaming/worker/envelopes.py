@@ -14,6 +14,7 @@ from stream_app.streaming.worker.headers import (
     inherited_headers,
     source_of,
     verdict_headers,
+    without_value_schema,
 )
 
 _POINTER_KEY_BYTES = 256
@@ -35,11 +36,7 @@ class Envelopes:
     def __init__(self, topics: Topics, limits: Limits, model: str) -> None:
         self._limits = limits
         self._model = model
-        self._topic_of = {
-            "readable": topics.readable,
-            "unreadable": topics.unreadable,
-            "dead_letter": topics.dead_letter,
-        }
+        self._topics = topics
 
     def forwarded(self, record: ConsumerRecord, verdict: Verdict) -> Routed:
         message = self._message(record, verdict, record.value)
@@ -50,6 +47,9 @@ class Envelopes:
             self._message(record, verdict, orjson.dumps(verdict.with_text()))
             for verdict in verdicts
         ]
+        if record.headers:
+            for message in messages:
+                message.headers[:] = without_value_schema(message.headers)
         return self._fitted(Routed(record, verdicts, messages))
 
     def dead_letter(self, record: ConsumerRecord, reason: str, detail: str) -> Routed:
@@ -68,7 +68,7 @@ class Envelopes:
         place = {"topic": record.topic, "partition": record.partition, "offset": record.offset}
         keeps_key = record.key is not None and len(record.key) <= _POINTER_KEY_BYTES
         message = Message(
-            self._topic_of["dead_letter"],
+            self._topics.dead_letter,
             record.key if keeps_key else source.encode(),
             orjson.dumps(place | {"bytes": len(record.value or b"")}),
             None,
@@ -85,7 +85,7 @@ class Envelopes:
         if record.headers:
             headers = inherited_headers(record) + headers
         timestamp = record.timestamp if record.timestamp >= 0 else None
-        return Message(self._topic_of[verdict.route], record.key, value, timestamp, headers)
+        return Message(self._topics.of(verdict), record.key, value, timestamp, headers)
 
     def _fitted(self, routed: Routed) -> Routed:
         for message in routed.messages:

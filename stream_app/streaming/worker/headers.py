@@ -11,6 +11,8 @@ from stream_app.streaming.kafka.sender import Headers
 
 PREFIX = "readgate."
 _DETAIL_CHARACTERS = 300
+# Confluent's and Apicurio's serialisers name a value's schema in these.
+_VALUE_SCHEMA = ("__value_schema_id", "apicurio.value.")
 
 
 def _encoder(form: Form) -> Callable[[Any], bytes]:
@@ -32,6 +34,10 @@ def source_of(record: ConsumerRecord) -> str:
 
 def inherited_headers(record: ConsumerRecord) -> Headers:
     return [header for header in record.headers if not header[0].startswith(PREFIX)]
+
+
+def without_value_schema(headers: Headers) -> Headers:
+    return [header for header in headers if not header[0].startswith(_VALUE_SCHEMA)]
 
 
 def verdict_headers(verdict: Verdict, source: str) -> Headers:

@@ -1,18 +1,22 @@
-"""Decides what to publish for each record of a batch. Runs off the event loop, without I/O."""
+"""Decides what to publish for each record of a batch. Runs off the event loop."""
 
 import logging
 from collections.abc import Sequence
 from itertools import islice
 from time import perf_counter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from aiokafka import ConsumerRecord
 
 from stream_app import Scorer, Verdict
 from stream_app.documents import Document, MessageReader, Unusable
+from stream_app.streaming.registry.errors import RegistryUnavailable, Undecodable
 from stream_app.streaming.worker.envelopes import Envelopes, Routed
 from stream_app.streaming.worker.headers import source_of
 from stream_app.streaming.worker.metrics import Metrics
+
+if TYPE_CHECKING:
+    from stream_app.streaming.registry.values import Registry
 
 log = logging.getLogger(__name__)
 
@@ -28,17 +32,21 @@ class Router:
         metrics: Metrics,
         *,
         emit_text: bool,
+        registry: "Registry | None" = None,
     ) -> None:
         self._reader = reader
         self._scorer = scorer
         self.envelopes = envelopes
         self._metrics = metrics
         self._emit_text = emit_text
+        self._registry = registry
 
     def route(self, records: list[ConsumerRecord]) -> list[Routed]:
         """One result a record, in order. A record that breaks our own code costs only itself."""
         try:
             return self._route(records)
+        except RegistryUnavailable:
+            raise  # The batch stays uncommitted, and the worker fetches it again.
         except Exception as error:
             if len(records) > 1:
                 middle = len(records) // 2
@@ -48,7 +56,7 @@ class Router:
 
     def _route(self, records: list[ConsumerRecord]) -> list[Routed]:
         began = perf_counter()
-        contents = [self._reader.read(record.value) for record in records]
+        contents = [self._read(record) for record in records]
         groups = [self._pages(content) for content in contents]
         read = perf_counter()
         pages = [page for group in groups for page in group]
@@ -62,6 +70,15 @@ class Router:
         self._metrics.time("score", scored - read)
         self._metrics.time("wrap", perf_counter() - scored)
         return routed
+
+    def _read(self, record: ConsumerRecord) -> Document | Unusable:
+        value = record.value
+        if self._registry is not None and len(value or b"") <= self._reader.max_bytes:
+            try:
+                value = self._registry.decoded(value, record.headers)
+            except Undecodable as error:
+                return Unusable("undecodable", str(error))
+        return self._reader.read(value)
 
     def _pages(self, content: Document | Unusable) -> Pages:
         if self._emit_text and isinstance(content, Document) and content.pages:

@@ -1,0 +1,1 @@
+"""Avro, Protobuf and JSON values whose schemas are in a schema registry."""

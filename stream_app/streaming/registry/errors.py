@@ -1,0 +1,9 @@
+"""Whose fault it is that a value cannot be read. These import without the registry extra."""
+
+
+class RegistryUnavailable(ConnectionError):
+    """No fault of the record, which must be tried again."""
+
+
+class Undecodable(Exception):
+    """The record's fault, and so a dead letter. The message quotes no content."""
