@@ -5,47 +5,86 @@ ARGS ?=
 VENV := .venv
 BIN := $(VENV)/bin
 PY := $(BIN)/python
-PIP_INSTALL := $(PY) -m pip install --quiet --constraint constraints.txt
+PIP_INSTALL := $(PY) -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 # Build constraints pin what kenlm is compiled with, CMake included.
-INSTALL_PROJECT := READGATE_SKIP_EXTENSIONS=1 $(PIP_INSTALL) --build-constraint constraints.txt --editable
+INSTALL_PROJECT := READGATE_SKIP_EXTENSIONS=1 $(PIP_INSTALL) --build-constraint constraints.txt
+# pip and the compiler do not wait for each other.
+WHILE_COMPILING := $(MAKE) --no-print-directory --silent --jobs 2 compile
+PYTEST := -m pytest --numprocesses auto --maxprocesses 8 --dist loadfile
 
 .DEFAULT_GOAL := help
-.NOTPARALLEL:
-.PHONY: help install install-dev demo test lint format kafka bench bench-kafka faults fuzz \
-	lmplz model evaluation dist pins clean
+.PHONY: help compile install-demo install install-dev install-all demo test test-slow test-all \
+	test-lowest lint format kafka bench bench-kafka bench-extraction faults fuzz lmplz model \
+	evaluation dist pins clean
 
 help: ## List the targets. ARGS="..." goes to a target's command
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "%-12s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "%-17s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
 
 $(VENV)/.tools: constraints.txt
-	@$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info[:2] <= (3, 13) or sys.exit( \
-		f"readgate needs Python 3.11 to 3.13, not {sys.version.split()[0]}: set PYTHON")'
-	test -x $(PY) || $(PYTHON) -m venv $(VENV)
-	$(PIP_INSTALL) pip setuptools cython
+	@$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info[:2] <= (3, 14) or sys.exit( \
+		f"readgate needs Python 3.11 to 3.14, not {sys.version.split()[0]}: set PYTHON")'
+	@echo "Setting up $(VENV)" >&2
+	@test -x $(PY) || $(PYTHON) -m venv $(VENV)
+	@$(PIP_INSTALL) --no-compile pip setuptools cython tqdm
 	@touch $@
 
-$(VENV)/.plain: $(VENV)/.tools pyproject.toml
-	@echo "Installing the dependencies. The first run compiles kenlm, which takes minutes."
-	$(INSTALL_PROJECT) .
+# kenlm takes longer to compile than all the rest, and the demo does not use it.
+$(VENV)/.demo: $(VENV)/.tools pyproject.toml
+	@$(PY) -c 'import tomllib; project = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
+		print(*project["dependencies"], sep="\n")' | grep -v '^kenlm' > $(VENV)/demo.txt
+	@$(PIP_INSTALL) --no-compile --requirement $(VENV)/demo.txt
+	@$(INSTALL_PROJECT) --no-deps --no-build-isolation --editable .
+	@touch $@
+
+$(VENV)/.plain: $(VENV)/.demo
+	@echo "Installing the remaining packages. kenlm takes a minute or two to compile." >&2
+	@CPPFLAGS="-g0 $(CPPFLAGS)" $(INSTALL_PROJECT) --editable .
 	@touch $@
 
 $(VENV)/.dev: $(VENV)/.plain
-	$(INSTALL_PROJECT) '.[dev]'
+	@echo "Installing the extras and the development tools" >&2
+	@$(INSTALL_PROJECT) --editable '.[dev]'
+	@touch $@
+
+$(VENV)/.frameworks: $(VENV)/.dev
+	$(PIP_INSTALL) --group frameworks
 	@touch $@
 
 # setup.py knows which extensions are stale, so it is asked every time.
-install: $(VENV)/.plain ## Set up .venv without extras, and compile what has changed
+compile: $(VENV)/.tools
 	@$(PY) setup.py --quiet build_ext --inplace >&2
 
-install-dev: $(VENV)/.dev install ## The same, with every extra and the development tools
+install-demo:
+	@$(WHILE_COMPILING) $(VENV)/.demo
 
-demo: install ## Send documents through a broker and the filter
+install: ## Set up .venv without extras, and compile what has changed
+	@$(WHILE_COMPILING) $(VENV)/.plain
+
+install-dev: ## The same, with every extra and the development tools
+	@$(WHILE_COMPILING) $(VENV)/.dev
+
+install-all:
+	@$(WHILE_COMPILING) $(VENV)/.frameworks
+
+demo: $(if $(findstring kenlm,$(ARGS)),install,install-demo) ## Send documents through a broker and the filter
 	$(BIN)/readgate demo $(ARGS)
 
-test: install-dev ## Run the tests
-	$(PY) -m pytest $(ARGS)
+test: install-dev ## Run the quick tests
+	$(PY) $(PYTEST) -m 'not slow' $(ARGS)
 
-lint: $(VENV)/.dev ## Check style, formatting, types and import layers
+test-slow: install-all ## Run the broker, fault, browser and other slow tests
+	$(PY) $(PYTEST) -m slow $(ARGS)
+
+test-all: install-all ## Run both
+	$(PY) $(PYTEST) $(ARGS)
+
+test-lowest: compile $(BIN)/uv ## Run the quick tests on the lowest versions that pyproject.toml allows
+	$(BIN)/uv venv --quiet --clear --python $(PY) $(VENV)-lowest
+	READGATE_SKIP_EXTENSIONS=1 $(BIN)/uv pip install --quiet --python $(VENV)-lowest \
+		--resolution lowest-direct --editable '.[dev]'
+	$(VENV)-lowest/bin/python $(PYTEST) -m 'not slow' $(ARGS)
+
+lint: install-dev ## Check style, formatting, types, stubs and import layers
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -64,6 +103,9 @@ bench: install-dev ## Benchmark scoring on the files named in ARGS
 bench-kafka: install-dev ## Benchmark the filter on Apache Kafka, on the files named in ARGS
 	$(PY) -m benchmarks.kafka $(ARGS)
 
+bench-extraction: install-dev ## Measure what the filter does for an extractor, on DATA
+	$(PY) -m benchmarks.extraction $(DATA) $(ARGS)
+
 faults: install-dev ## Run the long fault test on Apache Kafka
 	$(PY) -m tests.faults.long_run $(ARGS)
 
@@ -76,18 +118,19 @@ lmplz: install ## Build KenLM's estimator into the cache (needs CMake and Boost)
 model: install-dev ## Rebuild the shipped bundle from DATA (needs lmplz and Link Grammar)
 	$(BIN)/readgate train --data $(DATA) --output stream_app/model $(ARGS)
 
-evaluation: install-dev ## Rewrite the tables of the model card, evaluation and coherence pages
-	$(PY) -m model_export.model_card $(DATA)
-	$(PY) -m model_export.evaluation.manual $(DATA)
-	$(PY) -m model_export.coherence $(DATA)
+evaluation: install-dev ## Rewrite every table in the docs from DATA
+	$(PY) -m model_export.evaluation $(DATA) $(ARGS)
 
 dist: $(VENV)/.dev ## Build the source distribution, and a wheel from it, into dist/
 	$(PY) -m build $(ARGS)
 
+$(BIN)/uv: | $(VENV)/.tools
+	$(PIP_INSTALL) uv
+
 # pip resolves for one Python only; uv resolves for all that the project supports.
-pins: ## Bring constraints.txt in line with pyproject.toml (needs uv)
-	uv pip compile pyproject.toml --all-extras --group build --universal --python-version 3.11 \
-		--no-header --no-annotate --quiet --output-file constraints.txt $(ARGS)
+pins: $(BIN)/uv ## Bring constraints.txt in line with pyproject.toml
+	$(BIN)/uv pip compile pyproject.toml --all-extras --group build --group frameworks --universal \
+		--python-version 3.11 --no-header --no-annotate --quiet --output-file constraints.txt $(ARGS)
 
 clean: ## Delete compiled files; .venv stays
 	rm -rf build dist

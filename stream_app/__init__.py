@@ -6,19 +6,19 @@ from typing import TYPE_CHECKING, Any
 from stream_app.errors import BundleError, ReadgateError
 from stream_app.scoring.verdict import Span, Verdict
 
-if TYPE_CHECKING:
-    from stream_app.scoring.scorer import Scorer
-
 # onnxruntime reads this when it is imported. Left on, it uploads telemetry and writes a device id.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __all__ = ["BundleError", "ReadgateError", "Scorer", "Span", "Verdict"]
 
+if TYPE_CHECKING:
+    from stream_app.scoring.scorer import Scorer
+else:
 
-def __getattr__(name: str) -> Any:
-    # Loaded on first use, so that `readgate --help` and `publish` do not wait for onnxruntime.
-    if name == "Scorer":
-        from stream_app.scoring.scorer import Scorer
+    def __getattr__(name: str) -> Any:
+        # Loaded on first use, so that `readgate --help` and `publish` do not wait for onnxruntime.
+        if name == "Scorer":
+            from stream_app.scoring.scorer import Scorer
 
-        return Scorer
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+            return Scorer
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

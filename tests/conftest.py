@@ -1,4 +1,4 @@
-"""Rules for the whole suite: repeatable examples, no outside settings, no silent skips in CI."""
+"""Rules for the whole suite: repeatable, offline, quick unless marked, no silent skips in CI."""
 
 import os
 import sys
@@ -22,13 +22,40 @@ for _name in list(os.environ):
     if _name.startswith("READGATE_") and _name != "READGATE_CACHE_DIR":
         del os.environ[_name]
 
-_IN_CI = os.environ.get("CI", "").lower() in ("true", "1")
+# No library may report home or fetch anything. The last keeps parallel tests to a core each.
+os.environ.update(
+    ORT_DISABLE_TELEMETRY="1",
+    HF_HUB_OFFLINE="1",
+    HF_DATASETS_OFFLINE="1",
+    HF_HUB_DISABLE_TELEMETRY="1",
+    RAY_USAGE_STATS_ENABLED="0",
+    OMP_NUM_THREADS="1",
+)
+
+# These start a broker or a browser, or run kustomize.
+_SLOW_FIXTURES = {"kafka", "secured", "embedded_site", "either_site", "browser", "build"}
 
 
-def _fail_a_skip_in_ci(report):
-    if _IN_CI and report.skipped and not hasattr(report, "wasxfail"):
+def pytest_addoption(parser):
+    parser.addoption(
+        "--no-skips",
+        action="store_true",
+        default=os.environ.get("CI", "").lower() in ("true", "1"),
+        help="count a skip as a failure (the default when CI is true)",
+    )
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if _SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+
+
+def _fail_a_skip(report, config):
+    if config.getoption("--no-skips") and report.skipped and not hasattr(report, "wasxfail"):
         _, _, reason = report.longrepr
-        # kenlm does not compile on Python 3.13.
+        # kenlm does not compile on Python 3.13 or later.
         if not (sys.version_info >= (3, 13) and "kenlm" in reason.lower()):
             report.outcome = "failed"
             report.longrepr = f"a skip is a failure in CI. {reason}"
@@ -36,10 +63,10 @@ def _fail_a_skip_in_ci(report):
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)
-def pytest_runtest_makereport():
-    return _fail_a_skip_in_ci((yield))
+def pytest_runtest_makereport(item):
+    return _fail_a_skip((yield), item.config)
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)
-def pytest_make_collect_report():
-    return _fail_a_skip_in_ci((yield))
+def pytest_make_collect_report(collector):
+    return _fail_a_skip((yield), collector.config)
