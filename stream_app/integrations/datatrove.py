@@ -1,19 +1,25 @@
 """A datatrove filter step."""
 
+import functools
 from typing import Any
 
 from datatrove.data import Document
 from datatrove.pipeline.filters.base_filter import BaseFilter
+from datatrove.pipeline.writers import ParquetWriter
 from datatrove.pipeline.writers.disk_base import DiskWriter
 
-from stream_app import Scorer
+from stream_app import Verdict
+from stream_app.integrations.column import ColumnScorer, column
+from stream_app.scoring.verdict import FORMS
 
 
 class ReadgateFilter(BaseFilter):
     """Keeps readable documents, and puts each verdict in `metadata` under `readgate_*` keys.
 
     A dropped document's first reason is its `filter_reason`, and a counter in the statistics. With
-    `annotate_only`, nothing is dropped. Other keywords are those of `Scorer.load`.
+    `format` or `clean`, the text is read as the command reads a page, and the scored text replaces
+    it; a dropped document keeps its own, and has the other in `readgate_text`. With
+    `annotate_only`, nothing is dropped or replaced. Other keywords are those of `Scorer.load`.
     """
 
     name = "readgate"
@@ -24,24 +30,63 @@ class ReadgateFilter(BaseFilter):
         exclusion_writer: DiskWriter | None = None,
         batch_size: int = 256,
         annotate_only: bool = False,
+        format: str | None = None,
         **settings: Any,
     ) -> None:
         super().__init__(exclusion_writer, batch_size)
         self.annotate_only = annotate_only
         self.settings = settings
-        # Loaded here, so that a wrong setting fails before a job is submitted.
-        self._scorer = Scorer.load(**settings)
+        self._scorer = ColumnScorer(format, settings)
 
     def filter(self, doc: Document) -> bool | tuple[bool, str]:
         return self.filter_batch([doc])[0]
 
     def filter_batch(self, batch: list[Document]) -> list[bool | tuple[bool, str]]:
-        results: list[bool | tuple[bool, str]] = []
-        verdicts = self._scorer.score_batch([doc.text or "" for doc in batch])
-        for doc, verdict in zip(batch, verdicts, strict=True):
-            fields = verdict.to_dict() | {"reasons": ",".join(verdict.reasons)}
-            del fields["id"]
-            doc.metadata.update({f"readgate_{name}": value for name, value in fields.items()})
-            keep = self.annotate_only or verdict.route == "readable"
-            results.append(keep or (False, verdict.reasons[0]))
-        return results
+        verdicts = self._scorer.verdicts(doc.text for doc in batch)
+        return [self._apply(verdict, doc) for verdict, doc in zip(verdicts, batch, strict=True)]
+
+    def _apply(self, verdict: Verdict, doc: Document) -> bool | tuple[bool, str]:
+        doc.metadata.update(self._scorer.row(verdict))
+        doc.metadata[column("reasons")] = ",".join(verdict.reasons)
+        if (names := self._scorer.scorer.feature_names) and verdict.features is None:
+            doc.metadata[column("features")] = dict.fromkeys(names)
+        is_readable = verdict.route == "readable"
+        if self._scorer.gives_text:
+            if is_readable and not self.annotate_only:
+                doc.text = verdict.text
+            else:
+                doc.metadata[column("text")] = verdict.text or ""
+        return is_readable or self.annotate_only or (False, verdict.reasons[0])
+
+
+def _typed(row: dict[str, Any]) -> dict[str, Any]:
+    """The row with a type for each of the verdict's values that does not show one."""
+    import pyarrow
+
+    from stream_app.integrations.arrow import arrow_type
+
+    typed = dict(row)
+    for name, form in FORMS.items():
+        value = row.get(column(name), "")
+        if value is None or isinstance(value, list | dict):
+            typed[column(name)] = pyarrow.scalar(value, arrow_type(form, value or ()))
+    if isinstance(row.get("metadata"), dict):
+        typed["metadata"] = _typed(row["metadata"])
+    return typed
+
+
+def _give_parquet_our_types() -> None:
+    """Without a schema, ParquetWriter guesses one from a file's first document and again from each
+    batch, so that a null score or an empty list fails the job. A step cannot reach the writers
+    after it, and no value is a typed null to both them and JsonlWriter. Other keys are untouched.
+    """
+    write = ParquetWriter._write
+
+    @functools.wraps(write)
+    def write_typed(self: ParquetWriter, document: dict[str, Any], *rest: Any) -> None:
+        write(self, _typed(document) if self.schema is None else document, *rest)
+
+    ParquetWriter._write = write_typed
+
+
+_give_parquet_our_types()

@@ -1,3 +1,4 @@
+import pytest
 from datasets import Dataset
 
 from stream_app import Scorer
@@ -27,3 +28,23 @@ def test_another_threshold_is_not_served_from_the_cache(tmp_path):
         for threshold in (1, 5)
     ]
     assert routes == ["readable", "unreadable"]
+
+
+def test_a_streaming_dataset_that_was_mapped_before():
+    rows = Dataset.from_dict({"words": [None, PROSE]}).to_iterable_dataset()
+    dataset = rows.map(lambda row: {"text": row["words"]})
+    add = AddVerdicts(min_coherence=1)
+    scored = dataset.map(add, batched=True, batch_size=1, features=add.features(dataset))
+    readable = scored.filter(lambda route: route == "readable", input_columns="readgate_route")
+    assert [row["readgate_coherent"] for row in readable] == [True]
+
+
+@pytest.mark.parametrize("form", ["arrow", "pandas", "numpy"])
+def test_a_dataset_in_another_format(form):
+    dataset = Dataset.from_dict({"text": [None, PROSE]}).with_format(form)
+    add = AddVerdicts()
+    scored = dataset.map(add, batched=True, features=add.features(dataset)).with_format(None)
+    assert [(row["text"], row["readgate_reasons"]) for row in scored] == [
+        (None, ["empty"]),
+        (PROSE, []),
+    ]

@@ -1,12 +1,15 @@
 import json
 
+import pyarrow.parquet
+import pytest
+from datatrove.data import Document
 from datatrove.executor import LocalPipelineExecutor
 from datatrove.pipeline.readers import JsonlReader
-from datatrove.pipeline.writers import JsonlWriter
+from datatrove.pipeline.writers import JsonlWriter, ParquetWriter
 
 from stream_app import Scorer
 from stream_app.integrations.datatrove import ReadgateFilter
-from tests.documents.samples import JUNK, PROSE
+from tests.documents.samples import HTML, JUNK, PROSE
 from tests.files_cli.running import write_lines
 
 
@@ -49,3 +52,23 @@ def test_annotating_drops_nothing_and_settings_reach_the_scorer(tmp_path):
     assert [row["readgate_route"] for row in written(tmp_path / "kept").values()] == [
         "unreadable"
     ] * 6
+
+
+@pytest.mark.parametrize("expand", [False, True])
+def test_parquet_takes_a_first_document_without_a_score(tmp_path, expand):
+    step = ReadgateFilter(annotate_only=True, explain=True, features=True, clean=True)
+    documents = [Document(text, str(n)) for n, text in enumerate(["Hello", PROSE, JUNK, "Hi"])]
+    writer = ParquetWriter(str(tmp_path), batch_size=1, expand_metadata=expand)
+    assert list(writer.run(step.run(documents))) == documents
+    assert documents[0].metadata["readgate_score"] is None
+    rows = pyarrow.parquet.read_table(tmp_path).to_pylist()
+    assert [
+        {name: row.get("metadata", row)[name] for name in doc.metadata}
+        for row, doc in zip(rows, documents, strict=True)
+    ] == [doc.metadata for doc in documents]
+
+
+def test_a_kept_page_becomes_its_text_and_a_dropped_one_stays_whole():
+    page, menu = Document(HTML, "page"), Document("<nav>Home</nav>", "menu")
+    assert list(ReadgateFilter(clean=True).run([page, menu])) == [page]
+    assert (page.text, menu.text) == (PROSE, "<nav>Home</nav>")

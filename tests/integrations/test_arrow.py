@@ -1,0 +1,61 @@
+import pandas
+import pyarrow
+import pytest
+
+from stream_app import Scorer
+from stream_app.errors import ReadgateError
+from stream_app.integrations.arrow import VerdictColumns
+from tests.documents.samples import HTML, JUNK, MARKDOWN, PROSE
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"min_coherence": 2},
+        {"features": True, "coherence": True},
+        {"explain": True, "salvage": True},
+        {"clean": True},
+    ],
+    ids=str,
+)
+def test_the_columns_hold_whatever_the_verdict_does(settings):
+    texts = ["", JUNK, PROSE]
+    rows = VerdictColumns(**settings)(pyarrow.table({"text": texts})).to_pylist()
+    for row, verdict in zip(rows, Scorer.load(**settings).score_batch(texts), strict=True):
+        expected = {f"readgate_{name}": value for name, value in verdict.to_dict().items()}
+        del expected["readgate_id"]
+        assert expected.items() <= row.items()
+
+
+@pytest.mark.parametrize(
+    ("page", "settings"),
+    [(HTML, {"clean": True}), (HTML, {"format": "auto"}), (MARKDOWN, {"format": "markdown"})],
+    ids=["clean", "html", "markdown"],
+)
+def test_a_page_is_read_when_asked_for(page, settings):
+    (row,) = VerdictColumns(**settings)(pyarrow.table({"text": [page]})).to_pylist()
+    assert (row["text"], row["readgate_text"]) == (page, PROSE)
+
+
+def test_by_default_a_page_is_scored_as_it_is():
+    (row,) = VerdictColumns().for_texts([HTML]).to_pylist()
+    assert row["readgate_score"] == Scorer.load().score(HTML).score
+    assert "readgate_text" not in row
+
+
+def test_missing_values_of_pandas_are_empty_texts():
+    added = VerdictColumns().for_texts(pandas.Series([None, float("nan"), pandas.NA], dtype=object))
+    assert added["readgate_reasons"].to_pylist() == [["empty"]] * 3
+
+
+def test_a_second_pass_replaces_the_verdicts():
+    first = VerdictColumns(threshold=1)(pyarrow.record_batch({"text": [PROSE]}))
+    second = VerdictColumns(threshold=5)(first)
+    assert second.schema == first.schema
+    assert second["readgate_route"].to_pylist() == ["unreadable"]
+
+
+def test_an_unknown_format_is_refused_at_once():
+    with pytest.raises(ReadgateError, match="format 'pdf'"):
+        VerdictColumns(format="pdf")
