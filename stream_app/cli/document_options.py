@@ -1,5 +1,7 @@
 """The options of every command that reads documents. The command receives them as `reader`."""
 
+import io
+
 import click
 
 from stream_app.cli.options import option, option_group
@@ -36,4 +38,21 @@ file_type_option = option(
     "--file-type",
     type=click.Choice(FILE_TYPES),
     help="Read every file, and standard input, as this type whatever its name.",
+)
+
+
+def _known_encoding(
+    context: click.Context, parameter: click.Parameter, name: str | None
+) -> str | None:
+    try:
+        return name and io.TextIOWrapper(io.BytesIO(), name).encoding
+    except LookupError:
+        raise click.BadParameter(f"{name!r} is unknown; try utf-8, utf-16 or cp1252.") from None
+
+
+encoding_option = option(
+    "--encoding",
+    metavar="NAME",
+    callback=_known_encoding,
+    help="The encoding of text files, such as cp1251. UTF-8, UTF-16 and Windows-1252 need none.",
 )

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from stream_app.cli.document_options import document_options, file_type_option
-from stream_app.cli.kafka_options import connection_options
+from stream_app.cli.document_options import document_options, encoding_option, file_type_option
+from stream_app.cli.kafka_options import reading_connection_options
 from stream_app.cli.options import option
 from stream_app.cli.scoring_options import scoring_options, threads_option
 from stream_app.corpus.batches import score_records
@@ -40,9 +40,10 @@ _NAMES_SHOWN = 3
 )
 @threads_option
 @file_type_option
+@encoding_option
 @document_options
 @scoring_options
-@connection_options
+@reading_connection_options
 def report(
     files: tuple[str, ...],
     output: Path,
@@ -50,6 +51,7 @@ def report(
     sample: int,
     threads: int,
     file_type: str | None,
+    encoding: str | None,
     reader: MessageReader,
     load_scorer: Callable[..., "Scorer"],
     connection: "Connection",
@@ -57,7 +59,7 @@ def report(
     """Write one self-contained HTML page: scores, reasons, hosts and borderline examples."""
     if bool(files) == bool(topics):
         raise click.UsageError("Give either files or --topic.")
-    sources = find_sources(files, file_type)
+    sources = find_sources(files, file_type, encoding)
     _check_output(output, sources)
     if files:
         records, origin = read_sources(sources, reader, progress=True), _listed(files)

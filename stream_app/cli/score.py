@@ -8,14 +8,20 @@ from typing import TYPE_CHECKING
 
 import click
 
-from stream_app.cli.document_options import document_options, file_type_option, files_argument
+from stream_app.cli.document_options import (
+    document_options,
+    encoding_option,
+    file_type_option,
+    files_argument,
+)
 from stream_app.cli.options import option
 from stream_app.cli.scoring_options import scoring_options, threads_option
-from stream_app.cli.verdict_output import Table, print_json, summary
+from stream_app.cli.verdict_output import Table, print_json, print_text_records, summary
 from stream_app.corpus.batches import score_records
 from stream_app.corpus.split import Split
 from stream_app.documents import MessageReader
 from stream_app.documents.files import find_sources, read_sources
+from stream_app.scoring.routes import Routes
 
 if TYPE_CHECKING:
     from stream_app import Scorer
@@ -25,20 +31,39 @@ if TYPE_CHECKING:
 @files_argument
 @threads_option
 @option("--json/--table", "as_json", default=None, help="By default, a table on a terminal.")
+# Not a variable or a top-level key: settings that name those are meant for `run`.
+@click.option(
+    "--emit",
+    type=click.Choice(["original", "text"]),
+    default="original",
+    help="With 'text', print and copy {id, url, text, verdict} for each page.",
+)
 @option("--readable", metavar="OUT", help="Copy readable records to this file, or folder/.")
 @option("--unreadable", metavar="OUT", help="Copy unreadable records to this file, or folder/.")
 @option("--dead-letters", metavar="OUT", help="Copy dead letters to this JSON Lines file.")
+@option(
+    "--route",
+    "rules",
+    multiple=True,
+    metavar="KEY=OUT",
+    help="Copy unreadable records with this reason, or readable ones in this language, to OUT. "
+    "Repeatable; the first match wins.",
+)
 @file_type_option
+@encoding_option
 @document_options
 @scoring_options
 def score(
     files: tuple[str, ...],
     threads: int,
     as_json: bool | None,
+    emit: str,
     readable: str | None,
     unreadable: str | None,
     dead_letters: str | None,
+    rules: tuple[str, ...],
     file_type: str | None,
+    encoding: str | None,
     reader: MessageReader,
     load_scorer: Callable[[], "Scorer"],
 ) -> None:
@@ -46,24 +71,27 @@ def score(
 
     FILE may be a folder, or - for standard input.
     """
-    sources = find_sources(files, file_type)
+    sources = find_sources(files, file_type, encoding)
     outputs = {"readable": readable, "unreadable": unreadable, "dead_letter": dead_letters}
     targets = {route: target for route, target in outputs.items() if target}
-    split = Split(targets, sources)
+    routes = Routes.parse(rules, "OUT")
     scorer = load_scorer()
+    emit_text = emit == "text" or scorer.options.clean
+    split = Split(targets, routes, sources, emit_text)
     gc.freeze()  # The collector holds the GIL, and need not walk the model again and again.
-    on_terminal = sys.stdout.isatty()
-    as_table = on_terminal if as_json is None else not as_json
-    print_batch = Table().print if as_table else print_json
-    routes: Counter[str] = Counter()
+    on_terminal, copies = sys.stdout.isatty(), bool(targets or rules)
+    # Text that is asked for, and goes to no file, is printed whole even on a terminal.
+    as_table = on_terminal and (copies or not emit_text) if as_json is None else not as_json
+    print_batch = Table().print if as_table else print_text_records if emit_text else print_json
+    counts: Counter[str] = Counter()
     with split:
         # Rows on a terminal are their own sign of progress, and a bar would break them.
         records = read_sources(sources, reader, progress=not on_terminal)
-        for batch in score_records(records, scorer, threads):
+        for batch in score_records(records, scorer, threads, by_page=emit_text):
             split.write(batch)
             print_batch(batch)
-            routes.update([verdict.route for verdict in batch.verdicts])
-    if as_table or targets or sys.stderr.isatty():
-        click.echo(summary(routes), err=True)
-    if targets and routes["dead_letter"] and not dead_letters:
-        click.echo("Dead letters are in neither output; --dead-letters OUT keeps them.", err=True)
+            counts.update([verdict.route for verdict in batch.verdicts])
+    if as_table or copies or sys.stderr.isatty():
+        click.echo(summary(counts), err=True)
+    if copies and counts["dead_letter"] and not dead_letters:
+        click.echo("Dead letters are in no output; --dead-letters OUT keeps them.", err=True)

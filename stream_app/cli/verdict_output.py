@@ -10,6 +10,7 @@ import orjson
 
 from stream_app.cli.printable import printable
 from stream_app.corpus.batches import ScoredBatch
+from stream_app.corpus.text_writers import as_text_record
 from stream_app.scoring.verdict import Span, Verdict
 
 _COLOURS = {"readable": "green", "unreadable": "red", "dead_letter": "yellow"}
@@ -21,12 +22,16 @@ _INDENT = "    "
 
 
 def print_json(batch: ScoredBatch) -> None:
-    lines = [
-        orjson.dumps(verdict.to_dict(), option=orjson.OPT_SERIALIZE_NUMPY)
-        for verdict in batch.verdicts
-    ]
-    lines.append(b"")
-    sys.stdout.buffer.write(b"\n".join(lines))
+    option = orjson.OPT_SERIALIZE_NUMPY
+    _print_lines([orjson.dumps(verdict.to_dict(), option=option) for verdict in batch.verdicts])
+
+
+def print_text_records(batch: ScoredBatch) -> None:
+    _print_lines([as_text_record(verdict) for verdict in batch.verdicts])
+
+
+def _print_lines(lines: list[bytes]) -> None:
+    sys.stdout.buffer.write(b"\n".join([*lines, b""]))
     sys.stdout.buffer.flush()
 
 

@@ -3,9 +3,9 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from stream_app.documents import Record
+from stream_app.documents import Document, Record, Unusable
 from stream_app.errors import ReadgateError
 from stream_app.scoring.verdict import Verdict
 
@@ -18,25 +18,25 @@ _BATCHES_AHEAD_PER_THREAD = 2
 
 
 class ScoredBatch(NamedTuple):
-    """Two lists of one length."""
+    """Two lists of one length. A record that was scored by page is listed for each page."""
 
     records: list[Record]
     verdicts: list[Verdict]
 
 
 def score_records(
-    records: Iterable[Record], scorer: "Scorer", threads: int = 1
+    records: Iterable[Record], scorer: "Scorer", threads: int = 1, by_page: bool = False
 ) -> Iterator[ScoredBatch]:
     """If reading fails, everything read until then is scored before the error is raised."""
     if threads == 1:
-        yield from (_score(batch, scorer) for batch in _batches(records))
+        yield from (_score(batch, scorer, by_page) for batch in _batches(records))
         return
     pending: deque[Future[ScoredBatch]] = deque()
     failure = None
     with ThreadPoolExecutor(threads, thread_name_prefix="score") as pool:
         try:
             for batch in _batches(records):
-                pending.append(pool.submit(_score, batch, scorer))
+                pending.append(pool.submit(_score, batch, scorer, by_page))
                 ahead = 0 if batch[-1].pauses else threads * _BATCHES_AHEAD_PER_THREAD
                 while len(pending) > ahead:
                     yield pending.popleft().result()
@@ -67,14 +67,31 @@ def _batches(records: Iterable[Record]) -> Iterator[list[Record]]:
         raise failure
 
 
-def _score(records: list[Record], scorer: "Scorer") -> ScoredBatch:
+def _score(records: list[Record], scorer: "Scorer", by_page: bool) -> ScoredBatch:
     documents = [record.read(record.message) for record in records]
-    ids = [
-        record.place if document.id is None else document.id
-        for record, document in zip(records, documents, strict=True)
+    places = [record.place for record in records]
+    if by_page:
+        records, documents, places = _pages(records, documents)
+    ids: list[Any] = [
+        place if document.id is None else document.id
+        for place, document in zip(places, documents, strict=True)
     ]
     verdicts = scorer.score_documents(documents, ids)
     for record, verdict in zip(records, verdicts, strict=True):
         if verdict.detail:
             verdict.detail = f"{record.place}: {verdict.detail}"
     return ScoredBatch(records, verdicts)
+
+
+def _pages(
+    records: list[Record], documents: list[Document | Unusable]
+) -> tuple[list[Record], list[Document | Unusable], list[str]]:
+    """As on Kafka, the second page of a record has the place `PLACE#2`."""
+    owners, pages, places = [], [], []
+    for record, document in zip(records, documents, strict=True):
+        own = (isinstance(document, Document) and document.pages) or (document,)
+        for number, page in enumerate(own, 1):
+            owners.append(record)
+            pages.append(page)
+            places.append(f"{record.place}#{number}" if len(own) > 1 else record.place)
+    return owners, pages, places

@@ -1,61 +1,79 @@
-"""Splits a corpus by route, records unchanged."""
+"""Splits a corpus by route: the records unchanged, or their scored text."""
 
 from collections import Counter
 from pathlib import Path
 from typing import Self
 
 from stream_app.corpus.batches import ScoredBatch
+from stream_app.corpus.text_writers import TEXT_WRITERS, name_for_text
 from stream_app.corpus.writers import WRITERS, Writer
 from stream_app.documents import Record
 from stream_app.documents.files.source import PAGE_TYPES, Source, type_of
 from stream_app.errors import ReadgateError
+from stream_app.scoring.routes import Routes
+from stream_app.scoring.verdict import Verdict
 
 
 class Split:
-    """One output a route. Outputs are all checked before any is opened."""
+    """`targets` has a place for each route, which `routes` overrules. All are checked first."""
 
-    def __init__(self, targets: dict[str, str], sources: list[Source]) -> None:
-        self._outputs = {
-            route: _output(route, target, sources) for route, target in targets.items()
+    def __init__(
+        self, targets: dict[str, str], routes: Routes, sources: list[Source], emit_text: bool
+    ) -> None:
+        self._routes = routes
+        self._by_route = {
+            # Broken records would break a file of any stricter type.
+            route: _OneFile(Path(target), WRITERS["jsonl"], sources)
+            if route == "dead_letter"
+            else _output(target, sources, emit_text)
+            for route, target in targets.items()
         }
+        # A rule may name the place of --readable or --unreadable, as it may name their topics.
+        named = {
+            targets[route]: self._by_route[route] for route in targets.keys() - {"dead_letter"}
+        }
+        self._by_place = {
+            place: named.get(place) or _output(place, sources, emit_text) for place in routes.places
+        }
+        self._outputs = list(dict.fromkeys([*self._by_route.values(), *self._by_place.values()]))
         if self._outputs:
-            _refuse_overlap([path for out in self._outputs.values() for path in out.paths], sources)
+            _refuse_overlap([path for output in self._outputs for path in output.paths], sources)
 
     def __enter__(self) -> Self:
-        for output in self._outputs.values():
+        for output in self._outputs:
             output.open()
         return self
 
     def write(self, batch: ScoredBatch) -> None:
         if self._outputs:
             for record, verdict in zip(batch.records, batch.verdicts, strict=True):
-                if output := self._outputs.get(verdict.route):
-                    output.write(record)
+                place = self._routes.match(verdict)
+                if output := self._by_place[place] if place else self._by_route.get(verdict.route):
+                    output.write(record, verdict)
 
     def __exit__(self, *_: object) -> None:
-        for output in self._outputs.values():
+        for output in self._outputs:
             output.close()
 
 
 class _OneFile:
-    def __init__(self, path: Path, file_type: str, sources: list[Source]) -> None:
+    """Without a `writer` it is a .json file, which is JSON Lines if its input turns out to be."""
+
+    def __init__(self, path: Path, writer: type[Writer] | None, sources: list[Source]) -> None:
         self.paths = [path]
-        self._type = file_type
+        self._kind = writer
         self._sources = sources
 
     def open(self) -> None:
-        self._writer: Writer | None = None
-        if self._type != "json":
-            self._writer = WRITERS[self._type](self.paths[0])
+        self._writer = self._kind(self.paths[0]) if self._kind else None
 
-    def write(self, record: Record) -> None:
-        self._started(record.source).write(record)
+    def write(self, record: Record, verdict: Verdict) -> None:
+        self._started(record.source).write(record, verdict)
 
     def close(self) -> None:
         self._started(self._sources[0]).close(self._sources)
 
     def _started(self, source: Source) -> Writer:
-        """A .json output is JSON Lines when its input turns out to be."""
         if self._writer is None:
             lines = source.type == "jsonl" and type_of(source.relative) == "json"
             self._writer = WRITERS["jsonl" if lines else "json"](self.paths[0])
@@ -63,11 +81,15 @@ class _OneFile:
 
 
 class _Folder:
-    """Each input has a file of the same name and type here, if any of its records came."""
+    """Each input has a file here, if any of its records came."""
 
-    def __init__(self, folder: Path, sources: list[Source]) -> None:
-        self.paths = [folder / source.relative for source in sources]
-        self._folder = folder
+    def __init__(self, folder: Path, sources: list[Source], emit_text: bool) -> None:
+        self._path_of = {
+            source: folder / (name_for_text(source) if emit_text else source.relative)
+            for source in sources
+        }
+        self.paths = list(self._path_of.values())
+        self._folder, self._emit_text = folder, emit_text
         self._current: tuple[Source, Writer] | None = None
 
     def open(self) -> None:
@@ -76,12 +98,14 @@ class _Folder:
         for path in self.paths:
             path.unlink(missing_ok=True)
 
-    def write(self, record: Record) -> None:
+    def write(self, record: Record, verdict: Verdict) -> None:
         source = record.source
         if self._current is None or self._current[0] is not source:
             self.close()
-            self._current = source, WRITERS.get(source.type, Writer)(self._folder / source.relative)
-        self._current[1].write(record)
+            path = self._path_of[source]
+            kind = TEXT_WRITERS[type_of(path)] if self._emit_text else WRITERS.get(source.type)
+            self._current = source, (kind or Writer)(path)
+        self._current[1].write(record, verdict)
 
     def close(self) -> None:
         if self._current:
@@ -90,13 +114,17 @@ class _Folder:
             writer.close([source])
 
 
-def _output(route: str, target: str, sources: list[Source]) -> _OneFile | _Folder:
+def _output(target: str, sources: list[Source], emit_text: bool) -> _OneFile | _Folder:
     path = Path(target)
-    if route == "dead_letter":
-        # Broken records would break a file of any stricter type.
-        return _OneFile(path, "jsonl", sources)
     if target.endswith("/") or path.is_dir():
-        return _Folder(path, sources)
+        return _Folder(path, sources, emit_text)
+    if emit_text:
+        if writer := TEXT_WRITERS.get(type_of(path) or "jsonl"):
+            return _OneFile(path, writer, sources)
+        raise ReadgateError(
+            f"{target} cannot hold the scored text; "
+            "name a .jsonl, .json or .txt file, or a folder ending in /"
+        )
     types = {source.type for source in sources}
     own_type = next(iter(types)) if len(types) == 1 and types <= WRITERS.keys() else None
     file_type = type_of(path) or own_type or "jsonl"
@@ -105,7 +133,7 @@ def _output(route: str, target: str, sources: list[Source]) -> _OneFile | _Folde
             f"{target} cannot hold these records unchanged; "
             "name a file of the input's type, a .jsonl file, or a folder ending in /"
         )
-    return _OneFile(path, file_type, sources)
+    return _OneFile(path, None if file_type == "json" else WRITERS[file_type], sources)
 
 
 def _refuse_overlap(outputs: list[Path], sources: list[Source]) -> None:

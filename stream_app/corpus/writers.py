@@ -7,6 +7,7 @@ from typing import Any
 from stream_app.documents import Record
 from stream_app.documents.files.source import Source, compression_of
 from stream_app.errors import ReadgateError
+from stream_app.scoring.verdict import Verdict
 
 _ROW_GROUP_BYTES = 2**25
 _ROW_GROUP_ROWS = 10_000
@@ -25,7 +26,7 @@ class Writer:
 
         return xopen(self.path, "wb", threads=0, format=compression_of(self.path))
 
-    def write(self, record: Record) -> None:
+    def write(self, record: Record, verdict: Verdict) -> None:
         self.file.write(record.original)
 
     def close(self, sources: list[Source]) -> None:
@@ -45,7 +46,7 @@ class Writer:
 class JsonLinesWriter(Writer):
     """Takes any record: a line as it was, and others as they would be published."""
 
-    def write(self, record: Record) -> None:
+    def write(self, record: Record, verdict: Verdict) -> None:
         own_line = record.source.type == "jsonl" and record.original
         self._write_line(own_line or record.message)
 
@@ -53,8 +54,11 @@ class JsonLinesWriter(Writer):
 class JsonArrayWriter(Writer):
     _started = False
 
-    def write(self, record: Record) -> None:
-        self.file.write((b",\n" if self._started else b"[\n") + record.message)
+    def write(self, record: Record, verdict: Verdict) -> None:
+        self._write_item(record.message)
+
+    def _write_item(self, item: bytes) -> None:
+        self.file.write((b",\n" if self._started else b"[\n") + item)
         self._started = True
 
     def close(self, sources: list[Source]) -> None:
@@ -65,7 +69,7 @@ class JsonArrayWriter(Writer):
 class TableWriter(Writer):
     _header: Any = None
 
-    def write(self, record: Record) -> None:
+    def write(self, record: Record, verdict: Verdict) -> None:
         header = record.source.header
         if self._header is None:
             self._header = header
@@ -87,7 +91,7 @@ class WarcWriter(Writer):
         self._members = compression_of(self.path) == "gz"
         return self.path.open("wb") if self._members else super()._open()
 
-    def write(self, record: Record) -> None:
+    def write(self, record: Record, verdict: Verdict) -> None:
         self.file.write(gzip.compress(record.original, 6) if self._members else record.original)
 
 
@@ -97,7 +101,7 @@ class ParquetWriter(Writer):
         self._bytes = 0
         return None  # The file starts with the first schema.
 
-    def write(self, record: Record) -> None:
+    def write(self, record: Record, verdict: Verdict) -> None:
         import pyarrow
 
         self._start(record.source.header)

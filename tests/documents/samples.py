@@ -57,3 +57,30 @@ def warc_response(body: bytes, headers: str = "Content-Type: text/html", number:
 def chunked_gzip(body: bytes) -> bytes:
     packed = gzip.compress(body)
     return b"%x\r\n%s\r\n0\r\n\r\n" % (len(packed), packed)
+
+
+def pdf(*pages: str | None) -> bytes:
+    """A page is its text, with a line for each of its lines. None is a page that is a picture."""
+    font = b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>"
+    kids = b" ".join(b"%d 0 R" % (4 + 2 * n) for n in range(len(pages)))
+    objects = [
+        b"<</Type/Catalog/Pages 2 0 R>>",
+        b"<</Type/Pages/Kids[%s]/Count %d>>" % (kids, len(pages)),
+        font,
+    ]
+    for text in pages:
+        lines = b"".join(b"(%s)'" % line for line in (text or "").encode("cp1252").splitlines())
+        drawn = b"BT/F 4 Tf 5 TL 9 700 Td%s ET" % lines
+        if text is None:
+            drawn = b"600 0 0 800 0 0 cm BI/W 1/H 1/BPC 8/CS/G ID \x80 EI"
+        objects += [
+            b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Resources<</Font<</F 3 0 R>>>>"
+            b"/Contents %d 0 R>>" % (len(objects) + 2),
+            b"<</Length %d>>stream\n%s\nendstream" % (len(drawn), drawn),
+        ]
+    file, index = b"%PDF-1.4\n", b"xref\n0 %d\n0000000000 65535 f \n" % (len(objects) + 1)
+    for number, body in enumerate(objects, 1):
+        index += b"%010d 00000 n \n" % len(file)
+        file += b"%d 0 obj\n%s\nendobj\n" % (number, body)
+    trailer = b"trailer<</Size %d/Root 1 0 R>>\nstartxref\n%d\n%%%%EOF\n"
+    return file + index + trailer % (len(objects) + 1, len(file))

@@ -34,17 +34,6 @@ def parquet():
     return out.getvalue()
 
 
-@pytest.fixture
-def records(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def read(name, content, file_type=None, **settings):
-        (tmp_path / name).write_bytes(content)
-        return read_files([name], MessageReader(**settings), file_type)
-
-    return read
-
-
 def outcomes(records):
     return [
         (r.place, getattr(extracted(r.document), "reason", None) or extracted(r.document).text)
@@ -85,9 +74,11 @@ def test_every_form_gives_the_same_documents_and_messages(records, name):
     assert [MessageReader().read(record.message) for record in read] == DOCUMENTS
 
 
-def test_zstd(tmp_path):
-    with xopen(tmp_path / "a.jsonl.zst", "wb", threads=0) as file:
+@pytest.mark.parametrize("opening", [b"", b"\x50\x2a\x4d\x18\x04\0\0\0skip"], ids=["zstd", "pzstd"])
+def test_zstd(tmp_path, opening):
+    with xopen(path := tmp_path / "a.jsonl.zst", "wb", threads=0) as file:
         file.write(LINES)
+    path.write_bytes(opening + path.read_bytes())
     assert [extracted(r.document) for r in read_files([tmp_path], MessageReader())] == DOCUMENTS
 
 
@@ -131,7 +122,7 @@ def test_a_bad_row_is_one_dead_letter_and_swallows_no_other(records):
         ("a.csv:4", "no_text"),
         ("a.csv:5", "good"),
         ("a.csv:6", "no_text"),
-        ("a.csv:7", "no_text"),
+        ("a.csv:7", "café"),
         ("a.csv:8", "last"),
     ]
 
@@ -213,8 +204,8 @@ REFUSED = {
     "twice.csv": (b"text,Text\na,b\n", "ambiguous"),
     "headless.csv": (b"1,some words\n", "--text-field"),
     "records.txt": (LINES, "ambiguous.*--file-type"),
-    "wide.csv": (table().decode().encode("utf-16"), "UTF-16"),
-    "a.pdf": (b"%PDF-1.7", "--file-type"),
+    "a.pdf": (b"%PDF-1.7", "cut off, damaged or locked"),
+    "a.docx": (b"PK\x03\x04", "--file-type"),
 }
 
 
@@ -300,3 +291,15 @@ def test_a_bad_row_in_a_labelled_file_is_an_error(tmp_path):
     (tmp_path / "a.jsonl").write_bytes(LINES + b"{oops\n")
     with pytest.raises(ReadgateError, match=r"a\.jsonl:3: invalid_json"):
         list(read_rows([tmp_path / "a.jsonl"]))
+
+
+@pytest.mark.parametrize(("name", "content"), [("a.jsonl", b"\n"), ("a.csv", b"id,text\n")])
+def test_an_empty_input_is_announced(records, caplog, name, content):
+    assert list(records(name, content)) == []
+    assert "no record" in caplog.text
+
+
+@pytest.mark.parametrize(("field", "is_announced"), [("key", False), ("kye", True)])
+def test_an_id_field_that_no_record_has_is_announced(records, caplog, field, is_announced):
+    list(records("a.jsonl", LINES + b'{"key": 1, "text": "a"}', id_field=field))
+    assert (f"No record has the --id-field '{field}'" in caplog.text) == is_announced

@@ -115,3 +115,31 @@ def test_a_file_on_standard_input_is_not_overwritten():
         result = subprocess.run(command, stdin=stdin, capture_output=True, text=True)
     assert "also an input" in result.stderr
     assert Path("in.jsonl").read_bytes() == GOOD_LINE
+
+
+def test_a_rule_takes_records_by_reason_or_language_and_the_first_wins():
+    short = b'{"text": "Hello"}\n'
+    Path("in.jsonl").write_bytes(GOOD_LINE + BAD_LINE + short + b'{"text": ""}\n')
+    rules = ["too_short=short.jsonl", "too_short=second.jsonl", "en=en.jsonl", "empty=bad.jsonl"]
+    split("in.jsonl", "good.jsonl", "bad.jsonl", *(f"--route={rule}" for rule in rules))
+    assert {path.stem: path.read_bytes() for path in Path().iterdir() if path.stem != "in"} == {
+        "short": short,
+        "second": b"",
+        "en": GOOD_LINE,
+        "good": b"",
+        "bad": BAD_LINE + b'{"text": ""}\n',
+    }
+
+
+def test_a_rule_does_not_overwrite_the_input():
+    Path("in.jsonl").write_bytes(GOOD_LINE)
+    result = readgate("score", "in.jsonl", "--route", "layout=in.jsonl", status=1)
+    assert "also an input" in result.stderr
+
+
+def test_a_copy_of_a_table_in_another_encoding_is_utf8_as_excel_knows_it():
+    table = f'ID;Text\r\n1;"{PROSE}"\r\n'
+    Path("in.csv").write_bytes(table.encode("mac-roman"))
+    split("in.csv", "good.csv", "bad.csv", "--encoding", "mac-roman")
+    assert Path("good.csv").read_bytes() == table.encode("utf-8-sig")
+    assert "unknown" in split("in.csv", "a", "b", "--encoding", "hex", status=2).stderr

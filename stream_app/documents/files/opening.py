@@ -12,12 +12,14 @@ from stream_app.documents.files.source import Source
 from stream_app.errors import ReadgateError
 
 CHUNK_BYTES = 2**18
-_COMPRESSED = (
-    b"\x1f\x8b",
-    b"\x28\xb5\x2f\xfd",
-    b"\xfd7zXZ\x00",
-    *(b"BZh%d1AY" % n for n in range(10)),
-)
+_COMPRESSION_BY_SIGNATURE = {
+    b"\x1f\x8b": "gz",
+    b"\x28\xb5\x2f\xfd": "zst",
+    # A skippable frame, with which pzstd opens its files.
+    **{b"%c\x2a\x4d\x18" % (0x50 + n): "zst" for n in range(16)},
+    b"\xfd7zXZ\x00": "xz",
+    **{b"BZh%d1AY" % n: "bz2" for n in range(10)},
+}
 _UNPACK_BYTES = 2**13
 _IDLE_SECONDS = 0.05
 
@@ -34,20 +36,22 @@ def opened(source: Source) -> Iterator[io.BufferedReader]:
         if source.size is None:
             source.is_idle = lambda: _is_idle(file)
         stream: io.BufferedReader = io.BufferedReader(_Counted(file, source.advance), CHUNK_BYTES)
-        if stream.peek().startswith(_COMPRESSED):
+        if compression := _compression(stream.peek()):
             from xopen import xopen
 
-            archive = stack.enter_context(xopen(stream, "rb", threads=0))
+            archive = stack.enter_context(xopen(stream, "rb", threads=0, format=compression))
             stream = io.BufferedReader(_Unpacked(archive), CHUNK_BYTES)
         yield stream
 
 
 def skip_byte_order_mark(stream: io.BufferedReader) -> None:
-    head = stream.peek()
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raise FileError("it is UTF-16; save it as UTF-8")
-    if head.startswith(codecs.BOM_UTF8):
+    if stream.peek().startswith(codecs.BOM_UTF8):
         stream.read(len(codecs.BOM_UTF8))
+
+
+def _compression(head: bytes) -> Any:
+    signatures = _COMPRESSION_BY_SIGNATURE.items()
+    return next((name for signature, name in signatures if head.startswith(signature)), None)
 
 
 def _is_idle(pipe: Any) -> bool:

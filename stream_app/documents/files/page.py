@@ -32,7 +32,9 @@ def read(stream: io.BufferedReader, source: Source, reader: MessageReader) -> It
         try:
             text = body.decode("utf-8-sig")
         except UnicodeDecodeError as error:
-            problem = Unusable("no_text", f"not UTF-8 text, at byte {error.start + 1}")
+            problem = Unusable(
+                "no_text", f"not UTF-8 text, at byte {error.start + 1}; give --encoding"
+            )
             yield unusable_record(place, source, problem, body)
         else:
             yield page_record(place, source, reader, body, id=place, **{form: text})

@@ -3,16 +3,20 @@
 import codecs
 import contextlib
 import io
+import logging
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from stream_app.documents.files import json_lines, json_values, page, parquet, table, warc
+from stream_app.documents.files import json_lines, json_values, page, parquet, pdf, table, warc
+from stream_app.documents.files.encoding import as_utf8
 from stream_app.documents.files.opening import FileError, opened
 from stream_app.documents.files.record import Record
 from stream_app.documents.files.source import FILE_TYPES, Source, find_sources
 from stream_app.documents.message import MessageReader
 from stream_app.errors import ReadgateError
+
+log = logging.getLogger(__name__)
 
 _READERS = {
     "jsonl": json_lines.read,
@@ -24,7 +28,9 @@ _READERS = {
     "html": page.read,
     "markdown": page.read,
     "warc": warc.read,
+    "pdf": pdf.read,
 }
+_BINARY_TYPE_BY_SIGNATURE = {b"WARC/": "warc", b"PAR1": "parquet", pdf.SIGNATURE: "pdf"}
 _FAILURES_NAMED = 5
 
 
@@ -33,6 +39,7 @@ def read_files(
     reader: MessageReader,
     file_type: str | None = None,
     progress: bool = True,
+    encoding: str | None = None,
 ) -> Iterator[Record]:
     """The records of files, folders and "-" (standard input), in order and in constant memory.
 
@@ -40,20 +47,21 @@ def read_files(
     and the error is raised after the other files have been read. The progress bar is drawn only
     when standard error is a terminal.
     """
-    return read_sources(find_sources(paths, file_type), reader, progress)
+    return read_sources(find_sources(paths, file_type, encoding), reader, progress)
 
 
 def read_sources(sources: list[Source], reader: MessageReader, progress: bool) -> Iterator[Record]:
     failures = []
+    count, has_id = 0, reader.id_field is None
     with _progress_bar(sources, progress and sys.stderr.isatty()) as advance:
         for source in sources:
             source.advance = advance
             try:
                 with opened(source) as stream:
-                    source.type = source.type or _type_by_content(stream, source, reader)
-                    if source.type == "jsonl" and json_values.is_surely_an_array(stream.peek()):
-                        source.type = "json"
-                    yield from _READERS[source.type](stream, source, reader)
+                    for record in _records(stream, source, reader):
+                        count += 1
+                        has_id = has_id or reader.read_json(record.message).id is not None
+                        yield record
             except FileError as error:
                 failures.append(f"{source.name}: {error}")
             except OSError as error:
@@ -62,16 +70,32 @@ def read_sources(sources: list[Source], reader: MessageReader, progress: bool) -
         others = len(failures) - _FAILURES_NAMED
         more = f"; and {others} more files" if others > 0 else ""
         raise ReadgateError("; ".join(failures[:_FAILURES_NAMED]) + more)
+    if not count:
+        log.warning("The input holds no record.")
+    elif not has_id:
+        log.warning("No record has the --id-field %r, so it was not used.", reader.id_field)
 
 
-def _type_by_content(stream: io.BufferedReader, source: Source, reader: MessageReader) -> str:
+def _records(stream: io.BufferedReader, source: Source, reader: MessageReader) -> Iterator[Record]:
+    source.type = source.type or _binary_type(stream.peek())
+    if source.type not in _BINARY_TYPE_BY_SIGNATURE.values():
+        # A web page declares its own charset.
+        stream = as_utf8(stream, source, guess=(source.type or reader.format) != "html")
+    source.type = source.type or _text_type(stream, source, reader)
+    if source.type == "jsonl" and json_values.is_surely_an_array(stream.peek()):
+        source.type = "json"
+    return _READERS[source.type](stream, source, reader)
+
+
+def _binary_type(head: bytes) -> str | None:
+    signatures = _BINARY_TYPE_BY_SIGNATURE.items()
+    return next((name for signature, name in signatures if head.startswith(signature)), None)
+
+
+def _text_type(stream: io.BufferedReader, source: Source, reader: MessageReader) -> str:
     if reader.takes_bare_bodies:
         return reader.format
     head = stream.peek().removeprefix(codecs.BOM_UTF8)
-    if head.startswith(b"WARC/"):
-        return "warc"
-    if head.startswith(b"PAR1"):
-        return "parquet"
     if json_values.ARRAY_OF_OBJECTS.match(head) or json_values.is_indented(head):
         return "json"
     if source.size is None or head.lstrip()[:1] in b"{":

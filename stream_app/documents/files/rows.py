@@ -19,13 +19,16 @@ _NUMBER = re.compile(r"[-+]?(?:0|[1-9]\d{0,17})(\.\d+|,(?!\d{3}$)\d+)?", re.ASCI
 
 
 def read_rows(
-    paths: Iterable[str | Path], reader: MessageReader | None = None, file_type: str | None = None
+    paths: Iterable[str | Path],
+    reader: MessageReader | None = None,
+    file_type: str | None = None,
+    encoding: str | None = None,
 ) -> Iterator[dict[str, Any]]:
     """Each record's fields, also under lower-case keys, with `text` and `id` as scoring sees them.
 
     A row without text is passed on as it is; one that cannot be parsed raises ReadgateError.
     """
-    for record in read_files(paths, reader or MessageReader(), file_type):
+    for record in read_files(paths, reader or MessageReader(), file_type, encoding=encoding):
         row, document = fields_of(record), record.document
         if isinstance(document, Unusable):
             if not row or document.reason != "no_text":

@@ -4,6 +4,7 @@ import logging
 import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -31,9 +32,11 @@ TYPE_BY_EXTENSION = {
     ".markdown": "markdown",
     ".warc": "warc",
     ".wet": "warc",
+    ".pdf": "pdf",
 }
 FILE_TYPES = tuple(dict.fromkeys(TYPE_BY_EXTENSION.values()))
-PAGE_TYPES = ("text", "html", "markdown")
+PAGE_TYPES = ("text", "html", "markdown", "pdf")
+NEEDS_PDF_EXTRA = "PDF needs an extra: pip install 'readgate[pdf]'"
 COMPRESSION_BY_EXTENSION = {
     ".gz": "gz",
     ".gzip": "gz",
@@ -58,6 +61,7 @@ class Source:
     relative: Path
     type: str | None
     type_is_stated: bool = False
+    encoding: str | None = None  # as stated, or as found if it is not UTF-8
     header: Any = None
     is_idle: Callable[[], bool] = lambda: False
     advance: Callable[[int], object] = lambda _: None
@@ -76,7 +80,9 @@ def type_of(path: Path) -> str | None:
     return TYPE_BY_EXTENSION.get(inner.suffix.lower())
 
 
-def find_sources(paths: Iterable[str | Path], file_type: str | None = None) -> list[Source]:
+def find_sources(
+    paths: Iterable[str | Path], file_type: str | None = None, encoding: str | None = None
+) -> list[Source]:
     """Every input in order, so that a wrong path stops a run before it starts."""
     sources = []
     for given in paths:
@@ -89,6 +95,8 @@ def find_sources(paths: Iterable[str | Path], file_type: str | None = None) -> l
             sources.append(_source(path, Path(path.name), file_type))
         else:
             raise ReadgateError(f"{given}: no such file or folder")
+    for source in sources:
+        source.encoding = encoding
     return sources
 
 
@@ -108,6 +116,10 @@ def _in_folder(folder: Path, file_type: str | None) -> list[Source]:
         )
     if skipped := [source.name for source in found if not source.type]:
         log.warning("Skipping %d file(s) of unknown type, such as %r.", len(skipped), skipped[0])
+    pdfs = {source for source in known if source.type == "pdf"}
+    if 0 < len(pdfs) < len(known) and find_spec("pypdfium2") is None:
+        log.warning("Skipping %d file(s). %s", len(pdfs), NEEDS_PDF_EXTRA)
+        return [source for source in known if source not in pdfs]
     return known
 
 

@@ -1,5 +1,6 @@
 """CSV and TSV. The header is the first line that names a text column; it gives the separator."""
 
+import codecs
 import csv
 import io
 from collections import Counter, deque
@@ -58,6 +59,8 @@ def read(stream: io.BufferedReader, source: Source, reader: MessageReader) -> It
     header = source.header = _find_header(lines, reader)
     if header is None:
         return
+    if source.encoding:  # A copy is UTF-8, which Excel knows only by this mark.
+        source.header = header._replace(line=codecs.BOM_UTF8 + header.line)
     while (cells := _next_row(lines, header, reader)) is not None:
         place = f"{source.name}:{lines.number}"
         original = lines.finish_row()
@@ -70,7 +73,7 @@ def read(stream: io.BufferedReader, source: Source, reader: MessageReader) -> It
         try:
             message = as_json({k: v for k, v in zip(header.columns, cells, strict=False) if k})
         except UnicodeError:
-            problem = Unusable("no_text", "the row is not UTF-8; save the file as UTF-8")
+            problem = Unusable("no_text", "the row is not UTF-8; give --encoding")
             yield unusable_record(place, source, problem, original)
         else:
             yield Record(place, message, source, reader.read_json, original)

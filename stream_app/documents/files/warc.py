@@ -1,13 +1,16 @@
 """WARC and WET. A response, resource or conversion is a record; the rest describes the crawl."""
 
 import io
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from stream_app.documents.document import Unusable
+from stream_app.documents.files import pdf
 from stream_app.documents.files.opening import FileError
 from stream_app.documents.files.page import page_record
 from stream_app.documents.files.record import Record, unusable_record
+from stream_app.documents.files.response import Response, response_in
 from stream_app.documents.files.source import Source
 from stream_app.documents.markup import decode_page
 from stream_app.documents.message import MessageReader
@@ -22,6 +25,10 @@ _FIELD_BY_MEDIA_TYPE = {
 _CONTENT_TYPES = ("response", "resource", "conversion")
 # Wget's own log, and Heritrix's name look-ups.
 _NOT_PAGES = ("metadata:", "dns:")
+# A tenth of compressed data is control characters. A page has at most a stray few.
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_MAX_CONTROL_SHARE = 0.04
+_SAMPLE_CHARACTERS = 2048
 
 
 class _Positioned:
@@ -81,36 +88,50 @@ def _record(entry: Any, block: bytes, place: str, source: Source, reader: Messag
     head = io.BytesIO()
     entry.headers.write(head)
     original = head.getvalue() + block + b"\r\n\r\n"
-    charset: str | None
-    media_type, charset, body = entry.headers.get("Content-Type", ""), "utf-8", block
-    if entry.is_http:
-        media_type, charset, body = _response(original, reader.max_bytes + 1)
-    field = _FIELD_BY_MEDIA_TYPE.get(media_type.partition(";")[0].strip().lower())
-    if field is None:
-        problem = Unusable("no_text", "the content is neither HTML nor text", entry.record_id)
-        return unusable_record(place, source, problem, original)
-    if len(body) > reader.max_bytes:
-        return unusable_record(place, source, reader.too_large(), original)
-    content = decode_page(body, charset if entry.is_http or field != "html" else None)
-    fields = {"id": entry.record_id, "url": _url(entry), field: content}
+    try:
+        response = (
+            response_in(original, reader.max_bytes + 1)
+            if entry.is_http
+            else _resource(entry.headers.get("Content-Type", ""), block)
+        )
+        content = _content(response, place, reader)
+    except FileError as error:
+        content = Unusable("no_text", str(error))
+    if isinstance(content, Unusable):
+        content.id = entry.record_id
+        return unusable_record(place, source, content, original)
+    status = {"status": response.status} if response.status else {}
+    fields = {"id": entry.record_id, "url": _url(entry), **status, **content}
     return page_record(place, source, reader, original, **fields)
 
 
-def _response(original: bytes, limit: int) -> tuple[str, str | None, bytes]:
-    """Media type, charset and body. Some crawlers decode a body but keep its old headers."""
-    from fastwarc.warc import ArchiveIterator
+def _resource(media_type: str, block: bytes) -> Response:
+    return Response(media_type, None if _field(media_type) == "html" else "utf-8", block)
 
-    for decoding in ("all", "content", "transfer", "none"):
-        try:
-            response = next(ArchiveIterator(io.BytesIO(original), auto_decode=decoding))
-            return (
-                response.http_content_type or "",
-                response.http_charset,
-                response.reader.read(limit),
-            )
-        except (OSError, ValueError):
-            continue
-    return "not a response", None, b""
+
+def _content(response: Response, place: str, reader: MessageReader) -> dict[str, str] | Unusable:
+    """The field of the message that holds the page."""
+    field = _field(response.media_type)
+    # Servers give PDF many media types.
+    is_pdf = response.body.startswith(pdf.SIGNATURE) or "pdf" in response.media_type.lower()
+    if field is None and not is_pdf:
+        return Unusable("no_text", "the content is not HTML, text or PDF")
+    if len(response.body) > reader.max_bytes:
+        return reader.too_large()
+    if is_pdf or field is None:
+        text = pdf.text_of(response.body, place, reader)
+        return text if isinstance(text, Unusable) else {"text": text}
+    text = decode_page(response.body, response.charset)
+    sample = text[:_SAMPLE_CHARACTERS]
+    if len(_CONTROL.findall(sample)) > _MAX_CONTROL_SHARE * len(sample):
+        return Unusable(
+            "no_text", "the body is binary, or compressed in a way that cannot be undone"
+        )
+    return {field: text}
+
+
+def _field(media_type: str) -> str | None:
+    return _FIELD_BY_MEDIA_TYPE.get(media_type.partition(";")[0].strip().lower())
 
 
 def _url(entry: Any) -> str:
