@@ -20,6 +20,6 @@ class Document:
 class Unusable:
     """A record that becomes a dead letter. `detail` names the cause and quotes no content."""
 
-    reason: Literal["invalid_json", "no_text", "too_large"]
+    reason: Literal["invalid_json", "no_text", "too_large", "undecodable"]
     detail: str
     id: Any = None

@@ -16,7 +16,7 @@ _HTML_START = re.compile(
 # An article about HTML may open with the name of a tag, but seldom closes one.
 _HTML_END = re.compile(r"</[a-z]|<!doctype|<html", re.IGNORECASE)
 _BASE64 = re.compile(r"[A-Za-z0-9+/]{16}[A-Za-z0-9+/\r\n]*+={0,2}\s*")
-_HEAD_BYTES = 4096
+_FROM_FIRST_ACCENT = re.compile(rb"[\x80-\xff].{0,65536}", re.DOTALL)
 
 
 def recognised(content: str, form: Form, charset: str | None = None) -> Document:
@@ -37,12 +37,18 @@ def plain_text(document: Document) -> str:
 
 
 def decode_page(page: bytes, charset: str | None = None) -> str:
-    """A web page's characters, by the charset that came with it, else UTF-8, else its own."""
-    from resiliparse.parse.encoding import bytes_to_str, detect_encoding, map_encoding_to_html5
+    """A page's characters, by its byte order mark, `charset`, its meta tag, or else its bytes."""
+    from w3lib.encoding import html_to_unicode
 
-    declared = charset and map_encoding_to_html5(charset, fallback_utf8=False)
-    own = detect_encoding(page, max_len=_HEAD_BYTES, from_html_meta=True) or "cp1252"
-    return bytes_to_str(page, declared or "utf-8", fallback_encodings=("utf-8", own, "cp1252"))
+    return html_to_unicode(f"charset={charset or ''}", page, auto_detect_fun=_undeclared)[1]
+
+
+def _undeclared(page: bytes) -> str | None:
+    """w3lib's own guess rules out UTF-8 at one stray byte. This one is slow, and gets a sample."""
+    from resiliparse.parse.encoding import detect_encoding
+
+    sample = _FROM_FIRST_ACCENT.search(page)
+    return detect_encoding(sample[0]) if sample else None
 
 
 def _from_base64(content: str, charset: str | None) -> str:

@@ -25,8 +25,18 @@ _REGISTRY_PREFIX_BYTES = 5
 # Enough for a Firecrawl event inside a Kafka Connect envelope.
 _MAX_ENVELOPES = 2
 _NOT_SURELY_PLAIN = ("", "<", "\ufeff")
-_URL_FIELDS = [(path.partition(".")[0], path) for path in shapes.URL_FIELDS]
+_HTTP_STATUSES = {form: code for code in range(100, 600) for form in (code, str(code))}
 _JSON_TYPES = {dict: "an object", list: "an array", str: "a string", bool: "a boolean"}
+
+
+def _indexed(paths: tuple[str, ...]) -> list[tuple[str, str, str]]:
+    """Each path after the two keys that it can start with, since a key may hold dots."""
+    return [(path.lower().partition(".")[0], path.lower(), path) for path in paths]
+
+
+_URL_FIELDS = _indexed(shapes.URL_FIELDS)
+_URL_OR_NAME_FIELDS = _indexed(shapes.URL_OR_NAME_FIELDS)
+_STATUS_FIELDS = _indexed(shapes.STATUS_FIELDS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,13 +128,14 @@ class MessageReader:
             id = self._id(record) if has_others or id is not None else None
         if not (type(url) is str and url):
             url = self._url(record, folded(record)) if has_others or url is not None else None
-        return Document(id, text, url)
+        return Document(id, text, url, status=_status(folded(record)) if has_others else None)
 
     def _find(self, record: dict[str, Any], envelopes_left: int) -> Document | None:
         fields = folded(record)
         document = self._named_text(record) if self.text_field else self._known_text(fields)
         if document is not None:
             document.id, document.url = self._id(record), self._url(record, fields)
+            document.status = _status(fields)
             return document
         for name in shapes.ENVELOPES if envelopes_left else ():
             inside = fields.get(name)
@@ -183,13 +194,15 @@ class MessageReader:
         return None
 
     def _url(self, record: dict[str, Any], fields: dict[str, Any]) -> str | None:
-        known = [path for step, path in _URL_FIELDS if step in fields or path.lower() in fields]
-        for path in [self.url_field] if self.url_field else known:
+        for path in [self.url_field] if self.url_field else _present(_URL_FIELDS, fields):
             value = _first(value_at(record, path))
             if value and type(value) is str:
                 return value
-        source = fields.get(shapes.URL_OR_NAME_FIELD)
-        return source if type(source) is str and "://" in source else None
+        for path in _present(_URL_OR_NAME_FIELDS, fields):
+            source = value_at(fields, path)
+            if type(source) is str and "://" in source:
+                return source
+        return None
 
     def _why_no_text(self, record: dict[str, Any]) -> str:
         path = self.text_field or "text"
@@ -199,6 +212,19 @@ class MessageReader:
         if self.text_field:
             return f"the record has no '{path}'"
         return "no known text field; name yours with --text-field"
+
+
+def _present(paths: list[tuple[str, str, str]], fields: dict[str, Any]) -> list[str]:
+    return [path for step, whole, path in paths if step in fields or whole in fields]
+
+
+def _status(fields: dict[str, Any]) -> int | None:
+    """A field such as `status` may hold anything, so only an HTTP code counts."""
+    for path in _present(_STATUS_FIELDS, fields):
+        value = _first(value_at(fields, path))
+        if type(value) in (int, float, str) and value in _HTTP_STATUSES:
+            return _HTTP_STATUSES[value]
+    return None
 
 
 def _loads_as_python(value: bytes) -> Any:

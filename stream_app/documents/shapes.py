@@ -21,6 +21,7 @@ SHAPES = (
     Shape("markdown.raw_markdown", "markdown"),  # Crawl4AI
     Shape("markdown", "markdown"),  # Firecrawl
     Shape("content", "auto", repeated=True),  # Nutch, StormCrawler's index
+    Shape("page_content", "auto"),  # LangChain
     Shape("raw_text", "text"),  # trafilatura
     Shape("html", "html"),  # Crawl4AI and Firecrawl without Markdown
     Shape("rawhtml", "html"),  # Firecrawl
@@ -33,6 +34,15 @@ ENVELOPES = ("payload", "data")
 
 ID_FIELDS = ("id", "metadata.scrapeId")
 URL_FIELDS = ("url", "response_url", "metadata.sourceURL", "metadata.url")
-# trafilatura's URL, but Dolma's name of a data set.
-URL_OR_NAME_FIELD = "source"
+# trafilatura's and LangChain's URL, but also the name of a data set or a file.
+URL_OR_NAME_FIELDS = ("source", "metadata.source")
+STATUS_FIELDS = (
+    "status_code",  # Scrapy Cluster, Crawl4AI
+    "statusCode",
+    "http_status",
+    "status",  # Scrapy
+    "metadata.statusCode",  # Firecrawl
+    "metadata.status_code",
+    "metadata.fetch.statusCode",  # StormCrawler
+)
 CHARSET_FIELD = "encoding"

@@ -36,6 +36,7 @@ CRAWLERS = {
     "firecrawl scrape": ({"success": True, "data": PAGE}, "p1", URL),
     "firecrawl webhook": ({"id": "job", "data": [PAGE]}, "p1", URL),
     "trafilatura": ({"id": None, "source": URL, "text": PROSE}, None, URL),
+    "langchain": ({"page_content": PROSE, "metadata": {"source": URL}}, None, URL),
     "dolma": ({"id": "d1", "source": "a-data-set", "text": PROSE}, "d1", None),
     "datatrove before extraction": ({"text": HTML, "metadata": {"url": URL}}, None, URL),
     "connect": ({"schema": {}, "payload": {"id": "c1", "url": URL, "text": PROSE}}, "c1", URL),
@@ -173,3 +174,24 @@ def test_the_short_cut_for_plain_records_changes_nothing(fields, text):
     assert repr(reader.read_record({"text": text, **fields})) == repr(
         reader.read_record({"TEXT": text, **fields})
     )
+
+
+@pytest.mark.parametrize(
+    ("fields", "status"),
+    [
+        ({"status_code": 404}, 404),
+        ({"statusCode": "503"}, 503),
+        ({"status": ["410"]}, 410),
+        ({"Status": 200.0}, 200),
+        ({"metadata": {"statusCode": 403}}, 403),
+        ({"metadata": {"fetch.statusCode": ["404"]}}, 404),
+        ({"status": "published"}, None),
+        ({"status": 1}, None),
+        ({"status": {"code": 404}}, None),
+    ],
+)
+@pytest.mark.parametrize("field", ["text", "markdown"])
+def test_the_http_status_is_read_where_crawlers_put_it(field, fields, status):
+    record = {field: PROSE, **fields}
+    assert MessageReader().read_record(record).status == status
+    assert MessageReader().read_record({"data": record}).status == status
