@@ -1,11 +1,11 @@
-# kenlm compiles on Python 3.12 but not on 3.13.
+# kenlm compiles on Python 3.12 but not later.
 FROM python:3.12-slim-bookworm AS build
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends build-essential cmake \
     && rm -rf /var/lib/apt/lists/*
 RUN python -m venv /opt/readgate
 COPY . /src
-RUN /opt/readgate/bin/pip install --no-cache-dir --constraint /src/constraints.txt /src
+RUN /opt/readgate/bin/pip install --no-cache-dir --constraint /src/constraints.txt '/src[msk,registry]'
 
 FROM python:3.12-slim-bookworm
 RUN useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin readgate \
