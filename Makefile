@@ -25,14 +25,14 @@ $(VENV)/.tools: constraints.txt
 		f"readgate needs Python 3.11 to 3.14, not {sys.version.split()[0]}: set PYTHON")'
 	@echo "Setting up $(VENV)" >&2
 	@test -x $(PY) || $(PYTHON) -m venv $(VENV)
-	@$(PIP_INSTALL) --no-compile pip setuptools cython tqdm
+	@$(PIP_INSTALL) pip setuptools cython tqdm
 	@touch $@
 
 # kenlm takes longer to compile than all the rest, and the demo does not use it.
 $(VENV)/.demo: $(VENV)/.tools pyproject.toml
 	@$(PY) -c 'import tomllib; project = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
 		print(*project["dependencies"], sep="\n")' | grep -v '^kenlm' > $(VENV)/demo.txt
-	@$(PIP_INSTALL) --no-compile --requirement $(VENV)/demo.txt
+	@$(PIP_INSTALL) --requirement $(VENV)/demo.txt
 	@$(INSTALL_PROJECT) --no-deps --no-build-isolation --editable .
 	@touch $@
 
