@@ -7,3 +7,15 @@ class ReadgateError(Exception):
 
 class BundleError(ReadgateError):
     """A model bundle is missing, damaged, or does not match this version's features."""
+
+
+class OutOfMemory(ReadgateError, MemoryError):
+    """Not the fault of the file that was being read."""
+
+
+class TextTooLarge(ReadgateError):
+    """The text at `place` in its batch is over a limit."""
+
+    def __init__(self, place: int, limit: int, unit: str) -> None:
+        super().__init__(f"over the limit of {limit:,} {unit}")
+        self.place = place

@@ -5,15 +5,17 @@ import unicodedata
 import numpy as np
 from numpy.typing import NDArray
 
+from stream_app.analysis.language import ENGLISH, Language
+
 # The kinds of folding.pxd.
 SPACE, NEWLINE, INVISIBLE, MARK, SIGN, DIGIT, LETTER = range(7)
-KIND, CAPITAL, ACCENT, OTHER_SCRIPT = 7, 8, 16, 32
+KIND, CAPITAL, ACCENT, OTHER_SCRIPT, SPACED = 7, 8, 16, 32, 64
 
 # Characters past the table are only told apart as letters, digits, spaces and signs.
 TABLE_SIZE = 0x2200
+MARKS = ".,;:!?\"'()[]-—…"
 
 _NEWLINES = "\n\r\v\f\x85\u2028\u2029"
-_MARKS = ".,;:!?\"'()[]-—…"
 _FOLDS = {
     **dict.fromkeys("‘’‚‛´`′ʼ", "'"),
     **dict.fromkeys("“”„‟«»″", '"'),
@@ -22,9 +24,10 @@ _FOLDS = {
 }
 
 
-def describe(character: str) -> tuple[int, str]:
+def describe(character: str, language: Language = ENGLISH) -> tuple[int, str]:
     """The kind of a character, and its folded form: lower case, no accent, straight quotes."""
-    character = _FOLDS.get(character, character)
+    spaced = SPACED if character in language.spaced_marks else 0
+    character = language.folds.get(character) or _FOLDS.get(character, character)
     category = unicodedata.category(character)
     if character in _NEWLINES:
         return NEWLINE, " "
@@ -34,21 +37,40 @@ def describe(character: str) -> tuple[int, str]:
         return INVISIBLE | ACCENT, " "
     if category in ("Cf", "Mn", "Mc"):
         return INVISIBLE, " "
-    if character in _MARKS:
-        return MARK, character
+    if character in MARKS or character in language.marks:
+        return MARK | spaced, character
     if category == "Nd":
         return DIGIT, character
     if not character.isalpha():
         return SIGN, character
     kind = LETTER | (CAPITAL if character.isupper() else 0)
-    if character.isascii():
-        return kind, character.lower()
-    if ord(character) < 0x2B0 or 0x1E00 <= ord(character) < 0x1F00:
-        return kind | ACCENT, unicodedata.normalize("NFD", character.lower())[0]
-    return kind | OTHER_SCRIPT, character.lower()[0]
+    small = character.lower()
+    if not _is_of_script(character, language.script):
+        return kind | OTHER_SCRIPT, small[0]
+    if character.isascii() or (len(small) == 1 and small in language.alphabet):
+        return kind, small
+    return kind | ACCENT, unicodedata.normalize("NFD", small)[0]
 
 
-def character_table() -> NDArray[np.uint32]:
+def _is_of_script(letter: str, script: str) -> bool:
+    if script == "LATIN":
+        # By Unicode block, which takes in ª, º and µ.
+        return letter < "\u02b0" or "\u1e00" <= letter < "\u1f00"
+    return unicodedata.name(letter, "").startswith(script)
+
+
+def character_table(language: Language = ENGLISH) -> NDArray[np.uint32]:
     """For each code point, its folded form above a byte that holds its kind."""
-    described = (describe(chr(code)) for code in range(TABLE_SIZE))
+    described = (describe(chr(code), language) for code in range(TABLE_SIZE))
     return np.array([ord(folded) << 8 | kind for kind, folded in described], dtype=np.uint32)
+
+
+def compositions(language: Language) -> list[tuple[str, str, str]]:
+    """A letter, a combining accent, and the letter of the alphabet that the two spell."""
+    parts = {letter: unicodedata.normalize("NFD", letter) for letter in language.alphabet}
+    return [(pair[0], pair[1], letter) for letter, pair in parts.items() if len(pair) == 2]
+
+
+def suffix_of(folded: str) -> int:
+    """Token.suffix of a folded form."""
+    return int.from_bytes(bytes(ord(character) & 0xFF for character in folded[-4:]))

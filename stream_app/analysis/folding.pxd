@@ -19,9 +19,13 @@ cdef enum:
     CAPITAL = 8
     ACCENT = 16
     OTHER_SCRIPT = 32
+    SPACED = 64
     TABLE_SIZE = 0x2200
     FIRST_LIGATURE = 0xFB00
     LAST_LIGATURE = 0xFB04
+    FIRST_VARIATION_SELECTOR = 0xFE00
+    LAST_VARIATION_SELECTOR = 0xFE0F
+    BYTE_ORDER_MARK = 0xFEFF
 
 
 cdef inline uint32_t describe(const uint32_t* table, uint32_t code) noexcept nogil:
@@ -29,7 +33,7 @@ cdef inline uint32_t describe(const uint32_t* table, uint32_t code) noexcept nog
         return table[code]
     if FIRST_LIGATURE <= code <= LAST_LIGATURE:
         return code << 8 | LETTER
-    if code == 0xFEFF or 0xFE00 <= code <= 0xFE0F:
+    if code == BYTE_ORDER_MARK or FIRST_VARIATION_SELECTOR <= code <= LAST_VARIATION_SELECTOR:
         return INVISIBLE
     if Py_UNICODE_ISALPHA(code):
         return code << 8 | LETTER | OTHER_SCRIPT
@@ -39,8 +43,15 @@ cdef inline uint32_t describe(const uint32_t* table, uint32_t code) noexcept nog
 
 
 cdef inline uint64_t absorb(uint64_t state, uint32_t folded) noexcept nogil:
-    return (state + folded + 1) * 0x9E3779B97F4A7C15ULL
+    cdef uint64_t golden_ratio = 0x9E3779B97F4A7C15ULL
+    return (state + folded + 1) * golden_ratio
+
+
+cdef inline uint64_t amend(uint64_t state, uint32_t absorbed, uint32_t folded) noexcept nogil:
+    """As if the last character had been `folded`."""
+    return state - absorb(0, absorbed) + absorb(0, folded)
 
 
 cdef inline uint32_t digest(uint64_t state) noexcept nogil:
-    return ((state ^ state >> 32) * 0xD6E8FEB86659FD93ULL) >> 32
+    cdef uint64_t scrambler = 0xD6E8FEB86659FD93ULL
+    return ((state ^ state >> 32) * scrambler) >> 32

@@ -1,5 +1,6 @@
 """The shared vocabulary, and what the word lists say of each form."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, Self
@@ -7,12 +8,19 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from stream_app.analysis.language import ENGLISH, Language
 from stream_app.analysis.layout import Reserved
 from stream_app.errors import BundleError
 
 # The tokeniser never yields these: it splits at "<".
 RESERVED_WORDS = ("<s>", "</s>", "<odd>", "<rare>", "<name>", "<number>", "<symbol>", "<address>")
 MAX_WORDS = 0xFFFF
+_ENDING_CLASS = re.compile(r"<(rare|name)-(\w{1,4})>")
+
+
+def ending_class(ending: str, capitalised: bool) -> str:
+    """A word for the vocabulary, which stands for all others with these last letters (1 to 4)."""
+    return f"<{'name' if capitalised else 'rare'}-{ending}>"
 
 
 class Lexicon:
@@ -24,6 +32,7 @@ class Lexicon:
         forms: NDArray[np.uint32],
         form_words: NDArray[np.uint16],
         form_flags: NDArray[np.uint16],
+        language: Language = ENGLISH,
     ) -> None:
         if not Reserved.FIRST_WORD <= len(words) <= MAX_WORDS:
             raise BundleError(f"the vocabulary has {len(words)} words; the limit is {MAX_WORDS}")
@@ -37,10 +46,25 @@ class Lexicon:
         self.forms = forms
         self.form_words = form_words
         self.form_flags = form_flags
+        self.language = language
 
     @cached_property
     def ids(self) -> dict[str, int]:
         return {word: index for index, word in enumerate(self.words)}
+
+    @cached_property
+    def ending_classes(self) -> dict[tuple[str, bool], int]:
+        """The id of each `ending_class` in the vocabulary, by that function's arguments."""
+        return {
+            (found[2], found[1] == "name"): index
+            for index, word in enumerate(self.words)
+            if word[:1] == "<" and (found := _ENDING_CLASS.fullmatch(word))
+        }
+
+    @property
+    def class_ids(self) -> list[int]:
+        """The ids that stand for a class of tokens, not for one word."""
+        return [*range(Reserved.FIRST_WORD), *self.ending_classes.values()]
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
@@ -49,6 +73,7 @@ class Lexicon:
             np.cumsum(arrays["form_gaps"], dtype=np.uint32),
             arrays["form_words"].astype(np.uint16),
             arrays["form_flags"].astype(np.uint16),
+            Language.parse(arrays["language"].tobytes()) if "language" in arrays else ENGLISH,
         )
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
@@ -57,4 +82,5 @@ class Lexicon:
             "form_gaps": np.diff(self.forms, prepend=np.uint32(0)),
             "form_words": self.form_words,
             "form_flags": self.form_flags,
+            "language": np.frombuffer(self.language.serialise(), dtype=np.uint8),
         }

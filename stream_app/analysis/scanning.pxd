@@ -5,9 +5,13 @@ from libc.string cimport memset
 
 from stream_app.analysis.folding cimport (
     ACCENT, CAPITAL, DIGIT, FIRST_LIGATURE, INVISIBLE, KIND, LAST_LIGATURE, LETTER, MARK, NEWLINE,
-    OTHER_SCRIPT, SPACE, absorb, describe, digest,
+    OTHER_SCRIPT, SPACE, SPACED, absorb, amend, describe, digest,
 )
 from stream_app.analysis.layout cimport Shape, Token
+from stream_app.analysis.rules cimport Rules
+
+cdef enum:
+    WWW = 0x777777        # as a Token.suffix
 
 ctypedef fused Unit:
     uint8_t
@@ -21,18 +25,28 @@ cdef inline uint32_t peek(
     return describe(table, text[at]) if at < length else SPACE
 
 
+cdef inline uint32_t compose(const Rules* rules, uint32_t letter, uint32_t accent) noexcept nogil:
+    """The letter of the alphabet that the two spell, or 0."""
+    cdef int at
+    for at in range(rules.composition_count):
+        if rules.compositions[at].letter == letter and rules.compositions[at].accent == accent:
+            return rules.compositions[at].composed
+    return 0
+
+
 cdef inline Py_ssize_t read_run(
-    const uint32_t* table, const Unit* text, Py_ssize_t at, Py_ssize_t length, bint whole,
+    const Rules* rules, const Unit* text, Py_ssize_t at, Py_ssize_t length, bint whole,
     Token* token,
 ) noexcept nogil:
     """Hash the letters and digits from `at`, or with `whole` everything; return where they end."""
+    cdef const uint32_t* table = &rules.characters[0]
     cdef uint64_t state = 0
-    cdef uint32_t suffix = 0, seen = 0, entry, kind, folded
+    cdef uint32_t suffix = 0, seen = 0, entry, kind, folded, letter
     cdef int small = 0, capitals = 0, digits = 0, shape = 0
     cdef Py_ssize_t start = at
     while at < length:
         folded = text[at]
-        if folded - c'a' < 26u:
+        if folded - <uint32_t>c'a' < rules.plain_letters:
             small += 1
         else:
             entry = describe(table, folded)
@@ -53,9 +67,14 @@ cdef inline Py_ssize_t read_run(
             elif kind == DIGIT:
                 digits += 1
             elif kind == INVISIBLE:
-                # A combining accent on a Latin letter counts as the composed letter would.
+                # A combining accent on a letter counts as the composed letter would.
                 if (small or capitals) and not seen & OTHER_SCRIPT:
-                    seen |= entry
+                    letter = describe(table, text[at - 1]) >> 8
+                    folded = compose(rules, letter, text[at])
+                    if folded:
+                        state, suffix = amend(state, letter, folded), suffix & ~0xFF | folded & 0xFF
+                    else:
+                        seen |= entry
                 at += 1
                 continue
             elif not whole and not (
@@ -85,20 +104,41 @@ cdef inline Py_ssize_t read_run(
     return at
 
 
-cdef inline int clitic_length(
-    const uint32_t* table, const Unit* text, Py_ssize_t apostrophe, Py_ssize_t length
+cdef inline bint is_elided(const Rules* rules, const Token* word) noexcept nogil:
+    cdef int at
+    for at in range(rules.elision_count):
+        if rules.elisions[at] == word.form:
+            return True
+    return False
+
+
+cdef inline Token* split_at_apostrophe(
+    const Rules* rules, const Unit* text, Py_ssize_t length, Token* word
 ) noexcept nogil:
-    """How many letters after the apostrophe spell s, d, m, t, re, ve or ll and end the word."""
-    cdef uint32_t first = peek(table, text, apostrophe + 1, length) >> 8
-    cdef uint32_t second = peek(table, text, apostrophe + 2, length)
-    if second & KIND < DIGIT:
-        return first == c's' or first == c'd' or first == c'm' or first == c't'
-    second >>= 8
-    if peek(table, text, apostrophe + 3, length) & KIND >= DIGIT:
-        return 0
-    if second == c'e':
-        return 2 * (first == c'r' or first == c'v')
-    return 2 * (first == c'l' and second == c'l')
+    """Split a clitic from the word or give it its elision's apostrophe; return the last token."""
+    cdef Py_ssize_t start = word.start, apostrophe = word.end, end = apostrophe + 1
+    cdef uint64_t after = 0
+    cdef uint32_t before
+    cdef int at
+    if is_elided(rules, word):
+        read_run(rules, text, start, end, True, word)
+        word.shape |= Shape.CLITIC
+        return word
+    while peek(rules.characters, text, end, length) & KIND >= DIGIT:
+        after = absorb(after, describe(rules.characters, text[end]) >> 8)
+        end += 1
+    for at in range(rules.clitic_count):
+        if rules.clitics[at].after != after:
+            continue
+        before = rules.clitics[at].before
+        if before:
+            if word.suffix & 0xFF != before or apostrophe - start == 1:
+                continue
+            read_run(rules, text, start, apostrophe - 1, True, word)
+        read_run(rules, text, word.end, end, True, word + 1)
+        word[1].shape = Shape.WORD | Shape.CLITIC | Shape.JOINED
+        return word + 1
+    return word
 
 
 cdef inline Py_ssize_t address_end(
@@ -110,7 +150,7 @@ cdef inline Py_ssize_t address_end(
     if code == c':':
         if at + 2 >= length or text[at + 1] != c'/' or text[at + 2] != c'/':
             return 0
-    elif code == c'@' or word.suffix == 0x777777:  # "www"
+    elif code == c'@' or word.suffix == WWW:
         if peek(table, text, at + 1, length) & KIND < DIGIT:
             return 0
     else:
@@ -123,14 +163,20 @@ cdef inline Py_ssize_t address_end(
 
 
 cdef inline Py_ssize_t scan(
-    const uint32_t* table, const Unit* text, Py_ssize_t length, Token* tokens
+    const Rules* rules, const Unit* text, Py_ssize_t length, Token* tokens, Py_ssize_t most
 ) noexcept nogil:
-    """Write the tokens of one text, at most one a character, and return their number."""
+    """Write the tokens of one text, at most one a character, and return their number.
+
+    It stops one or two tokens past `most`.
+    """
+    cdef const uint32_t* table = &rules.characters[0]
     cdef Py_ssize_t at = 0, start, end
     cdef Token* token = tokens
+    cdef Token* last
+    cdef Token* limit = tokens + min(most, length)
     cdef uint32_t entry, kind, code
-    cdef int gap = Shape.LINE_START, letters
-    while at < length:
+    cdef int gap = Shape.LINE_START
+    while at < length and token <= limit:
         entry = describe(table, text[at])
         kind = entry & KIND
         if kind <= INVISIBLE:
@@ -146,9 +192,11 @@ cdef inline Py_ssize_t scan(
             at += 1
             while at < length and describe(table, text[at]) == entry:
                 at += 1
-            read_run(table, text, start, at, True, token)
+            read_run(rules, text, start, at, True, token)
+            if entry & SPACED and not gap:
+                gap = Shape.JOINED
         else:
-            at = read_run(table, text, at, length, False, token)
+            at = read_run(rules, text, at, length, False, token)
             code = text[at] if at < length else 0
             if code == c' ':
                 token.shape |= gap
@@ -159,22 +207,12 @@ cdef inline Py_ssize_t scan(
             if code == c':' or code == c'@' or code == c'.':
                 end = address_end(table, text, token, length)
                 if end:
-                    at = read_run(table, text, start, end, True, token)
+                    at = read_run(rules, text, start, end, True, token)
                     token.shape = Shape.SYMBOL | Shape.ADDRESS
             elif describe(table, code) >> 8 == c"'":
-                letters = clitic_length(table, text, at, length)
-                end = at + 1 + letters
-                if letters and describe(table, text[at + 1]) >> 8 == c't':
-                    if token.suffix & 0xFF == c'n' and at - start > 1:
-                        at = read_run(table, text, start, at - 1, True, token)
-                    else:
-                        letters = 0
-                if letters:
-                    token.shape |= gap
-                    token += 1
-                    at = read_run(table, text, at, end, True, token)
-                    token.shape = Shape.WORD | Shape.CLITIC
-                    gap = Shape.JOINED
+                last = split_at_apostrophe(rules, text, length, token)
+                token.shape |= gap
+                token, at, gap = last, last.end, 0
         token.shape |= gap
         token += 1
         gap = Shape.JOINED

@@ -1,15 +1,19 @@
-# Tokens to sentences. Wrapped lines, blank lines and bullets leave the result as it would be without them.
+# Tokens to sentences. Wrapped lines, blank lines and bullets make no difference to the result.
 
 from libc.stdint cimport uint32_t
 
 from stream_app.analysis.layout cimport (
     MAX_SENTENCE_TOKENS, Ending, Listed, Sentence, Shape, Token,
 )
+from stream_app.analysis.rules cimport Rules
 
 cdef enum:
     NARROWEST_WRAP = 20   # characters; a shorter line was ended on purpose
     NARROWEST_PAGE = 36   # from here a line as long as its wrapped neighbour is wrapped too
     WIDEST_WRAP = 125
+    # Low bytes, as Token.suffix holds them.
+    DASH = 0x14
+    ELLIPSIS = 0x26
 
 
 cdef inline bint is_sign(const Token* token, uint32_t character) noexcept nogil:
@@ -19,9 +23,8 @@ cdef inline bint is_sign(const Token* token, uint32_t character) noexcept nogil:
 
 cdef inline bint is_stop(const Token* token) noexcept nogil:
     cdef uint32_t last = token.suffix & 0xFF
-    # 0x26 is the low byte of an ellipsis.
     return token.shape & Shape.PUNCTUATION and (
-        last == c'.' or last == c'!' or last == c'?' or last == 0x26
+        last == c'.' or last == c'!' or last == c'?' or last == ELLIPSIS
     )
 
 
@@ -41,7 +44,7 @@ cdef inline int bullet_length(const Token* token, const Token* end) noexcept nog
     cdef int length = 0
     if token.shape & Shape.SYMBOL and not token.shape & Shape.ADDRESS or is_sign(token, c'-'):
         length = 1
-    elif is_sign(token, 0x14):  # the low byte of a dash
+    elif is_sign(token, DASH):
         length = 1
     else:
         if is_sign(token, c'('):
@@ -60,8 +63,15 @@ cdef inline int bullet_length(const Token* token, const Token* end) noexcept nog
     return length
 
 
+cdef inline bint plainly_opens(const Token* token) noexcept nogil:
+    """A closed-class word has a capital only at the start of a sentence."""
+    return token.shape & Shape.CAPITALISED and token.listed & Listed.STOP and (
+        token.end - token.start > 1
+    )
+
+
 cdef inline bint stop_ends_sentence(
-    const Token* first, const Token* last, const Token* following
+    const Rules* rules, const Token* first, const Token* last, const Token* following
 ) noexcept nogil:
     if following.shape & Shape.JOINED:
         return False
@@ -70,10 +80,14 @@ cdef inline bint stop_ends_sentence(
             return False
         if (last - 1).shape & Shape.WORD and (last - 1).end - (last - 1).start == 1:
             # An initial, as in "J. Smith" or "the U.S. Army"; but "the U.S. It is".
-            return following.shape & Shape.CAPITALISED and following.listed & Listed.STOP and (
-                following.end - following.start > 1
-            )
-        return True
+            return plainly_opens(following)
+        if (last - 1).shape & Shape.NUMBER and (
+            (last - 1).end - (last - 1).start <= rules.ordinal_digits
+        ):
+            # As in "am 3. Oktober"; but "Es waren 3. Die".
+            return plainly_opens(following)
+        if rules.stop_before_small:
+            return True
     return not is_small(following)
 
 
@@ -83,7 +97,9 @@ cdef inline bint is_wrap(
     """Whether a line of this width only ran out of room; `wrapped_width` is of the last that did."""
     if width < NARROWEST_WRAP:
         return False
-    if is_small(following) or is_sign(last, c',') or last.listed & Listed.CONNECTOR and is_small(last):
+    if is_small(following) or is_sign(last, c','):
+        return True
+    if last.listed & Listed.CONNECTOR and is_small(last):
         return True
     if width < NARROWEST_PAGE or width > WIDEST_WRAP:
         return False
@@ -109,9 +125,13 @@ cdef inline int first_wrap(const Token* token, const Token* end) noexcept nogil:
 
 
 cdef inline Py_ssize_t split(
-    Token* tokens, Py_ssize_t first, Py_ssize_t* end, int document, Sentence* sentences
+    const Rules* rules, Token* tokens, Py_ssize_t first, Py_ssize_t* end, int document,
+    Sentence* sentences, Py_ssize_t most,
 ) noexcept nogil:
-    """Write the sentences of tokens[first:end[0]] and return their number. Bullets are removed."""
+    """Write the sentences of tokens[first:end[0]] and return their number. Bullets are removed.
+
+    It stops one sentence past `most`.
+    """
     cdef Token* limit = tokens + end[0]
     cdef Token* source = tokens + first
     cdef Token* target = source
@@ -136,7 +156,7 @@ cdef inline Py_ssize_t split(
         if source == limit:
             ending = Ending.LINE_END | (Ending.TERMINATED if stopped else 0)
         else:
-            if stopped and stop_ends_sentence(opening, target, source):
+            if stopped and stop_ends_sentence(rules, opening, target, source):
                 ending = Ending.TERMINATED
             if source.shape & Shape.LINE_START:
                 width, line_start = target.end - line_start, source.start
@@ -161,5 +181,7 @@ cdef inline Py_ssize_t split(
             sentence += 1
             opening = target
             stopped = False
+            if sentence - sentences > most:
+                break
     end[0] = target - tokens
     return sentence - sentences

@@ -1,18 +1,22 @@
 """Texts to an Analysis: scan once, look each token up once, split sentences."""
 
 from cpython.mem cimport PyMem_RawFree, PyMem_RawMalloc
-from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
+from stream_app.analysis.folding cimport TABLE_SIZE, absorb, describe, digest
 from stream_app.analysis.layout cimport (
     Analysis, Ending, Listed, Reserved, Sentence, Shape, Token,
 )
+from stream_app.analysis.rules cimport MOST_RULES, Clitic, Composition, Rules
 from stream_app.analysis.scanning cimport read_run, scan
 from stream_app.analysis.sentences cimport is_stop, split
 
 import numpy as np
 
-from stream_app.analysis.characters import character_table
+from stream_app.analysis.characters import LETTER, character_table, compositions, suffix_of
+from stream_app.analysis.language import ENGLISH
 from stream_app.analysis.layout import SENTENCE, TOKEN
+from stream_app.errors import BundleError, TextTooLarge
 
 cdef extern from "Python.h":
     int PyUnicode_KIND(object)
@@ -25,6 +29,7 @@ cdef extern from * nogil:
 cdef enum:
     LOOKAHEAD = 16
     MAX_CHARACTERS = 0x7FFFFFFF
+    NO_CHARACTER = 0x110000
 
 cdef struct Text:
     void* units
@@ -36,7 +41,38 @@ cdef struct Entry:
     uint16_t word
     uint16_t listed
 
-cdef const uint32_t[::1] CHARACTERS = character_table()
+
+cdef int compile_rules(language, Rules* rules) except -1:
+    cdef const uint32_t[::1] table = character_table(language)
+    cdef uint64_t after
+    cdef Token token
+    cdef int at
+    composed = compositions(language)
+    if max(len(language.clitics), len(language.elisions), len(composed)) > MOST_RULES:
+        raise BundleError(
+            f"a language has at most {MOST_RULES} each of clitics, elisions and accented letters"
+        )
+    for at in range(TABLE_SIZE):
+        rules.characters[at] = table[at]
+    plain = range(ord("a"), ord("z") + 1)
+    rules.plain_letters = len(plain) * all([table[at] == at << 8 | LETTER for at in plain])
+    rules.ordinal_digits = language.ordinal_digits
+    rules.stop_before_small = language.stop_before_small
+    rules.composition_count = len(composed)
+    for at, (letter, accent, whole) in enumerate(composed):
+        rules.compositions[at] = Composition(ord(letter), ord(accent), ord(whole))
+    rules.elision_count = len(language.elisions)
+    for at, elision in enumerate(language.elisions):
+        read_whole(rules, elision.removesuffix("'"), &token)
+        rules.elisions[at] = token.form
+    rules.clitic_count = len(language.clitics)
+    for at, clitic in enumerate(language.clitics):
+        before, _, letters = clitic.partition("'")
+        after = 0
+        for letter in letters:
+            after = absorb(after, describe(rules.characters, ord(letter)) >> 8)
+        rules.clitics[at] = Clitic(after, suffix_of(before))
+    return 0
 
 
 cdef Text view(text) except *:
@@ -44,24 +80,42 @@ cdef Text view(text) except *:
     return Text(PyUnicode_DATA(text), length, PyUnicode_KIND(text))
 
 
-cdef void read_whole(str word, Token* token) except *:
+cdef void read_whole(const Rules* rules, str word, Token* token) except *:
     cdef Text text = view(word)
     if text.width == 1:
-        read_run(&CHARACTERS[0], <uint8_t*>text.units, 0, text.length, True, token)
+        read_run(rules, <uint8_t*>text.units, 0, text.length, True, token)
     elif text.width == 2:
-        read_run(&CHARACTERS[0], <uint16_t*>text.units, 0, text.length, True, token)
+        read_run(rules, <uint16_t*>text.units, 0, text.length, True, token)
     else:
-        read_run(&CHARACTERS[0], <uint32_t*>text.units, 0, text.length, True, token)
+        read_run(rules, <uint32_t*>text.units, 0, text.length, True, token)
 
 
-def hash_forms(words):
+cdef inline Py_ssize_t scan_text(
+    const Rules* rules, const Text* text, Token* tokens, Py_ssize_t most
+) noexcept nogil:
+    if text.width == 1:
+        return scan(rules, <uint8_t*>text.units, text.length, tokens, most)
+    if text.width == 2:
+        return scan(rules, <uint16_t*>text.units, text.length, tokens, most)
+    return scan(rules, <uint32_t*>text.units, text.length, tokens, most)
+
+
+def hash_forms(words, language=ENGLISH):
     """Token.form of each word, taken as one token."""
     cdef Token token
+    cdef Rules rules
+    compile_rules(language, &rules)
     forms = np.empty(len(words), dtype=np.uint32)
     for index, word in enumerate(words):
-        read_whole(word, &token)
+        read_whole(&rules, word, &token)
         forms[index] = token.form
     return forms
+
+
+cdef inline uint32_t ending_form(uint32_t suffix, int letters, bint capital) noexcept nogil:
+    """The key of an ending's class, which shares the table of forms."""
+    suffix &= <uint32_t>-1 >> 8 * (4 - letters)
+    return digest(absorb(absorb(0, NO_CHARACTER + capital), suffix))
 
 
 cdef inline uint16_t word_class(const Token* token) noexcept nogil:
@@ -80,13 +134,19 @@ cdef class Tokeniser:
     cdef object storage
     cdef Entry* entries
     cdef uint32_t mask
+    cdef Rules rules
+    cdef int longest_ending
+    cdef object clitics
 
     def __init__(self, lexicon):
         cdef const uint32_t[::1] forms = lexicon.forms
         cdef const uint16_t[::1] words = lexicon.form_words, flags = lexicon.form_flags
         cdef Py_ssize_t index
         cdef int known
-        self.mask = (1 << (2 * len(forms) + 1).bit_length()) - 1
+        cdef uint32_t form
+        compile_rules(lexicon.language, &self.rules)
+        self.clitics = frozenset(lexicon.language.clitics)
+        self.mask = (1 << (2 * (len(forms) + len(lexicon.ending_classes)) + 1).bit_length()) - 1
         self.storage = np.zeros((self.mask + 1) * sizeof(Entry), dtype=np.uint8)
         cdef uint8_t[::1] raw = self.storage
         self.entries = <Entry*>&raw[0]
@@ -95,12 +155,29 @@ cdef class Tokeniser:
             for index in range(forms.shape[0]):
                 if (words[index] != 0) == known:
                     self.find(forms[index])[0] = Entry(forms[index], words[index], flags[index])
+        for (ending, capital), word in lexicon.ending_classes.items():
+            form = ending_form(suffix_of(ending), len(ending), capital)
+            self.find(form)[0] = Entry(form, word, 0)
+            self.longest_ending = max(self.longest_ending, len(ending))
 
     cdef inline Entry* find(self, uint32_t form) noexcept nogil:
         cdef uint32_t slot = form & self.mask
         while self.entries[slot].form != form and self.entries[slot].form:
             slot = (slot + 1) & self.mask
         return self.entries + slot
+
+    cdef uint16_t back_off(self, const Token* token) noexcept nogil:
+        """The class of a token outside the vocabulary: by its longest listed ending, if any."""
+        cdef bint capital = token.shape & Shape.CAPITALISED != 0
+        cdef int letters = min(self.longest_ending, <int>(token.end - token.start) - 1)
+        cdef uint16_t word
+        if token.shape & (Shape.WORD | Shape.NON_LATIN | Shape.HAS_DIGIT) == Shape.WORD:
+            while letters > 0:
+                word = self.find(ending_form(token.suffix, letters, capital)).word
+                if word:
+                    return word
+                letters -= 1
+        return word_class(token)
 
     cdef void look_up(self, Token* tokens, Py_ssize_t count) noexcept nogil:
         cdef Py_ssize_t index
@@ -112,16 +189,21 @@ cdef class Tokeniser:
                 __builtin_prefetch(self.entries + (tokens[index + LOOKAHEAD].form & self.mask))
             entry = self.find(tokens[index].form)
             tokens[index].listed = entry.listed
-            tokens[index].word = entry.word if entry.word else word_class(tokens + index)
+            tokens[index].word = entry.word if entry.word else self.back_off(tokens + index)
 
-    def analyse(self, texts):
-        """Tokens and sentences of a batch of strings. The GIL is released for the whole batch."""
+    def analyse(
+        self, texts, Py_ssize_t most_tokens=MAX_CHARACTERS, Py_ssize_t most_sentences=MAX_CHARACTERS
+    ):
+        """Tokens and sentences of a batch of strings. The GIL is released for the whole batch.
+
+        A text with more than either limit raises TextTooLarge, before it takes more memory.
+        """
+        if min(most_tokens, most_sentences) < 0:
+            raise ValueError("a limit cannot be negative")
         texts = tuple(texts)
-        cdef Py_ssize_t count = len(texts), characters = 0, index
-        cdef Py_ssize_t token_count = 0, sentence_count = 0, first
+        cdef Py_ssize_t count = len(texts), characters = 0, room = 1, index
+        cdef Py_ssize_t token_count = 0, sentence_count = 0, first, found
         cdef Text* views = <Text*>PyMem_RawMalloc((count + 1) * sizeof(Text))
-        cdef Text* text
-        cdef const uint32_t* table = &CHARACTERS[0]
         cdef uint8_t[::1] token_bytes, sentence_bytes
         cdef int32_t[:, ::1] bounds
         cdef Token* tokens
@@ -134,28 +216,33 @@ cdef class Tokeniser:
                     raise TypeError(f"expected str, got {type(texts[index]).__name__}")
                 views[index] = view(texts[index])
                 characters += views[index].length
+                room += min(views[index].length - 2, most_tokens) + 2
             if characters >= MAX_CHARACTERS:
                 raise ValueError(f"a batch holds under {MAX_CHARACTERS} characters")
             # Room for the worst case; pages that are never written take no memory.
-            token_room = np.empty((characters + 1) * sizeof(Token), dtype=np.uint8)
-            sentence_room = np.empty((characters + 1) * sizeof(Sentence), dtype=np.uint8)
+            token_room = np.empty(room * sizeof(Token), dtype=np.uint8)
+            sentence_room = np.empty(room * sizeof(Sentence), dtype=np.uint8)
             documents = np.empty((count, 2), dtype=np.int32)
             token_bytes, sentence_bytes, bounds = token_room, sentence_room, documents
             tokens, sentences = <Token*>&token_bytes[0], <Sentence*>&sentence_bytes[0]
             with nogil:
                 for index in range(count):
-                    text, first = views + index, token_count
-                    if text.width == 1:
-                        token_count += scan(table, <uint8_t*>text.units, text.length, tokens + first)
-                    elif text.width == 2:
-                        token_count += scan(table, <uint16_t*>text.units, text.length, tokens + first)
-                    else:
-                        token_count += scan(table, <uint32_t*>text.units, text.length, tokens + first)
-                    self.look_up(tokens + first, token_count - first)
-                    bounds[index, 0] = sentence_count
-                    sentence_count += split(
-                        tokens, first, &token_count, index, sentences + sentence_count
+                    first = token_count
+                    found = scan_text(&self.rules, views + index, tokens + first, most_tokens)
+                    if found > most_tokens:
+                        with gil:
+                            raise TextTooLarge(index, most_tokens, "tokens")
+                    self.look_up(tokens + first, found)
+                    token_count += found
+                    found = split(
+                        &self.rules, tokens, first, &token_count, index,
+                        sentences + sentence_count, most_sentences,
                     )
+                    if found > most_sentences:
+                        with gil:
+                            raise TextTooLarge(index, most_sentences, "sentences")
+                    bounds[index, 0] = sentence_count
+                    sentence_count += found
                     bounds[index, 1] = sentence_count
         finally:
             PyMem_RawFree(views)
@@ -186,10 +273,10 @@ cdef class Tokeniser:
             for words in document:
                 sentence.first = token - analysis.token
                 for word in words:
-                    read_whole(word, token)
+                    read_whole(&self.rules, word, token)
                     token.start, token.end = offset, offset + len(word)
                     offset = token.end + 1
-                    if word.lower().replace("’", "'") in CLITICS:
+                    if word.lower().replace("’", "'") in self.clitics:
                         token.shape = Shape.WORD | Shape.CLITIC | Shape.JOINED
                     elif "://" in word or "@" in word[1:]:
                         token.shape = Shape.SYMBOL | Shape.ADDRESS
@@ -199,6 +286,3 @@ cdef class Tokeniser:
                 sentence += 1
         self.look_up(analysis.token, analysis.token_count)
         return analysis
-
-
-CLITICS = frozenset(("n't", "'s", "'re", "'ve", "'ll", "'d", "'m"))

@@ -7,12 +7,13 @@ from libc.math cimport sqrt
 from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memset
 
-from stream_app.analysis.layout cimport STEPS_PER_DECADE, Analysis, Listed, Reserved, Sentence, Shape, Token
+from stream_app.analysis.layout cimport (
+    STEPS_PER_DECADE, Analysis, Listed, Reserved, Sentence, Shape, Token,
+)
+from stream_app.features.row cimport Row, filling, naming, put
 from stream_app.features.tally cimport rate
 
-import numpy as np
-
-from stream_app.analysis.syntax.arrays import check_fill
+from stream_app.features.group import check_fill
 
 cpdef enum:
     # Two words whose rarities sum to less would meet by chance in the corpora, if they could meet.
@@ -20,33 +21,10 @@ cpdef enum:
     JOLT = -STEPS_PER_DECADE // 2
     FORESEEN = 3 * STEPS_PER_DECADE // 2
 
-NAMES = (
-    "gain",
-    "gain_closed_class",
-    "gain_content",
-    "gain_after_content",
-    "gain_jolts",
-    "gain_foreseen",
-    "gain_sentence_spread",
-    "gain_sentences_under_0.1",
-    "gain_sentences_under_0.35",
-    "gain_sentences_under_0.6",
-    "gain_sentence_openings",
-    "gain_sentence_closings",
-    "matched_bigrams",
-    "matched_trigrams",
-    "matched_fourgrams",
-    "matched_word_pairs",
-    "missed_expected_pairs",
-    "rarity_content",
-    "missed_likely_pairs",
-    "missed_possible_pairs",
-    "everyday_gain",
-    "everyday_gain_after",
-    "everyday_in_trigrams",
-    "everyday_isolated",
-    "everyday_rarity",
-)
+cdef enum:
+    # The next two decades of summed rarity.
+    LIKELY = 7
+    POSSIBLE = 8
 
 cdef struct Tally:
     int64_t sentences, tokens, gain, jolts, foreseen, opening, closing
@@ -93,10 +71,10 @@ cdef void count(const Token* token, int length, Tally* tally) noexcept nogil:
         everyday = small & ((token[at].listed & (Listed.COMMON | Listed.STOP)) == Listed.COMMON)
         both = small & was_small
         band = (token[at].rarity + last_rarity) // STEPS_PER_DECADE
-        sums.likely += both & (band == 7)
-        sums.missed_likely += both & (band == 7) & (matched ^ 1)
-        sums.possible += both & (band == 8)
-        sums.missed_possible += both & (band == 8) & (matched ^ 1)
+        sums.likely += both & (band == LIKELY)
+        sums.missed_likely += both & (band == LIKELY) & (matched ^ 1)
+        sums.possible += both & (band == POSSIBLE)
+        sums.missed_possible += both & (band == POSSIBLE) & (matched ^ 1)
         sums.everyday += everyday
         sums.everyday_gain += gain & -everyday
         sums.everyday_rarity += token[at].rarity & -everyday
@@ -121,40 +99,48 @@ cdef inline double decades(double steps, int64_t total) noexcept nogil:
     return rate(steps, total) / STEPS_PER_DECADE
 
 
-cdef void write(const Tally* tally, float[:] row) noexcept nogil:
+cdef inline void write(const Tally* tally, Row row) noexcept nogil:
     cdef double mean = rate(tally.gain, tally.tokens)
-    row[0] = mean / STEPS_PER_DECADE
-    row[1] = decades(tally.closed_gain, tally.closed)
-    row[2] = decades(tally.content_gain, tally.content)
-    row[3] = decades(tally.follower_gain, tally.followers)
-    row[4] = rate(tally.jolts, tally.tokens)
-    row[5] = rate(tally.foreseen, tally.tokens)
-    row[6] = sqrt(max(0.0, rate(tally.squares, tally.tokens) - mean * mean)) / STEPS_PER_DECADE
-    row[7] = rate(tally.under[0], tally.tokens)
-    row[8] = rate(tally.under[1], tally.tokens)
-    row[9] = rate(tally.under[2], tally.tokens)
-    row[10] = decades(tally.opening, tally.sentences)
-    row[11] = decades(tally.closing, tally.sentences)
-    row[12] = rate(tally.bigrams, tally.tokens)
-    row[13] = rate(tally.trigrams, tally.tokens)
-    row[14] = rate(tally.fourgrams, tally.tokens)
-    row[15] = rate(tally.matched_pairs, tally.pairs)
-    row[16] = rate(tally.missed, tally.expected)
-    row[17] = decades(tally.content_rarity, tally.content)
-    row[18] = rate(tally.missed_likely, tally.likely)
-    row[19] = rate(tally.missed_possible, tally.possible)
-    row[20] = decades(tally.everyday_gain, tally.everyday)
-    row[21] = decades(tally.gain_after, tally.everyday)
-    row[22] = rate(tally.in_trigrams, tally.everyday)
-    row[23] = rate(tally.isolated, tally.everyday)
-    row[24] = decades(tally.everyday_rarity, tally.everyday)
+    put(&row, "gain", mean / STEPS_PER_DECADE)
+    put(&row, "gain_closed_class", decades(tally.closed_gain, tally.closed))
+    put(&row, "gain_content", decades(tally.content_gain, tally.content))
+    put(&row, "gain_after_content", decades(tally.follower_gain, tally.followers))
+    put(&row, "gain_jolts", rate(tally.jolts, tally.tokens))
+    put(&row, "gain_foreseen", rate(tally.foreseen, tally.tokens))
+    put(
+        &row, "gain_sentence_spread",
+        sqrt(max(0.0, rate(tally.squares, tally.tokens) - mean * mean)) / STEPS_PER_DECADE,
+    )
+    put(&row, "gain_sentences_under_0.1", rate(tally.under[0], tally.tokens))
+    put(&row, "gain_sentences_under_0.35", rate(tally.under[1], tally.tokens))
+    put(&row, "gain_sentences_under_0.6", rate(tally.under[2], tally.tokens))
+    put(&row, "gain_sentence_openings", decades(tally.opening, tally.sentences))
+    put(&row, "gain_sentence_closings", decades(tally.closing, tally.sentences))
+    put(&row, "matched_bigrams", rate(tally.bigrams, tally.tokens))
+    put(&row, "matched_trigrams", rate(tally.trigrams, tally.tokens))
+    put(&row, "matched_fourgrams", rate(tally.fourgrams, tally.tokens))
+    put(&row, "matched_word_pairs", rate(tally.matched_pairs, tally.pairs))
+    put(&row, "missed_expected_pairs", rate(tally.missed, tally.expected))
+    put(&row, "rarity_content", decades(tally.content_rarity, tally.content))
+    put(&row, "missed_likely_pairs", rate(tally.missed_likely, tally.likely))
+    put(&row, "missed_possible_pairs", rate(tally.missed_possible, tally.possible))
+    put(&row, "everyday_gain", decades(tally.everyday_gain, tally.everyday))
+    put(&row, "everyday_gain_after", decades(tally.gain_after, tally.everyday))
+    put(&row, "everyday_in_trigrams", rate(tally.in_trigrams, tally.everyday))
+    put(&row, "everyday_isolated", rate(tally.isolated, tally.everyday))
+    put(&row, "everyday_rarity", decades(tally.everyday_rarity, tally.everyday))
+
+
+cdef Tally NOTHING
+NAMES = []
+write(&NOTHING, naming(NAMES))
 
 
 cdef class FluencyFeatures:
-    names = NAMES
+    names = tuple(NAMES)
 
     def fill(self, Analysis analysis not None, const int32_t[:, :] ranges, float[:, :] out):
-        check_fill(analysis.sentence_count, np.asarray(ranges), np.shape(out), len(NAMES))
+        check_fill(analysis, ranges, out, len(NAMES))
         cdef const Sentence* sentence
         cdef Tally tally
         cdef Py_ssize_t row, index
@@ -164,4 +150,4 @@ cdef class FluencyFeatures:
                 for index in range(ranges[row, 0], ranges[row, 1]):
                     sentence = analysis.sentence + index
                     count(analysis.token + sentence.first, sentence.end - sentence.first, &tally)
-                write(&tally, out[row])
+                write(&tally, filling(&out[row, 0]))

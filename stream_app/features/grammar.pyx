@@ -1,7 +1,5 @@
 """Rates of grammar, usage and spelling errors, standing in for e-rater's."""
 
-import numpy as np
-
 from libc.math cimport exp
 from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memset
@@ -10,17 +8,10 @@ from stream_app.analysis.layout cimport WORD, Analysis, Token
 from stream_app.analysis.syntax.codes cimport (
     EVEN_ODDS, MISTAKE_COUNT, NO_MISTAKE, STEPS_PER_LOGIT,
 )
+from stream_app.features.row cimport Row, filling, naming, put
 
-from stream_app.analysis.syntax.arrays import check_fill
 from stream_app.analysis.syntax.codes import ERROR_KINDS
-
-NAMES = (
-    *[f"error_{kind}" for kind in ERROR_KINDS[1:]],
-    "error_total",
-    "error_unattested",
-    "error_expected",
-    "error_doubt",
-)
+from stream_app.features.group import check_fill, labelled
 
 cdef float CHANCE[256]
 CHANCE = [1 / (1 + exp((EVEN_ODDS - doubt) / <double>STEPS_PER_LOGIT)) for doubt in range(256)]
@@ -49,24 +40,29 @@ cdef void _count(const Token* token, Py_ssize_t length, Tally* tally) noexcept n
     tally.tokens, tally.words, tally.doubt, tally.expected = length, words, doubt, expected
 
 
-cdef void _write(const Tally* tally, float[:] row) noexcept nogil:
+cdef inline void _write(const Tally* tally, Row row) noexcept nogil:
     cdef double words = max(tally.words, 1), tokens = max(tally.tokens, 1)
     cdef int kind
     for kind in range(1, MISTAKE_COUNT):
-        row[kind - 1] = tally.kinds[kind] / words
-    row[MISTAKE_COUNT - 1] = tally.errors / words
-    row[<int>MISTAKE_COUNT] = tally.unattested / words
-    row[MISTAKE_COUNT + 1] = tally.expected / tokens
-    row[MISTAKE_COUNT + 2] = (tally.doubt / tokens - EVEN_ODDS) / STEPS_PER_LOGIT
+        put(&row, "error_{}", tally.kinds[kind] / words)
+    put(&row, "error_total", tally.errors / words)
+    put(&row, "error_unattested", tally.unattested / words)
+    put(&row, "error_expected", tally.expected / tokens)
+    put(&row, "error_doubt", (tally.doubt / tokens - EVEN_ODDS) / STEPS_PER_LOGIT)
+
+
+cdef Tally NOTHING
+NAMES = []
+_write(&NOTHING, naming(NAMES))
 
 
 cdef class GrammarFeatures:
     """Reads what `ErrorFinder.annotate` filled."""
 
-    names = NAMES
+    names = labelled(NAMES, ERROR_KINDS[1:])
 
     def fill(self, Analysis analysis not None, const int32_t[:, :] ranges, float[:, :] out):
-        check_fill(analysis.sentence_count, np.asarray(ranges), np.shape(out), len(NAMES))
+        check_fill(analysis, ranges, out, len(NAMES))
         cdef Tally tally
         cdef Py_ssize_t row, first, end
         with nogil:
@@ -75,4 +71,4 @@ cdef class GrammarFeatures:
                 first = analysis.sentence[ranges[row, 0]].first
                 end = analysis.sentence[ranges[row, 1] - 1].end
                 _count(analysis.token + first, end - first, &tally)
-                _write(&tally, out[row])
+                _write(&tally, filling(&out[row, 0]))

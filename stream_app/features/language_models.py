@@ -7,6 +7,7 @@ import numpy as np
 from stream_app.analysis.layout import STEPS_PER_DECADE, Analysis
 
 from .group import Matrix, Ranges
+from .runs import Runs
 
 _STEP = 1 / int(STEPS_PER_DECADE)
 
@@ -26,10 +27,11 @@ class LanguageModelFeatures:
     def fill(self, analysis: Analysis, ranges: Ranges, out: Matrix) -> None:
         costs, sentences = analysis.genre_surprisal, analysis.sentences
         first, end = ranges.T
-        running = np.zeros((len(costs) + 1, costs.shape[1]), dtype=np.int64)
-        np.cumsum(costs, axis=0, out=running[1:])
+        # Summing each range alone needs no running total of the whole batch, which can be large.
+        runs = Runs(ranges)
+        totals = runs.reduce(np.add, costs.take(runs.sentences, axis=0))
         events = sentences["end"][end - 1] - sentences["first"][first] + (end - first)
-        logarithms = (running[end] - running[first]) * (_STEP / events)[:, None]
+        logarithms = totals * (_STEP / events)[:, None]
         perplexities = np.exp(logarithms * np.log(10))
         models = costs.shape[1]
         out[:, 0] = 1 / perplexities[:, 0]

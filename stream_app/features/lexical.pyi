@@ -4,11 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stream_app.analysis.layout import Analysis
+from stream_app.analysis.lexicon import Lexicon
 from stream_app.features.group import Matrix, Ranges
 
 class LexicalFeatures:
     names: tuple[str, ...]
     def __init__(
-        self, genres: Sequence[str], top_words: NDArray[np.uint8], words: Sequence[str]
+        self, genres: Sequence[str], top_words: NDArray[np.uint8], lexicon: Lexicon
     ) -> None: ...
     def fill(self, analysis: Analysis, ranges: Ranges, out: Matrix) -> None: ...

@@ -12,12 +12,13 @@ from stream_app.analysis.lanes cimport __builtin_prefetch
 from stream_app.analysis.layout cimport (
     MAX_SENTENCE_TOKENS, Analysis, Listed, Reserved, Sentence, Shape, Token,
 )
+from stream_app.features.row cimport Row, filling, naming, put
 from stream_app.features.tally cimport rate
 
 import numpy as np
 
-from stream_app.analysis.syntax.arrays import check_fill
 from stream_app.errors import BundleError
+from stream_app.features.group import check_fill, labelled
 
 cpdef enum:
     DIMENSIONS = 64
@@ -26,18 +27,6 @@ cpdef enum:
     # Dot products under which a word is a stranger to its neighbour, and over which it is kin.
     STRANGER = UNIT * UNIT // 20
     KIN = UNIT * UNIT * 9 // 20
-
-NAMES = (
-    "meaning_neighbours",
-    "meaning_strangers",
-    "meaning_kin",
-    "meaning_unseen_neighbours",
-    "meaning_unseen_strangers",
-    "meaning_sentence_focus",
-    "meaning_sentence_links",
-    "meaning_focus",
-    *[f"meaning_register_{index}" for index in range(REGISTERS)],
-)
 
 cdef struct Tally:
     int64_t words, pairs, similarity, strangers, kin, unseen, unseen_similarity, unseen_strangers
@@ -110,26 +99,34 @@ cdef void count(
     tally.last_square = square
 
 
-cdef void write(const Tally* tally, float[:] row) noexcept nogil:
+cdef inline void write(const Tally* tally, Row row) noexcept nogil:
     cdef double square = 0
     cdef int lane
     for lane in range(DIMENSIONS):
         square += <double>tally.total[lane] * tally.total[lane]
-    row[0] = rate(tally.similarity, tally.pairs) / (UNIT * UNIT)
-    row[1] = rate(tally.strangers, tally.pairs)
-    row[2] = rate(tally.kin, tally.pairs)
-    row[3] = rate(tally.unseen_similarity, tally.unseen) / (UNIT * UNIT)
-    row[4] = rate(tally.unseen_strangers, tally.pairs)
-    row[5] = rate(tally.focus, tally.focused)
-    row[6] = rate(tally.linkage, tally.links)
-    row[7] = mean_similarity(square, tally.words)
+    put(&row, "meaning_neighbours", rate(tally.similarity, tally.pairs) / (UNIT * UNIT))
+    put(&row, "meaning_strangers", rate(tally.strangers, tally.pairs))
+    put(&row, "meaning_kin", rate(tally.kin, tally.pairs))
+    put(
+        &row, "meaning_unseen_neighbours",
+        rate(tally.unseen_similarity, tally.unseen) / (UNIT * UNIT),
+    )
+    put(&row, "meaning_unseen_strangers", rate(tally.unseen_strangers, tally.pairs))
+    put(&row, "meaning_sentence_focus", rate(tally.focus, tally.focused))
+    put(&row, "meaning_sentence_links", rate(tally.linkage, tally.links))
+    put(&row, "meaning_focus", mean_similarity(square, tally.words))
     for lane in range(REGISTERS):
-        row[8 + lane] = rate(tally.total[lane], tally.words) / UNIT
+        put(&row, "meaning_register_{}", rate(tally.total[lane], tally.words) / UNIT)
+
+
+cdef Tally NOTHING
+NAMES = []
+write(&NOTHING, naming(NAMES))
 
 
 cdef class MeaningFeatures:
     cdef const int8_t[:, ::1] vectors
-    names = NAMES
+    names = labelled(NAMES, range(REGISTERS))
 
     def __init__(self, vectors):
         if vectors.dtype != np.int8 or vectors.shape[1:] != (DIMENSIONS,) or not len(vectors):
@@ -141,7 +138,7 @@ cdef class MeaningFeatures:
         self.vectors = aligned
 
     def fill(self, Analysis analysis not None, const int32_t[:, :] ranges, float[:, :] out):
-        check_fill(analysis.sentence_count, np.asarray(ranges), np.shape(out), len(NAMES))
+        check_fill(analysis, ranges, out, len(NAMES))
         cdef const Sentence* sentence
         cdef Tally tally
         cdef Py_ssize_t row, index
@@ -154,4 +151,4 @@ cdef class MeaningFeatures:
                         analysis.token + sentence.first, sentence.end - sentence.first,
                         &self.vectors[0, 0], self.vectors.shape[0] - 1, &tally,
                     )
-                write(&tally, out[row])
+                write(&tally, filling(&out[row, 0]))

@@ -1,33 +1,19 @@
 """Words and phrases that come again: loops and stuffing at one end, unconnected text at the other."""
 
-from libc.stdint cimport int32_t, int64_t, uint32_t
+from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint32_t
 from libc.string cimport memset
 
 from stream_app.analysis.layout cimport Analysis, Listed, Sentence, Shape, Token
+from stream_app.features.row cimport Row, filling, naming, put
 from stream_app.features.tally cimport rate
 
-import numpy as np
-
-from stream_app.analysis.syntax.arrays import check_fill
+from stream_app.features.group import check_fill
 
 cpdef enum:
     # Places are remembered by a slot of the hash. A collision forgets a word, and invents none.
     SLOT_BITS = 10
     NEAR = 30
     RECENT_SENTENCES = 16
-
-NAMES = (
-    "repeated_content",
-    "repeated_content_near",
-    "repeated_content_often",
-    "repeated_top_word",
-    "repeated_pairs",
-    "repeated_triples",
-    "repeated_long_phrases",
-    "repeated_openings",
-    "repeated_from_last_sentence",
-    "repeated_sentences",
-)
 
 cdef struct Seen:
     uint32_t hashed
@@ -40,6 +26,7 @@ cdef struct Memory:
 
 cdef struct Tally:
     int64_t content, repeated, near, often, top, pairs, triples, phrases, openings, linked, copied
+    int64_t tokens, sentences
 
 
 cdef inline void count_words(
@@ -97,16 +84,34 @@ cdef inline bint is_copy(const Token* token, const Sentence* sentence, int earli
     return False
 
 
+cdef inline void write(const Tally* tally, Row row) noexcept nogil:
+    put(&row, "repeated_content", rate(tally.repeated, tally.content))
+    put(&row, "repeated_content_near", rate(tally.near, tally.content))
+    put(&row, "repeated_content_often", rate(tally.often, tally.content))
+    put(&row, "repeated_top_word", rate(tally.top, tally.content))
+    put(&row, "repeated_pairs", rate(tally.pairs, tally.tokens))
+    put(&row, "repeated_triples", rate(tally.triples, tally.tokens))
+    put(&row, "repeated_long_phrases", rate(tally.phrases, tally.tokens))
+    put(&row, "repeated_openings", rate(tally.openings, tally.sentences))
+    put(&row, "repeated_from_last_sentence", rate(tally.linked, tally.sentences - 1))
+    put(&row, "repeated_sentences", rate(tally.copied, tally.tokens))
+
+
+cdef Tally NOTHING
+NAMES = []
+write(&NOTHING, naming(NAMES))
+
+
 cdef class RepetitionFeatures:
-    names = NAMES
+    names = tuple(NAMES)
 
     def fill(self, Analysis analysis not None, const int32_t[:, :] ranges, float[:, :] out):
-        check_fill(analysis.sentence_count, np.asarray(ranges), np.shape(out), len(NAMES))
+        check_fill(analysis, ranges, out, len(NAMES))
         cdef const Sentence* sentence
         cdef Memory memory
         cdef Tally tally
-        cdef Py_ssize_t row, index, sentences
-        cdef int first, previous, run, end = 0x7FFFFFFF
+        cdef Py_ssize_t row, index
+        cdef int first, previous, run, end = INT32_MAX
         with nogil:
             for row in range(ranges.shape[0]):
                 first = previous = analysis.sentence[ranges[row, 0]].first
@@ -123,14 +128,6 @@ cdef class RepetitionFeatures:
                     ):
                         tally.copied += sentence.end - sentence.first
                     previous, end = sentence.first, sentence.end
-                sentences = ranges[row, 1] - ranges[row, 0]
-                out[row, 0] = rate(tally.repeated, tally.content)
-                out[row, 1] = rate(tally.near, tally.content)
-                out[row, 2] = rate(tally.often, tally.content)
-                out[row, 3] = rate(tally.top, tally.content)
-                out[row, 4] = rate(tally.pairs, end - first)
-                out[row, 5] = rate(tally.triples, end - first)
-                out[row, 6] = rate(tally.phrases, end - first)
-                out[row, 7] = rate(tally.openings, sentences)
-                out[row, 8] = rate(tally.linked, sentences - 1)
-                out[row, 9] = rate(tally.copied, end - first)
+                tally.sentences = ranges[row, 1] - ranges[row, 0]
+                tally.tokens = end - first
+                write(&tally, filling(&out[row, 0]))

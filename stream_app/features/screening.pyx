@@ -1,4 +1,4 @@
-"""Picks out the texts that get no score: empty, too short, or not English."""
+"""Picks out the texts that get no score: empty, too short, or in another language."""
 
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
@@ -6,30 +6,42 @@ from stream_app.analysis.layout cimport Analysis, Listed, Shape, Token
 
 import numpy as np
 
-REASONS = ("", "empty", "too_short", "not_english")
+from stream_app.analysis.language import ENGLISH
 
 cdef enum:
-    SCORABLE, EMPTY, TOO_SHORT, NOT_ENGLISH
+    SCORABLE, EMPTY, TOO_SHORT, OTHER_LANGUAGE
 
-cpdef enum:
-    MIN_WORDS = 5
+cdef enum:
+    WHOLE = 1000          # shares are compared in thousandths, which is exact
+
+cdef struct Bars:
+    # As in language.Screening.
+    int64_t fewest_words, long_word
+    int64_t coded, foreign, common_beside_foreign, closed_class, common, unlisted
 
 
-cdef bint has_enough_words(const Token* token, const Token* end) noexcept nogil:
+def reasons(language):
+    return "", "empty", "too_short", language.screening.other_language
+
+
+REASONS = reasons(ENGLISH)
+
+
+cdef bint has_enough_words(const Token* token, const Token* end, int64_t fewest) noexcept nogil:
     """Words as white space divides them, so that "well-known" and "don't" are one each."""
     cdef int words = 0
     cdef bint counted = False
-    while token < end and words < MIN_WORDS:
+    while token < end and words < fewest:
         counted = counted and token.shape & Shape.JOINED
         if not counted and token.shape & (Shape.WORD | Shape.NUMBER | Shape.ADDRESS):
             words, counted = words + 1, True
         token += 1
-    return words == MIN_WORDS
+    return words == fewest
 
 
-cdef int screen_one(const Token* token, const Token* end) noexcept nogil:
-    cdef bint enough = has_enough_words(token, end)
-    cdef int64_t latin = 0, other_script = 0, english = 0, foreign = 0
+cdef int screen_one(const Token* token, const Token* end, Bars bars) noexcept nogil:
+    cdef bint enough = has_enough_words(token, end, bars.fewest_words)
+    cdef int64_t own_script = 0, other_script = 0, closed = 0, foreign = 0
     cdef int64_t long_words = 0, common = 0, unlisted = 0, with_digits = 0, size
     cdef unsigned listed, is_long
     while token < end:
@@ -37,32 +49,42 @@ cdef int screen_one(const Token* token, const Token* end) noexcept nogil:
         if token.shape & Shape.NON_LATIN:
             other_script += size
         else:
-            latin += size
-        english += ((listed & (Listed.STOP | Listed.FOREIGN)) == Listed.STOP) & (size > 1)
+            own_script += size
+        closed += ((listed & (Listed.STOP | Listed.FOREIGN)) == Listed.STOP) & (size > 1)
         foreign += (listed & (Listed.STOP | Listed.FOREIGN)) == Listed.FOREIGN
-        is_long = size > 3
+        is_long = size >= bars.long_word
         long_words += is_long
         common += is_long & ((listed & Listed.COMMON) != 0)
         unlisted += is_long & ((listed & (Listed.DICTIONARY | Listed.NAME)) == 0)
         with_digits += (token.shape & Shape.HAS_DIGIT) != 0
         token += 1
-    if other_script > latin and other_script >= MIN_WORDS:
-        return NOT_ENGLISH
+    if other_script > own_script and other_script >= bars.fewest_words:
+        return OTHER_LANGUAGE
     if not enough:
         return TOO_SHORT
-    # No language spells so many words with digits: this is OCR or a code, and the model says which.
-    if 10 * with_digits > long_words:
+    if WHOLE * with_digits > bars.coded * long_words:
         return SCORABLE
-    # Menus, names and damaged English lack English function words too; they are left to the model.
-    if foreign > english and 10 * foreign >= long_words and 5 * common < 3 * long_words:
-        return NOT_ENGLISH
-    if 8 * english < long_words and 4 * common < long_words and 2 * unlisted > long_words:
-        return NOT_ENGLISH
+    # Menus, names and damaged text lack function words too; they are left to the model.
+    if (
+        foreign > closed
+        and WHOLE * foreign >= bars.foreign * long_words
+        and WHOLE * common < bars.common_beside_foreign * long_words
+    ) or (
+        WHOLE * closed < bars.closed_class * long_words
+        and WHOLE * common < bars.common * long_words
+        and WHOLE * unlisted > bars.unlisted * long_words
+    ):
+        return OTHER_LANGUAGE
     return SCORABLE
 
 
-def screen(Analysis analysis not None):
-    """For each document, an index into REASONS; 0 means that it can be scored."""
+def screen(Analysis analysis not None, language=ENGLISH):
+    """For each document, an index into `reasons(language)`; 0 means that it can be scored."""
+    cdef Bars bars = {
+        name: round(WHOLE * value) if name not in ("fewest_words", "long_word") else value
+        for name, value in vars(language.screening).items()
+        if name != "other_language"
+    }
     cdef const int32_t[:, :] documents = analysis.documents
     cdef uint8_t[::1] found = np.full(len(documents), EMPTY, dtype=np.uint8)
     cdef Py_ssize_t index
@@ -72,5 +94,6 @@ def screen(Analysis analysis not None):
                 found[index] = screen_one(
                     analysis.token + analysis.sentence[documents[index, 0]].first,
                     analysis.token + analysis.sentence[documents[index, 1] - 1].end,
+                    bars,
                 )
     return np.asarray(found)

@@ -5,53 +5,28 @@ from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memset
 
 from stream_app.analysis.layout cimport Analysis, Ending, Sentence, Shape, Token
+from stream_app.features.row cimport Row, filling, naming, put
 from stream_app.features.tally cimport rate
 
-import numpy as np
-
-from stream_app.analysis.syntax.arrays import check_fill
+from stream_app.features.group import check_fill
 
 cpdef enum:
     LONG_WORD = 18
     # Past this many words, length says nothing more about how far to trust the other features.
     AMPLE_WORDS = 100
+
+cdef enum:
+    # Words in a sentence.
+    TINY = 3
+    SHORTEST_PROSE = 6
+    SHORT = 8
+    LONG = 45
+    ENDLESS = 80
+
     UNUSUAL = (
         Shape.UPPER | Shape.MIXED_CASE | Shape.HAS_DIGIT | Shape.NON_LATIN | Shape.ACCENTED
         | Shape.SYMBOL | Shape.NUMBER
     )
-
-NAMES = (
-    "surface_length",
-    "surface_word_length",
-    "surface_long_words",
-    "surface_capitalised",
-    "surface_upper",
-    "surface_mixed_case",
-    "surface_letters_with_digits",
-    "surface_other_script",
-    "surface_accented",
-    "surface_numbers",
-    "surface_symbols",
-    "surface_addresses",
-    "surface_punctuation",
-    "surface_commas",
-    "surface_colons_and_brackets",
-    "surface_loose_marks",
-    "surface_glued_words",
-    "surface_broken_words",
-    "sentences_tiny",
-    "sentences_short_unended",
-    "sentences_unended",
-    "sentences_long",
-    "sentences_endless",
-    "sentences_small_opening",
-    "sentences_prose",
-    "sentences_title_case",
-    "sentences_unended_count",
-    "sentences_unended_runs",
-    "sentences_log_length",
-    "sentences_stutter",
-)
 
 cdef struct Tally:
     int64_t sentences, tokens, words, letters, long_words, capitalised, upper, mixed, with_digits
@@ -114,13 +89,15 @@ cdef void count(const Token* token, int length, int ending, Tally* tally) noexce
     tally.letters += letters
     tally.capitalised += capitalised
     tally.stutter += stutter
-    tally.tiny += length * (words <= 3)
-    tally.short_unended += length * (unended & (words <= 8))
+    tally.tiny += length * (words <= TINY)
+    tally.short_unended += length * (unended & (words <= SHORT))
     tally.unended += length * unended
-    tally.long += length * (words > 45)
-    tally.endless += length * (words > 80)
+    tally.long += length * (words > LONG)
+    tally.endless += length * (words > ENDLESS)
     tally.small_opening += length * small_opening
-    tally.prose += length * ((words >= 6) & ((unended | small_opening | title_case) ^ 1))
+    tally.prose += length * (
+        (words >= SHORTEST_PROSE) & ((unended | small_opening | title_case) ^ 1)
+    )
     tally.title_case += length * title_case
     tally.unended_count += unended
     tally.unended_runs += length * (unended & tally.was_unended)
@@ -128,44 +105,49 @@ cdef void count(const Token* token, int length, int ending, Tally* tally) noexce
     tally.log_length += length * log2(length)
 
 
-cdef void write(const Tally* tally, float[:] row) noexcept nogil:
-    row[0] = log2(1 + min(tally.words, <int64_t>AMPLE_WORDS))
-    row[1] = min(rate(tally.letters, tally.words), <double>LONG_WORD)
-    row[2] = rate(tally.long_words, tally.letters)
-    row[3] = rate(tally.capitalised, tally.words)
-    row[4] = rate(tally.upper, tally.words)
-    row[5] = rate(tally.mixed, tally.words)
-    row[6] = rate(tally.with_digits, tally.words)
-    row[7] = rate(tally.other_script, tally.words)
-    row[8] = rate(tally.accented, tally.words)
-    row[9] = rate(tally.numbers, tally.tokens)
-    row[10] = rate(tally.symbols, tally.tokens)
-    row[11] = rate(tally.addresses, tally.tokens)
-    row[12] = rate(tally.marks, tally.tokens)
-    row[13] = rate(tally.commas, tally.tokens)
-    row[14] = rate(tally.brackets, tally.tokens)
-    row[15] = rate(tally.loose, tally.tokens)
-    row[16] = rate(tally.glued, tally.tokens)
-    row[17] = rate(tally.broken, tally.tokens)
-    row[18] = rate(tally.tiny, tally.tokens)
-    row[19] = rate(tally.short_unended, tally.tokens)
-    row[20] = rate(tally.unended, tally.tokens)
-    row[21] = rate(tally.long, tally.tokens)
-    row[22] = rate(tally.endless, tally.tokens)
-    row[23] = rate(tally.small_opening, tally.tokens)
-    row[24] = rate(tally.prose, tally.tokens)
-    row[25] = rate(tally.title_case, tally.tokens)
-    row[26] = rate(tally.unended_count, tally.sentences)
-    row[27] = rate(tally.unended_runs, tally.tokens)
-    row[28] = rate(tally.log_length, tally.tokens)
-    row[29] = rate(tally.stutter, tally.words)
+cdef inline void write(const Tally* tally, Row row) noexcept nogil:
+    put(&row, "surface_length", log2(1 + min(tally.words, <int64_t>AMPLE_WORDS)))
+    put(&row, "surface_word_length", min(rate(tally.letters, tally.words), <double>LONG_WORD))
+    put(&row, "surface_long_words", rate(tally.long_words, tally.letters))
+    put(&row, "surface_capitalised", rate(tally.capitalised, tally.words))
+    put(&row, "surface_upper", rate(tally.upper, tally.words))
+    put(&row, "surface_mixed_case", rate(tally.mixed, tally.words))
+    put(&row, "surface_letters_with_digits", rate(tally.with_digits, tally.words))
+    put(&row, "surface_other_script", rate(tally.other_script, tally.words))
+    put(&row, "surface_accented", rate(tally.accented, tally.words))
+    put(&row, "surface_numbers", rate(tally.numbers, tally.tokens))
+    put(&row, "surface_symbols", rate(tally.symbols, tally.tokens))
+    put(&row, "surface_addresses", rate(tally.addresses, tally.tokens))
+    put(&row, "surface_punctuation", rate(tally.marks, tally.tokens))
+    put(&row, "surface_commas", rate(tally.commas, tally.tokens))
+    put(&row, "surface_colons_and_brackets", rate(tally.brackets, tally.tokens))
+    put(&row, "surface_loose_marks", rate(tally.loose, tally.tokens))
+    put(&row, "surface_glued_words", rate(tally.glued, tally.tokens))
+    put(&row, "surface_broken_words", rate(tally.broken, tally.tokens))
+    put(&row, "sentences_tiny", rate(tally.tiny, tally.tokens))
+    put(&row, "sentences_short_unended", rate(tally.short_unended, tally.tokens))
+    put(&row, "sentences_unended", rate(tally.unended, tally.tokens))
+    put(&row, "sentences_long", rate(tally.long, tally.tokens))
+    put(&row, "sentences_endless", rate(tally.endless, tally.tokens))
+    put(&row, "sentences_small_opening", rate(tally.small_opening, tally.tokens))
+    put(&row, "sentences_prose", rate(tally.prose, tally.tokens))
+    put(&row, "sentences_title_case", rate(tally.title_case, tally.tokens))
+    put(&row, "sentences_unended_count", rate(tally.unended_count, tally.sentences))
+    put(&row, "sentences_unended_runs", rate(tally.unended_runs, tally.tokens))
+    put(&row, "sentences_log_length", rate(tally.log_length, tally.tokens))
+    put(&row, "sentences_stutter", rate(tally.stutter, tally.words))
+
+
+cdef Tally NOTHING
+NAMES = []
+write(&NOTHING, naming(NAMES))
 
 
 cdef class SurfaceFeatures:
-    names = NAMES
+    names = tuple(NAMES)
 
     def fill(self, Analysis analysis not None, const int32_t[:, :] ranges, float[:, :] out):
-        check_fill(analysis.sentence_count, np.asarray(ranges), np.shape(out), len(NAMES))
+        check_fill(analysis, ranges, out, len(NAMES))
         cdef const Sentence* sentence
         cdef Tally tally
         cdef Py_ssize_t row, index
@@ -174,5 +156,8 @@ cdef class SurfaceFeatures:
                 memset(&tally, 0, sizeof(tally))
                 for index in range(ranges[row, 0], ranges[row, 1]):
                     sentence = analysis.sentence + index
-                    count(analysis.token + sentence.first, sentence.end - sentence.first, sentence.ending, &tally)
-                write(&tally, out[row])
+                    count(
+                        analysis.token + sentence.first, sentence.end - sentence.first,
+                        sentence.ending, &tally,
+                    )
+                write(&tally, filling(&out[row, 0]))

@@ -11,8 +11,10 @@ from stream_app.analysis.syntax.codes cimport (
     PRP, RB, STEPS_PER_LOGIT, SUBJECT, SYM, TAG_COUNT, TO, UH, VB, VBD, WDT, WP_POSSESSIVE, WRB,
     is_noun,
 )
+from stream_app.features.row cimport Row, filling, naming, put
 
-from stream_app.analysis.syntax.arrays import check_fill, checked
+from stream_app.analysis.syntax.arrays import checked
+from stream_app.features.group import check_fill
 
 
 cpdef enum:
@@ -91,88 +93,62 @@ cdef inline double _tagged(const Tally* tally, int first, int last) noexcept nog
     return count
 
 
-NAMES = (
-    "sundance_verbless_sentences",
-    "sundance_clauses_per_sentence",
-    "sundance_sentence_length",
-    "sundance_noun_phrases_per_sentence",
-    "sundance_verb_phrases_per_sentence",
-    "sundance_prepositional_phrases_per_sentence",
-    "sundance_phrases_per_sentence",
-    "sundance_phrases_per_clause",
-    "pronoun_ratio",
-    "syntax_verbless_words",
-    "syntax_nonfinite_words",
-    "syntax_subjectless_words",
-    "syntax_disordered_words",
-    "syntax_subjects_per_clause",
-    "syntax_noun_runs",
-    "syntax_tag_surprisal",
-    "syntax_unlikely_tags",
-    "syntax_disorder",
-    "tag_nouns",
-    "tag_names",
-    "tag_verbs",
-    "tag_finite_verbs",
-    "tag_adjectives",
-    "tag_adverbs",
-    "tag_determiners",
-    "tag_prepositions",
-    "tag_conjunctions",
-    "tag_numbers",
-    "tag_interjections",
-    "tag_strays",
-)
-
-
-cdef void _write(const Tally* tally, float[:] row) noexcept nogil:
+cdef inline void _write(const Tally* tally, Row row) noexcept nogil:
     cdef int64_t phrases = 0
     cdef int chunk
     for chunk in range(1, CHUNK_COUNT, 2):
         phrases += tally.chunks[chunk]
-    row[0] = _rate(tally.verbless_sentences, tally.sentences)
-    row[1] = _rate(tally.clauses, tally.sentences)
-    row[2] = _rate(tally.tokens, tally.sentences)
-    row[3] = _rate(tally.chunks[<int>B_NP], tally.sentences)
-    row[4] = _rate(tally.chunks[<int>B_VP], tally.sentences)
-    row[5] = _rate(tally.chunks[<int>B_PP], tally.sentences)
-    row[6] = _rate(phrases, tally.sentences)
-    row[7] = _rate(phrases, tally.clauses)
-    row[8] = _rate(_tagged(tally, PRP, WP_POSSESSIVE), tally.words)
-    row[9] = _rate(tally.verbless_words, tally.words)
-    row[10] = _rate(tally.nonfinite_words, tally.words)
-    row[11] = _rate(tally.subjectless_words, tally.words)
-    row[12] = _rate(tally.disordered_words, tally.words)
-    row[13] = _rate(tally.subjects, tally.clauses)
-    row[14] = _rate(tally.run_nouns, tally.tokens)
-    row[15] = _rate(tally.surprisal, tally.tokens * STEPS_PER_LOGIT)
-    row[16] = _rate(tally.unlikely, tally.tokens)
-    row[17] = _rate(tally.disorder, tally.tokens * STEPS_PER_LOGIT)
-    row[18] = _rate(_tagged(tally, NN, NNS), tally.tokens)
-    row[19] = _rate(_tagged(tally, NNP, NNPS), tally.tokens)
-    row[20] = _rate(_tagged(tally, VB, MD), tally.tokens)
-    row[21] = _rate(_tagged(tally, VBD, MD), tally.tokens)
-    row[22] = _rate(_tagged(tally, JJ, JJS), tally.tokens)
-    row[23] = _rate(_tagged(tally, RB, WRB), tally.tokens)
-    row[24] = _rate(_tagged(tally, DT, WDT), tally.tokens)
-    row[25] = _rate(_tagged(tally, IN, TO), tally.tokens)
-    row[26] = _rate(_tagged(tally, CC, CC), tally.tokens)
-    row[27] = _rate(_tagged(tally, CD, CD), tally.tokens)
-    row[28] = _rate(_tagged(tally, UH, UH), tally.tokens)
-    row[29] = _rate(_tagged(tally, FW, SYM), tally.tokens)
+    put(&row, "sundance_verbless_sentences", _rate(tally.verbless_sentences, tally.sentences))
+    put(&row, "sundance_clauses_per_sentence", _rate(tally.clauses, tally.sentences))
+    put(&row, "sundance_sentence_length", _rate(tally.tokens, tally.sentences))
+    put(&row, "sundance_noun_phrases_per_sentence", _rate(tally.chunks[<int>B_NP], tally.sentences))
+    put(&row, "sundance_verb_phrases_per_sentence", _rate(tally.chunks[<int>B_VP], tally.sentences))
+    put(
+        &row, "sundance_prepositional_phrases_per_sentence",
+        _rate(tally.chunks[<int>B_PP], tally.sentences),
+    )
+    put(&row, "sundance_phrases_per_sentence", _rate(phrases, tally.sentences))
+    put(&row, "sundance_phrases_per_clause", _rate(phrases, tally.clauses))
+    put(&row, "pronoun_ratio", _rate(_tagged(tally, PRP, WP_POSSESSIVE), tally.words))
+    put(&row, "syntax_verbless_words", _rate(tally.verbless_words, tally.words))
+    put(&row, "syntax_nonfinite_words", _rate(tally.nonfinite_words, tally.words))
+    put(&row, "syntax_subjectless_words", _rate(tally.subjectless_words, tally.words))
+    put(&row, "syntax_disordered_words", _rate(tally.disordered_words, tally.words))
+    put(&row, "syntax_subjects_per_clause", _rate(tally.subjects, tally.clauses))
+    put(&row, "syntax_noun_runs", _rate(tally.run_nouns, tally.tokens))
+    put(&row, "syntax_tag_surprisal", _rate(tally.surprisal, tally.tokens * STEPS_PER_LOGIT))
+    put(&row, "syntax_unlikely_tags", _rate(tally.unlikely, tally.tokens))
+    put(&row, "syntax_disorder", _rate(tally.disorder, tally.tokens * STEPS_PER_LOGIT))
+    put(&row, "tag_nouns", _rate(_tagged(tally, NN, NNS), tally.tokens))
+    put(&row, "tag_names", _rate(_tagged(tally, NNP, NNPS), tally.tokens))
+    put(&row, "tag_verbs", _rate(_tagged(tally, VB, MD), tally.tokens))
+    put(&row, "tag_finite_verbs", _rate(_tagged(tally, VBD, MD), tally.tokens))
+    put(&row, "tag_adjectives", _rate(_tagged(tally, JJ, JJS), tally.tokens))
+    put(&row, "tag_adverbs", _rate(_tagged(tally, RB, WRB), tally.tokens))
+    put(&row, "tag_determiners", _rate(_tagged(tally, DT, WDT), tally.tokens))
+    put(&row, "tag_prepositions", _rate(_tagged(tally, IN, TO), tally.tokens))
+    put(&row, "tag_conjunctions", _rate(_tagged(tally, CC, CC), tally.tokens))
+    put(&row, "tag_numbers", _rate(_tagged(tally, CD, CD), tally.tokens))
+    put(&row, "tag_interjections", _rate(_tagged(tally, UH, UH), tally.tokens))
+    put(&row, "tag_strays", _rate(_tagged(tally, FW, SYM), tally.tokens))
+
+
+cdef Tally NOTHING
+NAMES = []
+_write(&NOTHING, naming(NAMES))
 
 
 cdef class SyntaxFeatures:
     """Reads what `Syntax.annotate` filled."""
 
     cdef const int8_t[:, ::1] transitions
-    names = NAMES
+    names = tuple(NAMES)
 
     def __init__(self, arrays):
         self.transitions = checked(arrays, "tag_transitions", np.int8, (TAG_COUNT**3, 2))
 
     def fill(self, Analysis analysis not None, const int32_t[:, :] ranges, float[:, :] out):
-        check_fill(analysis.sentence_count, np.asarray(ranges), np.shape(out), len(NAMES))
+        check_fill(analysis, ranges, out, len(NAMES))
         cdef const Transition* transitions = <const Transition*>&self.transitions[0, 0]
         cdef Tally tally
         cdef Py_ssize_t row, index, first
@@ -187,4 +163,4 @@ cdef class SyntaxFeatures:
                         transitions,
                         &tally,
                     )
-                _write(&tally, out[row])
+                _write(&tally, filling(&out[row, 0]))

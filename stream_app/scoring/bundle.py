@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+import orjson
 from numpy.typing import NDArray
 
 from stream_app.analysis.lexicon import Lexicon
-from stream_app.errors import BundleError, ReadgateError
+from stream_app.analysis.ngrams.store import read_genres
+from stream_app.errors import BundleError, OutOfMemory, ReadgateError
 
 from .manifest import Manifest
 
@@ -22,6 +24,7 @@ LEXICON = "lexicon.npz"
 NGRAMS = "ngrams.npz"
 SYNTAX = "syntax.npz"
 VECTORS = "vectors.npz"
+COHERENCE = "coherence.json"
 REASONS = "reasons.onnx"
 QUICK_REGRESSOR = "readability-quick.onnx"
 REGRESSORS = {"fast": "readability.onnx", "full": "readability-full.onnx"}
@@ -70,7 +73,10 @@ class Bundle:
         return self.folder / name
 
     def read(self, name: str) -> bytes:
-        return self.path(name).read_bytes()
+        try:
+            return self.path(name).read_bytes()
+        except MemoryError as error:
+            raise self._out_of_memory(name, error) from error
 
     def arrays(self, name: str) -> dict[str, NDArray[Any]]:
         with self.parsing(name), np.load(self.path(name)) as arrays:
@@ -83,10 +89,47 @@ class Bundle:
             yield
         except ReadgateError:
             raise
+        except MemoryError as error:
+            raise self._out_of_memory(name, error) from error
         except Exception as error:  # zipfile, its codecs and NumPy's header parser share no base
             raise BundleError(f"{self.folder / name} is malformed: {error!r}") from error
+
+    def _out_of_memory(self, name: str, error: MemoryError) -> OutOfMemory:
+        detail = f" ({error})" if str(error) else ""
+        return OutOfMemory(
+            f"ran out of memory while loading {self.folder / name}{detail}; give the process more"
+        )
+
+    def inputs(self, profile: str) -> set[str]:
+        """The features that the bundle's models read under this profile."""
+        manifest = self.manifest
+        own = manifest.full_features if profile == "full" else manifest.features
+        names = {*own, *manifest.quick_features, *manifest.defect_features}
+        if COHERENCE in manifest.files:
+            with self.parsing(COHERENCE):
+                settings = orjson.loads(self.read(COHERENCE))
+                names.update(settings["features"], settings["tree_features"])
+        return names
 
     @cached_property
     def lexicon(self) -> Lexicon:
         with self.parsing(LEXICON):
             return Lexicon.from_arrays(self.arrays(LEXICON))
+
+    @property
+    def genres(self) -> tuple[str, ...]:
+        return self._language_models[0]
+
+    @property
+    def top_words(self) -> NDArray[np.uint8]:
+        return self._language_models[1]
+
+    @cached_property
+    def _language_models(self) -> tuple[tuple[str, ...], NDArray[np.uint8]]:
+        with self.parsing(NGRAMS), np.load(self.path(NGRAMS)) as arrays:
+            genres, top_words = read_genres(arrays)
+        if len(top_words) != len(self.lexicon.words):
+            raise BundleError("the bundle's n-grams and its lexicon differ in vocabulary")
+        if not set(self.manifest.added_genres) <= set(genres[1:]):
+            raise BundleError("the bundle's manifest names added genres that it does not hold")
+        return genres, top_words

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from stream_app.analysis.layout import Analysis
 from stream_app.features.group import Matrix, Ranges
 
-from .bundle import QUICK_REGRESSOR
+from .bundle import QUICK_REGRESSOR, Bundle
 from .manifest import HIGHEST_SCORE, LOWEST_SCORE
 from .named_inputs import NamedInputs
 from .pipeline import Pipeline
@@ -33,6 +33,12 @@ class Cascade:
         if profile == "fast" and QUICK_REGRESSOR in bundle.manifest.files:
             wanted = bundle.manifest.quick_features
             self._quick = NamedInputs(bundle, QUICK_REGRESSOR, wanted, pipeline.quick_names, 1)
+
+    @classmethod
+    def load(cls, bundle: Bundle, engine: str = "fused", profile: str = "fast") -> Self:
+        """It computes only the features that the bundle names."""
+        pipeline = Pipeline(bundle, engine, profile, bundle.inputs(profile))
+        return cls(pipeline, ReadabilityModel(bundle, profile, pipeline.names), profile)
 
     def score(self, analysis: Analysis, ranges: Ranges) -> WindowScores:
         """Of a skimmed analysis. Only the doubtful windows are parsed."""

@@ -17,7 +17,7 @@ class NamedInputs:
         if missing := [name for name in wanted if name not in columns]:
             raise BundleError(
                 f"the bundle does not match its features: {file} needs {missing[0]!r}, "
-                "which is not computed; train it again"
+                "which this readgate cannot compute from it; upgrade readgate, or train it again"
             )
         self._columns: slice | list[int] = (
             slice(None) if wanted == names else [columns[name] for name in wanted]

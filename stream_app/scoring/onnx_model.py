@@ -3,10 +3,18 @@
 import numpy as np
 import onnxruntime
 
-from stream_app.errors import BundleError
+from stream_app.errors import BundleError, OutOfMemory, ReadgateError
 from stream_app.features.group import Matrix
 
 _ERRORS_ONLY = 4
+# onnxruntime tells of a failed allocation only in its message.
+_NO_MEMORY = ("bad_alloc", "Failed to allocate", "Cannot allocate memory")
+
+
+def _failure(what: str, error: Exception) -> ReadgateError:
+    if isinstance(error, MemoryError) or any(sign in str(error) for sign in _NO_MEMORY):
+        return OutOfMemory("ran out of memory in an ONNX model; give the process more")
+    return BundleError(f"{what}: {error}")
 
 
 class OnnxModel:
@@ -20,7 +28,7 @@ class OnnxModel:
             (source,), (result,) = self._session.get_inputs(), self._session.get_outputs()
             rows, self.inputs = source.shape
         except Exception as error:  # onnxruntime's errors share no base class
-            raise BundleError(f"the bundle holds an unusable ONNX model: {error}") from error
+            raise _failure("the bundle holds an unusable ONNX model", error) from error
         if isinstance(rows, int) or {source.type, result.type} != {"tensor(float)"}:
             raise BundleError("an ONNX model must take and give any number of float32 rows")
         self._input, self._outputs = source.name, [result.name]
@@ -30,7 +38,7 @@ class OnnxModel:
         try:
             result = self._session.run(self._outputs, feed)[0]
         except Exception as error:
-            raise BundleError(f"one of the bundle's ONNX models failed: {error}") from error
+            raise _failure("one of the bundle's ONNX models failed", error) from error
         if np.isnan(result).any():
             raise BundleError("one of the bundle's ONNX models gave NaN")
         return result

@@ -1,79 +1,71 @@
 """Texts to named features, with a bundle's analysers. Training and serving both go through it."""
 
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from stream_app.analysis.layout import Analysis
 from stream_app.analysis.ngrams.fused import FusedTable
 from stream_app.analysis.ngrams.kenlm_engine import KenlmEngine, arpa_file
-from stream_app.analysis.ngrams.store import read_genres
 from stream_app.analysis.syntax.annotator import Syntax
 from stream_app.analysis.syntax.error_finder import ErrorFinder
 from stream_app.analysis.tokeniser import Tokeniser
-from stream_app.errors import BundleError
-from stream_app.features.fluency import FluencyFeatures
-from stream_app.features.grammar import GrammarFeatures
-from stream_app.features.group import FeatureGroup, Matrix, Ranges
-from stream_app.features.language_models import LanguageModelFeatures
-from stream_app.features.lexical import LexicalFeatures
-from stream_app.features.meaning import MeaningFeatures
-from stream_app.features.repetition import RepetitionFeatures
+from stream_app.features.group import Matrix, Ranges
 from stream_app.features.runs import Runs
-from stream_app.features.surface import SurfaceFeatures
-from stream_app.features.syntax import SyntaxFeatures
+from stream_app.features.screening import screen
+from stream_app.features.selection import Selection
 
-from .bundle import NGRAMS, SYNTAX, VECTORS, Bundle
+from .bundle import LEXICON, NGRAMS, SYNTAX, Bundle
+from .feature_groups import DEEP, QUICK, THOROUGH, make_groups
 from .windows import Windows
 
 # Each stage starts a batch with its weights out of the processor's cache, so large batches pay.
 BATCH_CHARACTERS = 1 << 21
+_CHARACTERS_A_TEXT = 100  # what an empty one counts for
 
 
 def batches(texts: Sequence[str]) -> Iterator[slice]:
+    """A text that would fill a batch goes alone, so that none adds to its memory."""
     first = size = 0
-    for end, text in enumerate(texts, 1):
-        size += len(text) + 100
-        if size >= BATCH_CHARACTERS or end == len(texts):
-            yield slice(first, end)
-            first, size = end, 0
+    for at, text in enumerate(texts):
+        if size and max(size, len(text)) >= BATCH_CHARACTERS:
+            yield slice(first, at)
+            first, size = at, 0
+        size += len(text) + _CHARACTERS_A_TEXT
+    if size:
+        yield slice(first, len(texts))
 
 
 class Pipeline:
-    def __init__(self, bundle: Bundle, engine: str = "fused", profile: str = "fast") -> None:
+    """Computes the `wanted` features, or else all that the bundle's files allow, for training."""
+
+    def __init__(
+        self,
+        bundle: Bundle,
+        engine: str = "fused",
+        profile: str = "fast",
+        wanted: Collection[str] | None = None,
+    ) -> None:
         self.bundle = bundle
         self.lexicon = lexicon = bundle.lexicon
-        self.tokeniser = Tokeniser(lexicon)
-        with bundle.parsing(NGRAMS), np.load(bundle.path(NGRAMS)) as arrays:
-            genres, top_words = read_genres(arrays)
-            if len(top_words) != len(lexicon.words):
-                raise BundleError("the bundle's n-grams and its lexicon differ in vocabulary")
-            if not set(bundle.manifest.added_genres) <= set(genres[1:]):
-                raise BundleError("the bundle's manifest names added genres that it does not hold")
-            self.ngrams = self._ngram_engine(engine, genres)
-            self.groups: list[FeatureGroup] = [
-                LanguageModelFeatures(genres, bundle.manifest.added_genres),
-                LexicalFeatures(genres, top_words, lexicon.words),
-                FluencyFeatures(),
-                SurfaceFeatures(),
-                RepetitionFeatures(),
-            ]
-        self._quick_groups = len(self.groups)
-        self.quick_names = [name for group in self.groups for name in group.names]
-        with bundle.parsing(SYNTAX):
-            syntax = bundle.arrays(SYNTAX)
-            self.parsers = Syntax(syntax, lexicon), ErrorFinder(syntax, lexicon)
-            self.groups += SyntaxFeatures(syntax), GrammarFeatures()
-        with bundle.parsing(VECTORS):
-            self.groups.append(MeaningFeatures(bundle.arrays(VECTORS)["vectors"]))
-        if profile == "full":
-            from stream_app.features.deep_parse import DeepParseFeatures
-
-            self.groups.append(DeepParseFeatures())
-        self.names = [name for group in self.groups for name in group.names]
-        widths = accumulate((len(group.names) for group in self.groups), initial=0)
-        self._columns = [slice(*bounds) for bounds in pairwise(widths)]
+        self.language = lexicon.language
+        with bundle.parsing(LEXICON):
+            self.tokeniser = Tokeniser(lexicon)
+            self.screen(self.tokeniser.analyse([]))  # so that wrong rules fail at loading
+        with bundle.parsing(NGRAMS):
+            self.ngrams = self._ngram_engine(engine, bundle.genres)
+        self.parsers: list[Syntax | ErrorFinder] = []
+        if SYNTAX in bundle.manifest.files:
+            with bundle.parsing(SYNTAX):
+                syntax = bundle.arrays(SYNTAX)
+                self.parsers += Syntax(syntax, lexicon), ErrorFinder(syntax, lexicon)
+        thorough = THOROUGH + DEEP if profile == "full" else THOROUGH
+        self._quick = Selection(make_groups(QUICK, bundle), wanted)
+        self._thorough = Selection(make_groups(thorough, bundle), wanted)
+        self.groups = self._quick.groups + self._thorough.groups
+        self.quick_names = self._quick.names
+        self.names = self._quick.names + self._thorough.names
 
     def _ngram_engine(self, engine: str, genres: Sequence[str]) -> FusedTable | KenlmEngine:
         path, checksum = self.bundle.path(NGRAMS), self.bundle.checksum(NGRAMS)
@@ -93,9 +85,13 @@ class Pipeline:
         self.ngrams.annotate(analysis)
         return analysis
 
+    def screen(self, analysis: Analysis) -> NDArray[np.uint8]:
+        """For each document, why it gets no score in this language; 0 if it gets one."""
+        return screen(analysis, self.language)
+
     def parse(self, analysis: Analysis, ranges: Ranges | None = None) -> None:
         """Add syntax and errors to these ranges, which must not overlap, or to all sentences."""
-        if ranges is not None:
+        if self.parsers and ranges is not None:
             # The parsers work a sentence at a time, and write into the tokens that both share.
             sentences = analysis.sentences.take(Runs(ranges).sentences)
             analysis = Analysis(analysis.texts, analysis.tokens, sentences, analysis.documents[:0])
@@ -105,20 +101,18 @@ class Pipeline:
     def quick_features(self, analysis: Analysis, ranges: Ranges) -> Matrix:
         """The first columns of `features`."""
         matrix = np.empty((len(ranges), len(self.quick_names)), dtype=np.float32)
-        return self._fill(slice(self._quick_groups), analysis, ranges, matrix)
+        self._quick.fill(analysis, ranges, matrix)
+        return matrix
 
     def features(self, analysis: Analysis, ranges: Ranges, quick: Matrix | None = None) -> Matrix:
         """`quick` spares the work on the ranges' quick features, if those are known."""
         matrix = np.empty((len(ranges), len(self.names)), dtype=np.float32)
+        width = len(self.quick_names)
         if quick is None:
-            return self._fill(slice(None), analysis, ranges, matrix)
-        matrix[:, : len(self.quick_names)] = quick
-        return self._fill(slice(self._quick_groups, None), analysis, ranges, matrix)
-
-    def _fill(self, groups: slice, analysis: Analysis, ranges: Ranges, matrix: Matrix) -> Matrix:
-        if len(ranges):
-            for group, columns in zip(self.groups[groups], self._columns[groups], strict=True):
-                group.fill(analysis, ranges, matrix[:, columns])
+            self._quick.fill(analysis, ranges, matrix[:, :width])
+        else:
+            matrix[:, :width] = quick
+        self._thorough.fill(analysis, ranges, matrix[:, width:])
         return matrix
 
     def describe(self, texts: Sequence[str]) -> Matrix:

@@ -1,7 +1,6 @@
 """A bundle's regressor and reason classifier, checked against the features that feed them."""
 
 from collections.abc import Sequence
-from itertools import zip_longest
 
 import numpy as np
 
@@ -26,12 +25,6 @@ class ReadabilityModel:
                 f"fit one with `readgate train --profile {profile}`"
             )
         expected = manifest.full_features if profile == "full" else manifest.features
-        for place, (theirs, ours) in enumerate(zip_longest(expected, names), 1):
-            if theirs != ours:
-                raise BundleError(
-                    f"the bundle does not match its features: number {place} is {theirs!r} in "
-                    f"the manifest, but {ours!r} is computed; train it again"
-                )
         self.defects = manifest.defects
         self._regressor = NamedInputs(bundle, REGRESSORS[profile], expected, names, 1)
         self._classifier = NamedInputs(

@@ -1,13 +1,17 @@
 """The compiled tokeniser and sentence splitter agree with plain Python."""
 
+from functools import cache
+
+import pytest
 from hypothesis import example, given, settings
 
 from stream_app.analysis.tokeniser import Tokeniser, hash_forms
+from tests.analysis import languages
 from tests.analysis.texts import LEXICON, LISTED, any_text, batches
 from tests.reference.sentences import split
 from tests.reference.tokeniser import fold, hash_form, suffix_of, tokenise
 
-TOKENISER = Tokeniser(LEXICON)
+tokeniser_of = cache(Tokeniser)
 FIELDS = ["start", "end", "form", "suffix", "shape", "listed", "word"]
 
 
@@ -20,11 +24,23 @@ def fields(token):
 @given(batches)
 @example(["word " * 300, "", "- ", "1.", "a://", "n't", "www.", "x'"])
 def test_tokens_and_sentences(texts):
-    analysis = TOKENISER.analyse(texts)
+    compare(texts, LEXICON, LISTED)
+
+
+@pytest.mark.parametrize("code", languages.LEXICONS)
+@settings(max_examples=60)
+@given(languages.batches)
+def test_tokens_and_sentences_of_other_languages(code, texts):
+    compare(texts, languages.LEXICONS[code], languages.LISTED)
+
+
+def compare(texts, lexicon, listed):
+    analysis, language = tokeniser_of(lexicon).analyse(texts), lexicon.language
+    listed = {fold(word, language): flags for word, flags in listed.items()}
     tokens, sentences, documents = [], [], []
     for document, text in enumerate(texts):
         first = len(sentences)
-        for sentence, ending in split(tokenise(text, LEXICON.ids, LISTED)):
+        for sentence, ending in split(tokenise(text, lexicon.ids, listed, language), language):
             sentences.append((len(tokens), len(tokens) + len(sentence), document, ending))
             tokens += map(fields, sentence)
         documents.append([first, len(sentences)])

@@ -56,7 +56,7 @@ def groups(bundle):
             lambda sentences: meaning.features(sentences, vectors),
         ),
         "lexical": (
-            LexicalFeatures(genres, top_words, bundle.lexicon.words),
+            LexicalFeatures(genres, top_words, bundle.lexicon),
             lambda sentences: lexical.features(sentences, genres, top_words, endings),
         ),
         "fluency": (FluencyFeatures(), fluency.features),

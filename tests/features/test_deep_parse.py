@@ -13,6 +13,8 @@ from stream_app.errors import ReadgateError
 from stream_app.features import link_grammar
 from stream_app.features.deep_parse import MAX_SENTENCES, DeepParseFeatures
 
+pytestmark = pytest.mark.slow
+
 # The parser reads the text itself, so no word needs an id.
 LEXICON = Lexicon(RESERVED_WORDS, np.zeros(0, "u4"), np.zeros(0, "u2"), np.zeros(0, "u2"))
 GOOD = "The committee approved the plan after a long debate. "

@@ -64,7 +64,7 @@ def test_probability_perplexities_and_posteriors():
 
 
 def test_vocabulary_rates():
-    group = LexicalFeatures(STORE.genres, STORE.top_words, LEXICON.words)
+    group = LexicalFeatures(STORE.genres, STORE.top_words, LEXICON)
     assert_includes(
         features(group, "The dog of Leeds, the 12 zxqvt Qwzrt dog."),
         oov_base=4 / 8,  # equation 4

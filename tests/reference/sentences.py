@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from stream_app.analysis.language import ENGLISH
 from stream_app.analysis.layout import MAX_SENTENCE_TOKENS, Ending, Listed, Shape
 
 NARROWEST_WRAP, NARROWEST_PAGE, WIDEST_WRAP = 20, 36, 125
@@ -44,7 +45,7 @@ def is_stopped(sentence):
     return False
 
 
-def stop_ends_sentence(sentence, following):
+def stop_ends_sentence(sentence, following, language):
     if following.shape & Shape.JOINED:
         return False
     if not (len(sentence) > 1 and sentence[-1].form == "." and sentence[-1].shape & Shape.JOINED):
@@ -52,10 +53,11 @@ def stop_ends_sentence(sentence, following):
     before = sentence[-2]
     if before.listed & Listed.ABBREVIATION:
         return False
-    if before.shape & Shape.WORD and size(before) == 1:
+    is_initial = before.shape & Shape.WORD and size(before) == 1
+    if is_initial or (before.shape & Shape.NUMBER and size(before) <= language.ordinal_digits):
         opener = following.shape & Shape.CAPITALISED and following.listed & Listed.STOP
         return bool(opener) and size(following) > 1
-    return True
+    return language.stop_before_small or not is_small(following)
 
 
 def is_wrap(last, following, width, page):
@@ -75,7 +77,7 @@ def first_page_width(tokens):
     return 0
 
 
-def split(tokens):
+def split(tokens, language=ENGLISH):
     """(tokens, Ending flags) of each sentence. Bullets are left out."""
     if not tokens:
         return
@@ -93,7 +95,7 @@ def split(tokens):
             yield sentence, line_end
             return
         following = tokens[at]
-        ending = Ending.TERMINATED * (stopped and stop_ends_sentence(sentence, following))
+        ending = Ending.TERMINATED * (stopped and stop_ends_sentence(sentence, following, language))
         if following.shape & Shape.LINE_START:
             width, line_start = last.end - line_start, following.start
             bullet = bullet_length(tokens[at : at + 4])

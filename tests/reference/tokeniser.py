@@ -1,14 +1,15 @@
 """Characters to tokens, by regular expressions over a string of one letter a character kind."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from itertools import groupby
 
 from stream_app.analysis import characters
+from stream_app.analysis.language import ENGLISH
 from stream_app.analysis.layout import Listed, Reserved, Shape
 
 LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
-CLITICS = ("s", "d", "m", "t", "re", "ve", "ll")
 # Space, newline, invisible, mark, sign, digit, letter.
 KINDS = " n_msdl"
 
@@ -23,9 +24,9 @@ class Token:
     word: int = 0
 
 
-def describe(character):
+def describe(character, language=ENGLISH):
     if ord(character) < characters.TABLE_SIZE:
-        return characters.describe(character)
+        return characters.describe(character, language)
     if character in LIGATURES:
         return characters.LETTER, LIGATURES[character]
     if character == "\ufeff" or "\ufe00" <= character <= "\ufe0f":
@@ -37,12 +38,37 @@ def describe(character):
     return (characters.SPACE, " ") if character.isspace() else (characters.SIGN, character)
 
 
-def kind_of(character):
-    return KINDS[describe(character)[0] & characters.KIND]
+def kind_of(character, language=ENGLISH):
+    return KINDS[describe(character, language)[0] & characters.KIND]
 
 
-def fold(text):
-    return "".join(describe(character)[1] for character in text if kind_of(character) != "_")
+def described(text, language):
+    """(flags, folded) of each character, with an accent that spells an own letter joined to it."""
+    found, lettered, foreign = [], False, False
+    for character in text:
+        flags, folded = describe(character, language)
+        whole = unicodedata.normalize("NFC", found[-1][1] + character) if found else ""
+        composes = len(whole) == 1 and whole in language.alphabet
+        if (
+            flags & characters.KIND == characters.INVISIBLE
+            and composes
+            and lettered
+            and not foreign
+        ):
+            found[-1] = found[-1][0], whole
+            flags = characters.INVISIBLE
+        lettered |= flags & characters.KIND == characters.LETTER
+        foreign |= bool(flags & characters.OTHER_SCRIPT)
+        found.append((flags, folded))
+    return found
+
+
+def fold(text, language=ENGLISH):
+    return "".join(
+        folded
+        for flags, folded in described(text, language)
+        if flags & characters.KIND != characters.INVISIBLE
+    )
 
 
 def hash_form(form):
@@ -56,15 +82,14 @@ def suffix_of(form):
     return int.from_bytes(bytes(ord(character) & 0xFF for character in form[-4:]))
 
 
-def shape_of(text):
-    kinds = "".join(map(kind_of, text))
+def shape_of(text, language):
+    kinds = "".join(kind_of(character, language) for character in text)
     if "l" not in kinds:
         if "d" in kinds:
             return Shape.NUMBER
         return Shape.PUNCTUATION if kinds[0] == "m" else Shape.SYMBOL
     shape, cases = Shape.WORD | Shape.HAS_DIGIT * ("d" in kinds), ""
-    for character, kind in zip(text, kinds, strict=True):
-        flags = describe(character)[0]
+    for (flags, _), kind in zip(described(text, language), kinds, strict=True):
         if kind == "l":
             cases += "A" if flags & characters.CAPITAL else "a"
         if flags & characters.OTHER_SCRIPT:
@@ -75,21 +100,23 @@ def shape_of(text):
     return shape | Shape.UPPER * (len(cases) > 1 and "a" not in cases)
 
 
-def pieces(text):
+def pieces(text, language):
     """(start, end, a shape if the characters alone do not tell it) of each token."""
     # "," stands for the marks that may lie inside a number.
-    kinds = "".join("," if character in ".,:" else kind_of(character) for character in text)
+    kinds = "".join(
+        "," if character in ".,:" else kind_of(character, language) for character in text
+    )
     at = 0
     while at < len(text):
         if kinds[at] in " n_":
             at += 1
             continue
         if kinds[at] not in "dl":
-            end = at + len(list(next(groupby(text[at:], describe))[1]))
+            end = at + len(list(next(groupby(text[at:], lambda each: describe(each, language)))[1]))
             found = [(at, end, 0)]
         else:
             end = at + re.match(r"(d[d_]*(,d[d_]*)*)?[dl_]*", kinds[at:]).end()
-            found = address(text, kinds, at, end) or with_clitic(text, kinds, at, end)
+            found = address(text, kinds, at, end) or at_apostrophe(text, kinds, at, end, language)
         yield from found
         at = found[-1][1]
 
@@ -103,15 +130,32 @@ def address(text, kinds, start, end):
     return [(start, end + len(rest), Shape.SYMBOL | Shape.ADDRESS)]
 
 
-def with_clitic(text, kinds, start, end):
+def at_apostrophe(text, kinds, start, end, language):
+    if fold(text[end : end + 1], language) != "'":
+        return [(start, end, 0)]
+    word = fold(text[start:end], language)
+    if f"{word}'" in language.elisions:
+        return [(start, end + 1, shape_of(text[start : end + 1], language) | Shape.CLITIC)]
     stop = end + 1 + re.match("[dl]*", kinds[end + 1 :]).end()
-    letters = text[end + 1 : stop]
-    if fold(text[end : end + 1]) == "'" and fold(letters) in CLITICS:
-        if fold(letters) != "t":
-            return [(start, end, 0), (end, stop, Shape.WORD | Shape.CLITIC)]
-        if suffix_of(fold(text[start:end])[-1]) == ord("n") and end - start > 1:
-            return [(start, end - 1, 0), (end - 1, stop, Shape.WORD | Shape.CLITIC)]
+    for clitic in language.clitics:
+        before, after = clitic.split("'")
+        cut = end - len(before)
+        takes = not before or (suffix_of(word[-1]) == suffix_of(before) and cut > start)
+        if takes and fold(text[end + 1 : stop], language) == after:
+            return [(start, cut, 0), (cut, stop, Shape.WORD | Shape.CLITIC)]
     return [(start, end, 0)]
+
+
+def ending_class(token, ids):
+    if token.shape & (Shape.WORD | Shape.NON_LATIN | Shape.HAS_DIGIT) != Shape.WORD:
+        return None
+    kind = "name" if token.shape & Shape.CAPITALISED else "rare"
+    # Endings are compared as Token.suffix holds them.
+    endings = {
+        suffix_of(word[6:-1]): id for word, id in ids.items() if word.startswith(f"<{kind}-")
+    }
+    lengths = range(min(4, token.end - token.start - 1), 0, -1)
+    return next(filter(None, (endings.get(suffix_of(token.form[-n:])) for n in lengths)), None)
 
 
 def word_class(token):
@@ -127,15 +171,17 @@ def word_class(token):
     return Reserved.RARE_WORD if known else Reserved.UNKNOWN_WORD
 
 
-def tokenise(text, ids, listed):
+def tokenise(text, ids, listed, language=ENGLISH):
     """`ids` and `listed` map folded forms to their vocabulary id and their Listed flags."""
     tokens = []
-    for start, end, shape in pieces(text):
+    for start, end, shape in pieces(text, language):
         gap = set(map(kind_of, text[tokens[-1].end : start])) if tokens else {"n"}
         place = Shape.LINE_START if "n" in gap else 0 if " " in gap else Shape.JOINED
-        form = fold(text[start:end])
-        token = Token(start, end, form, (shape or shape_of(text[start:end])) | place)
+        if not place and text[start] in language.spaced_marks:
+            place = Shape.JOINED
+        form = fold(text[start:end], language)
+        token = Token(start, end, form, (shape or shape_of(text[start:end], language)) | place)
         token.listed = listed.get(form, 0)
-        token.word = ids.get(form) or word_class(token)
+        token.word = ids.get(form) or ending_class(token, ids) or word_class(token)
         tokens.append(token)
     return tokens

@@ -126,7 +126,7 @@ def test_a_wrong_manifest(folder, changes, message):
 
 def test_features_that_do_not_match(scorer, folder):
     first, second, *rest = scorer.manifest.features
-    for features in ([second, first, *rest], [first, second, *rest[:-1]]):
+    for features in (["unheard_of", second, *rest], [first, second, *rest[:-1]]):
         edit_manifest(folder, features=features)
         with pytest.raises(BundleError, match="does not match its features"):
             Scorer.load(folder)

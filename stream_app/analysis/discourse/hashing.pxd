@@ -4,8 +4,9 @@ from libc.stdint cimport uint32_t
 
 
 cdef inline uint32_t mix(uint32_t first, uint32_t second) noexcept nogil:
-    cdef uint32_t value = (first ^ (first >> 15)) * 0x2C1B3C6Du + second + 1u
-    return (value ^ (value >> 13)) * 0x9E3779B1u
+    cdef uint32_t scrambler = 0x2C1B3C6Du, golden_ratio = 0x9E3779B1u
+    cdef uint32_t value = (first ^ (first >> 15)) * scrambler + second + 1u
+    return (value ^ (value >> 13)) * golden_ratio
 
 
 cdef inline void hash_to_slots(uint32_t* values, int count, int bits) noexcept nogil:

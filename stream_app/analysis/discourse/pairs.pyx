@@ -26,6 +26,11 @@ cdef enum Mention:
 
 
 cdef enum:
+    FIRST_YEAR = 1000
+    LAST_YEAR = 2099
+
+
+cdef enum:
     # Token.suffix of the determiners.
     A = 0x61
     AN = 0x616E
@@ -93,7 +98,7 @@ cdef void read_terms(LsaSpace space, const Token* first, const Token* end, Terms
                 term.mention = FULL_NAME if token > first and is_name((token - 1).tag) else SHORT_NAME
             insert(out, &term)
         number = small_number(token)
-        if not out.year and 1000 <= number < 2100:
+        if not out.year and FIRST_YEAR <= number <= LAST_YEAR:
             out.year = number
         determiner = determined_by(token, determiner)
         token += 1

@@ -1,5 +1,6 @@
 """The fused table, expanded once into the cache and mapped from there by every worker."""
 
+import errno
 import logging
 import mmap
 import struct
@@ -44,6 +45,8 @@ class FusedTable(Table):
                         return cls._mapped(path, len(top_words), len(genres))
                     path.unlink(missing_ok=True)
             except OSError as error:
+                if error.errno == errno.ENOMEM:
+                    raise MemoryError(error.strerror) from error
                 _log.warning(
                     "cannot cache the n-gram table (%s), so each start rebuilds it; "
                     "set READGATE_CACHE_DIR to a writable folder",

@@ -22,7 +22,8 @@ def load_kenlm(path: Path) -> Any:
         import kenlm
     except ImportError as error:
         raise ReadgateError(
-            "this needs the kenlm package, which does not compile on Python 3.13; use 3.11 or 3.12"
+            "this needs the kenlm package, which does not compile on Python 3.13 or later; "
+            "use 3.11 or 3.12, and `make install` or `pip install kenlm`"
         ) from error
     config = kenlm.Config()
     config.show_progress = False

@@ -38,8 +38,9 @@ cdef struct Block:
 
 
 cdef inline uint64_t extend(uint64_t prefix, uint16_t word) noexcept nogil:
-    cdef uint64_t mixed = (prefix + word + 1) * 0x9E3779B97F4A7C15ULL
-    return (mixed ^ mixed >> 29) * 0xD6E8FEB86659FD93ULL
+    cdef uint64_t golden_ratio = 0x9E3779B97F4A7C15ULL, scrambler = 0xD6E8FEB86659FD93ULL
+    cdef uint64_t mixed = (prefix + word + 1) * golden_ratio
+    return (mixed ^ mixed >> 29) * scrambler
 
 
 cdef inline uint64_t bucket_of(uint64_t hashed, uint64_t buckets) noexcept nogil:
@@ -94,13 +95,13 @@ cdef class Table:
         cdef int32_t[:, ::1] totals = np.zeros((analysis.sentence_count, self.models), np.int32)
         cdef Block block
         cdef Py_ssize_t first = 0, end
-        cdef int length
+        cdef int _length
         with nogil:
             while first < analysis.sentence_count:
                 end = self.load(&block, analysis, first)
                 if end == first:
                     raise ValueError("a sentence is longer than the n-gram table's block")
-                for length in range(2, ORDER + 1):
+                for _length in range(2, ORDER + 1):
                     self.match_longer(&block)
                 self.score(&block, analysis, first, end, &totals[first, 0])
                 first = end

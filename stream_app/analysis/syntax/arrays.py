@@ -49,10 +49,3 @@ def aligned_rows(weights: NDArray[np.int8], width: int) -> NDArray[np.int8]:
 
 def longest_sentence(sentences: NDArray[np.void]) -> int:
     return int((sentences["end"] - sentences["first"]).max(initial=0))
-
-
-def check_fill(sentences: int, ranges: NDArray[np.int32], out: tuple[int, ...], width: int) -> None:
-    """Refuse ranges or an output that a feature group would run past."""
-    first, end = ranges.T
-    if out != (len(ranges), width) or not np.all((first >= 0) & (first < end) & (end <= sentences)):
-        raise ValueError(f"expected ranges within {sentences} sentences, and {width} columns each")

@@ -9,8 +9,8 @@ from libc.stdint cimport int8_t, int32_t, uint8_t, uint16_t, uint32_t
 
 from stream_app.analysis.layout cimport Analysis, Token
 from stream_app.analysis.syntax.codes cimport (
-    B_NP, CHUNK_COUNT, NN, OBJECT, OTHER, SAME_CLAUSE, CLAUSE_START, SUBJECT, TAG_COUNT,
-    WP_POSSESSIVE, continues_chunk, is_noun,
+    B_NP, CHUNK_COUNT, NN, OTHER, SAME_CLAUSE, CLAUSE_START, TAG_COUNT, WP_POSSESSIVE,
+    continues_chunk, is_noun,
 )
 from stream_app.analysis.syntax.rows cimport frequent, sum_four
 

@@ -12,7 +12,8 @@ cdef enum:
 
 
 cdef inline uint32_t _mix(uint32_t key, uint32_t letter) noexcept nogil:
-    key = (key ^ letter) * 0x9E3779B1U
+    cdef uint32_t golden_ratio = 0x9E3779B1U
+    key = (key ^ letter) * golden_ratio
     return key ^ key >> 15
 
 

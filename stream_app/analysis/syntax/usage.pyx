@@ -42,6 +42,7 @@ cdef enum Link:
 
 
 cdef enum:
+    ALL_BITS = 0xFFFF
     LANES = 8
     FEATURES = 12
     TERMS = 4
@@ -67,11 +68,14 @@ TEMPLATES = (
 ROWS = 2**16
 # Each lane holds the log odds of one kind of mistake against none.
 LANE_KINDS = (AGREEMENT, ARTICLE, VERB_FORM, CONFUSED_WORD, RUN_ON, PUNCTUATION_MARK, USAGE)
+# Both of 16 bits, as the rows are.
+_GOLDEN_RATIO = 40503
+_LARGEST_PRIME = 65521
 
 
 def multiplier(feature, term):
     """Odd, and unrelated to the others."""
-    return pow(40503, 1 + feature * (TERMS + 1) + term, 65521) | 1
+    return pow(_GOLDEN_RATIO, 1 + feature * (TERMS + 1) + term, _LARGEST_PRIME) | 1
 
 
 cdef struct Step:
@@ -113,9 +117,9 @@ cdef void _tabulate():
                 link = SUBORDINATOR
             STEPS[subordinates][tag] = {
                 "as_subject": (WORD_CLASSES + tag) * is_noun(tag),
-                "is_verb": 0xFFFF * is_verb(tag),
-                "keeps_subject": 0xFFFF * (not is_finite(tag)),
-                "keeps_opening": 0xFFFF * (not is_mark(tag)),
+                "is_verb": ALL_BITS * is_verb(tag),
+                "keeps_subject": ALL_BITS * (not is_finite(tag)),
+                "keeps_opening": ALL_BITS * (not is_mark(tag)),
                 "distance": 2 if link else not is_adverb(tag),
                 "clause": [
                     4 * link if link else last + (is_finite(tag) and last % 4 < 2)
@@ -228,8 +232,8 @@ cdef class UsageModel:
         cdef unsigned this, inside, before = 0, opener = 0, governor = 0, subject = 0, verb = 0
         cdef unsigned since_verb = 2, clause = 0
         cdef unsigned opening = classes[entry_of(token, endings, vocabulary)]
-        cdef Py_ssize_t at
-        for at in range(count):
+        cdef Py_ssize_t at, _at
+        for _at in range(count):
             this = classes[entry_of(token, endings, vocabulary)]
             inside = -(token.chunk == I_NP)
             opener, governor = _masked(inside, opener, this), _masked(inside, governor, before)

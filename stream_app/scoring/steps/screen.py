@@ -1,22 +1,45 @@
 """Analyses the texts, and sets aside those that get a reason in place of a score."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from stream_app.features.screening import REASONS, screen
+from stream_app.analysis.layout import Analysis
+from stream_app.errors import TextTooLarge
+from stream_app.features.screening import reasons
 from stream_app.scoring.pipeline import Pipeline
+from stream_app.scoring.verdict import Verdict
 
 from .step import Batch, Step
+
+# Time and memory go by tokens and sentences, of which 32 MiB can hold 33 and 16 million. These
+# leave room for that much prose.
+MOST_TOKENS = 8_500_000
+MOST_SENTENCES = 1_000_000
 
 
 class Screen(Step):
     def __init__(self, pipeline: Pipeline) -> None:
         self._pipeline = pipeline
+        self._reasons = reasons(pipeline.language)
 
     def run(self, batch: Batch) -> None:
-        batch.analysis = self._pipeline.skim([verdict.text or "" for verdict in batch.verdicts])
-        found = screen(batch.analysis)
+        batch.analysis = self._tokenise(batch.verdicts)
+        self._pipeline.ngrams.annotate(batch.analysis)
+        found = self._pipeline.screen(batch.analysis)
         for place in np.flatnonzero(found).tolist():
             # An earlier step that left nothing to score has said why.
             if not batch.verdicts[place].reasons:
-                batch.verdicts[place].reject(REASONS[found[place]])
+                batch.verdicts[place].reject(self._reasons[found[place]])
         batch.go_on_with(found == 0)
+
+    def _tokenise(self, verdicts: Sequence[Verdict]) -> Analysis:
+        """A text over a limit becomes a dead letter, and is analysed as an empty one."""
+        while True:
+            texts = [verdict.text or "" for verdict in verdicts]
+            try:
+                return self._pipeline.tokeniser.analyse(texts, MOST_TOKENS, MOST_SENTENCES)
+            except TextTooLarge as error:
+                verdict = verdicts[error.place]
+                verdict.route, verdict.reasons = "dead_letter", ["too_large"]
+                verdict.detail, verdict.text = str(error), None

@@ -1,0 +1,54 @@
+"""Every group of features that exists. A bundle picks from them by name."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from stream_app.features.fluency import FluencyFeatures
+from stream_app.features.grammar import GrammarFeatures
+from stream_app.features.group import FeatureGroup
+from stream_app.features.language_models import LanguageModelFeatures
+from stream_app.features.lexical import LexicalFeatures
+from stream_app.features.meaning import MeaningFeatures
+from stream_app.features.repetition import RepetitionFeatures
+from stream_app.features.surface import SurfaceFeatures
+from stream_app.features.syntax import SyntaxFeatures
+
+from .bundle import NGRAMS, SYNTAX, VECTORS, Bundle
+
+
+class Listing(NamedTuple):
+    needs: str  # a bundle without this file goes without the group
+    make: Callable[[Bundle], FeatureGroup]
+
+
+def _deep_parse(_: Bundle) -> FeatureGroup:
+    from stream_app.features.deep_parse import DeepParseFeatures
+
+    return DeepParseFeatures()
+
+
+# Computed for every window, from its tokens and their n-gram costs.
+QUICK = [
+    Listing(NGRAMS, lambda own: LanguageModelFeatures(own.genres, own.manifest.added_genres)),
+    Listing(NGRAMS, lambda own: LexicalFeatures(own.genres, own.top_words, own.lexicon)),
+    Listing(NGRAMS, lambda _: FluencyFeatures()),
+    Listing(NGRAMS, lambda _: SurfaceFeatures()),
+    Listing(NGRAMS, lambda _: RepetitionFeatures()),
+]
+# Computed after parsing, for the windows that the quick regressor leaves in doubt.
+THOROUGH = [
+    Listing(SYNTAX, lambda own: SyntaxFeatures(own.arrays(SYNTAX))),
+    Listing(SYNTAX, lambda _: GrammarFeatures()),
+    Listing(VECTORS, lambda own: MeaningFeatures(own.arrays(VECTORS)["vectors"])),
+]
+# Only in the full profile.
+DEEP = [Listing(SYNTAX, _deep_parse)]
+
+
+def make_groups(listings: list[Listing], bundle: Bundle) -> list[FeatureGroup]:
+    groups = []
+    for needs, make in listings:
+        if needs in bundle.manifest.files:
+            with bundle.parsing(needs):
+                groups.append(make(bundle))
+    return groups
