@@ -29,14 +29,24 @@ class SentenceScores:
             features = self._pipeline.features(analysis, ranges[chunk])
             self.scores[chunk] = self._model.scores(features)[:, 0]
 
-    def likeliest_defects(self, stretches: list[tuple[int, int]]) -> list[str]:
-        """Ask once a batch: each call costs a pass over all of its sentences."""
+    def level_with(self, windows: Ranges, scores: NDArray[np.float32]) -> None:
+        """Move each window's sentences to its own score, since a sentence alone hides some damage.
+
+        Sentences that were not scored get their window's score.
+        """
+        inside = Runs(windows)
+        own = np.nan_to_num(self.scores[inside.sentences])
+        shifts = scores - inside.mean(own, self.tokens[inside.sentences])
+        self.scores[inside.sentences] = own + shifts[inside.owners]
+
+    def judge(self, stretches: list[tuple[int, int]]) -> list[tuple[float, str]]:
+        """Each stretch's score and likeliest defect. A call costs a pass over the whole batch."""
         if not stretches:
             return []
         features = self._pipeline.features(self.analysis, np.array(stretches, dtype=np.int32))
-        return [
-            self._model.reasons(row)[0] for row in self._model.defect_chances(features).tolist()
-        ]
+        chances = self._model.defect_chances(features).tolist()
+        defects = [self._model.reasons(row)[0] for row in chances]
+        return list(zip(self._model.scores(features)[:, 0].tolist(), defects, strict=True))
 
 
 def runs(chosen: NDArray[np.bool_]) -> list[tuple[int, int]]:

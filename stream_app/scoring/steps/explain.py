@@ -28,7 +28,8 @@ class Explain(Step):
             _worst_stretches(sentences, place, verdict.route == "unreadable", self._threshold)
             for place, verdict in zip(batch.windows.documents.tolist(), batch.scored, strict=True)
         ]
-        defects = iter(sentences.likeliest_defects([stretch for own in found for stretch in own]))
+        judged = sentences.judge([stretch for own in found for stretch in own])
+        defects = (defect for _, defect in judged)
         for verdict, own in zip(batch.scored, found, strict=True):
             verdict.spans = [
                 Span(*characters(batch.analysis, *each), next(defects)) for each in own

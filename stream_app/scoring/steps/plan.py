@@ -7,6 +7,7 @@ from stream_app.scoring.pipeline import Pipeline
 from stream_app.scoring.readability import ReadabilityModel
 
 from .content import Content
+from .doubt import Doubt
 from .explain import Explain
 from .features import Features
 from .nothing_left import NothingLeft
@@ -17,6 +18,10 @@ from .score import Score
 from .screen import Screen
 from .status import Status
 from .step import Step
+from .trim import Trim
+
+# What is left of a trimmed text can still fail narrowly, and then gets one more cut.
+_TRIMS = 2
 
 
 def plan(bundle: Bundle, options: Options, threshold: float) -> list[Step]:
@@ -25,21 +30,27 @@ def plan(bundle: Bundle, options: Options, threshold: float) -> list[Step]:
     if options.profile == "full" and (options.explain or options.salvage or options.clean):
         # The deep parser's work is capped by window, and spans look at every sentence.
         by_sentence = _cascade(bundle, "fused", "fast")
-    return [
-        Content(options.clean),
-        *([] if options.keep_notices else [Status()]),
-        Screen(cascade.pipeline),
-        Score(cascade),
+    reading: list[Step] = [Content(options.clean)]
+    if not options.keep_notices:
+        reading.append(Status())
+    scoring = [Screen(cascade.pipeline), Score(cascade)]
+    closing = [
         Reasons(cascade.model, threshold),
         NothingLeft(),
         *_extras(options, cascade.pipeline, by_sentence, threshold),
     ]
+    judging = scoring + closing
+    for _ in range(_TRIMS if options.clean else 0):
+        judging = [*scoring, Trim(by_sentence, threshold, afresh=judging), *closing]
+    return reading + judging
 
 
 def _extras(
     options: Options, pipeline: Pipeline, by_sentence: Cascade, threshold: float
 ) -> list[Step]:
     steps: list[Step] = []
+    if options.clean:
+        steps.append(Doubt(pipeline.bundle))
     if options.features:
         steps.append(Features(pipeline.names))
     if options.explain:

@@ -44,6 +44,10 @@ class Batch:
         for step in steps:
             step.run(self)
 
+    def part(self, places: Sequence[int]) -> "Batch":
+        """Some of the documents, for other steps to finish. The verdicts are the same objects."""
+        return Batch([self.documents[at] for at in places], [self.verdicts[at] for at in places])
+
     def go_on_with(self, chosen: NDArray[np.bool_]) -> None:
         """Later steps judge only the chosen documents, less those that already have a reason."""
         self._choose(chosen & [not verdict.reasons for verdict in self.verdicts])

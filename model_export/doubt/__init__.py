@@ -1,0 +1,1 @@
+"""The model that marks misread and misheard words."""

@@ -1,0 +1,142 @@
+"""What hints that a word was misread or misheard: its spelling, its fit, and the noise around it.
+
+A rare name and a misread word look alike on their own. The noise nearby tells them apart.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stream_app.analysis.layout import STEPS_PER_DECADE, Analysis, Listed, Reserved, Shape
+
+from .group import Matrix
+
+Places = NDArray[np.intp]
+
+_KNOWN = int(Listed.DICTIONARY | Listed.NAME | Listed.STOP)
+_ODD_SHAPE = int(Shape.MIXED_CASE | Shape.HAS_DIGIT)
+# A word that costs less than this, in steps, fits its place too well to be doubted.
+_UNEXPECTED = 3.5 * int(STEPS_PER_DECADE)
+_NEAR, _FAR = 12, 120  # tokens on each side
+_LETTERS = 48
+
+
+def candidates(analysis: Analysis, searched: NDArray[np.bool_]) -> Places:
+    """The words that no list holds, and the unexpected ones among the `searched` tokens."""
+    tokens = analysis.tokens
+    unexpected = searched & (tokens["surprisal"] > _UNEXPECTED)
+    is_word = tokens["shape"] & int(Shape.WORD) != 0
+    return np.flatnonzero(is_word & (unexpected | (tokens["listed"] & _KNOWN == 0)))
+
+
+class Spelling:
+    """Letter trigrams of a vocabulary, which say how unlike its words a string is."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        points = _code_points(words)
+        counts = np.bincount(points)
+        counts[ord("\n")] = len(points)  # The word boundary is letter 0.
+        self._letter = np.full(len(counts) + 1, _LETTERS - 1)
+        commonest = np.argsort(-counts, kind="stable")[: _LETTERS - 1]
+        self._letter[commonest] = np.arange(len(commonest))
+        seen = np.bincount(self._trigrams(points), minlength=_LETTERS**3).reshape(-1, _LETTERS)
+        smoothed = seen + 0.1
+        self._costs = -np.log10(smoothed / smoothed.sum(axis=1, keepdims=True)).ravel()
+
+    def costs(self, words: Sequence[str]) -> tuple[NDArray[Any], NDArray[Any]]:
+        """The mean and the highest cost of each word's letters."""
+        points = _code_points(words)
+        costs = self._costs[self._trigrams(points)]
+        starts = np.flatnonzero(points[:-1] == ord("\n"))
+        lengths = np.diff(starts, append=len(costs))
+        return np.add.reduceat(costs, starts) / lengths, np.maximum.reduceat(costs, starts)
+
+    def _trigrams(self, points: NDArray[np.uint32]) -> Places:
+        """One for each code point but the first. No context reaches across a word boundary."""
+        letters = self._letter.take(points, mode="clip")
+        before = letters[:-1]
+        return (np.roll(before, 1) * (before != 0) * _LETTERS + before) * _LETTERS + letters[1:]
+
+
+def _code_points(words: Sequence[str]) -> NDArray[np.uint32]:
+    lines = "\n".join(["", *words, ""]).lower()
+    return np.frombuffer(lines.encode("utf-32-le", "replace"), np.uint32)
+
+
+def describe(analysis: Analysis, places: Places, spelling: Spelling) -> dict[str, Matrix]:
+    """A column for each name, with a value for each of `places`, which must not be empty."""
+    tokens, sentences = analysis.tokens, analysis.sentences
+    owners = sentences["document"][np.searchsorted(sentences["end"], places, side="right")]
+    first = sentences["first"][analysis.documents[owners, 0]]
+    end = sentences["end"][analysis.documents[owners, 1] - 1]
+    shape, listed = np.ascontiguousarray(tokens["shape"]), np.ascontiguousarray(tokens["listed"])
+    unknown = (shape & int(Shape.WORD) != 0) & (listed & (_KNOWN | int(Listed.RARE)) == 0)
+    unknown &= tokens["word"] < int(Reserved.FIRST_WORD)
+
+    own = tokens[places]
+    columns: dict[str, Any] = {
+        "log_length": np.log(own["end"] - own["start"]),
+        "in_vocabulary": own["word"] >= int(Reserved.FIRST_WORD),
+        "surprisal": own["surprisal"],
+        "rarity": own["rarity"],
+        "order": own["order"],
+        "log_repeats": np.log(_repeats(own["form"], owners)),
+    }
+    for flag in (Listed.DICTIONARY, Listed.COMMON, Listed.RARE, Listed.NAME, Listed.PROPER):
+        columns[f"listed_{flag.name}".lower()] = own["listed"] & int(flag) != 0
+    for name in ("CAPITALISED", "UPPER", "MIXED_CASE", "HAS_DIGIT", "ACCENTED", "JOINED"):
+        columns[name.lower()] = own["shape"] & int(Shape[name]) != 0
+    columns["spelling_mean"], columns["spelling_worst"] = _spelling(analysis, own, owners, spelling)
+
+    for side, beside in ("before", places - 1), ("after", places + 1):
+        exists = (first <= beside) & (beside < end)
+        beside = np.where(exists, beside, places)
+        other = tokens[beside]
+        touches = shape[np.maximum(places, beside)] & int(Shape.JOINED) != 0
+        columns[f"surprisal_{side}"] = other["surprisal"] * exists
+        columns[f"unknown_{side}"] = unknown[beside] & exists
+        columns[f"capital_{side}"] = (other["shape"] & int(Shape.CAPITALISED) != 0) & exists
+        columns[f"short_{side}"] = (other["end"] - other["start"] < 3) & ~touches & exists
+        columns[f"symbol_{side}"] = (other["shape"] & int(Shape.SYMBOL) != 0) & touches & exists
+    beyond = np.minimum(places + 2, end - 1)
+    columns["split_by_mark"] = (
+        shape[np.minimum(places + 1, end - 1)] & shape[beyond] & int(Shape.JOINED) != 0
+    ) & (shape[beyond] & int(Shape.WORD) != 0)
+
+    for kind, marked in {
+        "unknown_small": unknown & (shape & int(Shape.CAPITALISED) == 0),
+        "unknown_capital": unknown & (shape & int(Shape.CAPITALISED) != 0),
+        "odd_shape": unknown & (shape & _ODD_SHAPE != 0),
+        "punctuation": shape & int(Shape.PUNCTUATION) != 0,
+        "unexpected": tokens["surprisal"] > _UNEXPECTED,
+    }.items():
+        running = np.concatenate([[0], np.cumsum(marked, dtype=np.int32)])
+        for reach, name in (_NEAR, "near"), (_FAR, "far"):
+            low, high = np.maximum(places - reach, first), np.minimum(places + reach + 1, end)
+            others = running[high] - running[low] - marked[places]
+            columns[f"{kind}_{name}"] = np.sqrt(others / (high - low))
+    return columns
+
+
+def _repeats(forms: NDArray[np.uint32], owners: NDArray[np.int32]) -> Places:
+    """A name comes back, and a misreading seldom does."""
+    _, slots, counts = np.unique(
+        owners.astype(np.int64) << 32 | forms, return_inverse=True, return_counts=True
+    )
+    return counts[slots]
+
+
+def _spelling(
+    analysis: Analysis, own: NDArray[np.void], owners: NDArray[np.int32], spelling: Spelling
+) -> NDArray[np.float32]:
+    """Of the words that no list holds; 0 for the others."""
+    unlisted = np.flatnonzero(own["listed"] & _KNOWN == 0)
+    costs = np.zeros((2, len(own)), np.float32)
+    if len(unlisted):
+        where = (column[unlisted].tolist() for column in (owners, own["start"], own["end"]))
+        texts = analysis.texts
+        words = [texts[owner][start:end] for owner, start, end in zip(*where, strict=True)]
+        costs[:, unlisted] = spelling.costs(words)
+    return costs

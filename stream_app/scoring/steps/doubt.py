@@ -1,0 +1,53 @@
+"""Marks the words that were probably misread or misheard, for an extractor to distrust."""
+
+import numpy as np
+import orjson
+
+from stream_app.errors import BundleError
+from stream_app.features.word_doubt import Spelling, candidates, describe
+from stream_app.scoring.bundle import Bundle
+from stream_app.scoring.onnx_model import OnnxModel
+
+from .step import Batch, Step
+
+MODEL_FILE, INPUTS_FILE = "doubt.onnx", "doubt.json"
+LIKELY = 0.5
+
+
+class Doubt(Step):
+    fields = ("doubtful_spans",)
+
+    def __init__(self, bundle: Bundle) -> None:
+        self._spelling = Spelling(bundle.lexicon.words)
+        if MODEL_FILE not in bundle.manifest.files:
+            bundle = Bundle.open()
+        self._model = OnnxModel(bundle.read(MODEL_FILE))
+        with bundle.parsing(INPUTS_FILE):
+            self._inputs = [str(name) for name in orjson.loads(bundle.read(INPUTS_FILE))]
+
+    def run(self, batch: Batch) -> None:
+        for verdict in batch.verdicts:
+            verdict.doubtful_spans = verdict.doubtful_spans or []
+        if not batch.scored:
+            return
+        analysis, sentences = batch.analysis, batch.analysis.sentences
+        # In a window that is plainly good, only a word that no list holds can be doubted.
+        searched = np.zeros(len(analysis.tokens), bool)
+        for first, end in batch.windows.ranges[batch.window_scores.doubtful].tolist():
+            searched[sentences["first"][first] : sentences["end"][end - 1]] = True
+        places = candidates(analysis, searched)
+        owners = sentences["document"][np.searchsorted(sentences["end"], places, side="right")]
+        is_scored = np.isin(owners, batch.windows.documents)
+        places, owners = places[is_scored], owners[is_scored]
+        if not len(places):
+            return
+        columns = describe(analysis, places, self._spelling)
+        if missing := [name for name in self._inputs if name not in columns]:
+            raise BundleError(f"{MODEL_FILE} needs {missing[0]!r}, which is not computed")
+        rows = np.array([columns[name] for name in self._inputs], np.float32).T
+        marked = self._model(rows)[:, 1] >= LIKELY
+        spans = analysis.tokens[places[marked]][["start", "end"]].tolist()
+        for owner, span in zip(owners[marked].tolist(), spans, strict=True):
+            found = batch.verdicts[owner].doubtful_spans
+            assert found is not None
+            found.append(span)

@@ -1,0 +1,116 @@
+"""--clean: what is cut from a text, what is marked in it, and how to trace the rest back."""
+
+from itertools import pairwise
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from model_export.data.damage.ocr import wrecked_ocr
+from stream_app import Scorer
+from stream_app.scoring.cutting import cut_out
+from tests.analysis.texts import batches
+from tests.documents.samples import FIRST, HTML, PROSE, SECOND, URL
+from tests.scoring.prose import FOREIGN, GOOD, MENU, MORE
+
+WRECK = wrecked_ocr(MORE, Random(1), [])
+SALAD = " ".join(Random(0).sample(MORE.split(), len(MORE.split())))
+
+
+@pytest.fixture(scope="module")
+def cleaner():
+    return Scorer.load(clean=True)
+
+
+def marked(verdict):
+    return [verdict.text[start:end] for start, end in verdict.doubtful_spans]
+
+
+def test_clean_prose_is_left_whole_and_unmarked(cleaner, scorer):
+    verdict = cleaner.score(GOOD)
+    assert (verdict.text, verdict.doubtful_spans) == (GOOD, [])
+    assert verdict.score == scorer.score(GOOD).score
+
+
+@pytest.mark.parametrize("junk", [WRECK, SALAD + ".", "Buy it now. " * 60], ids=range(3))
+def test_an_unreadable_passage_goes_and_the_verdict_is_that_of_the_rest(cleaner, scorer, junk):
+    verdict = cleaner.score(f"{FIRST}\n\n{junk}\n\n{SECOND}")
+    assert verdict.text.split() == PROSE.split()
+    assert (verdict.route, verdict.score) == ("readable", scorer.score(verdict.text).score)
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [(WRECK, "garbled"), (MENU, "boilerplate"), ("", "empty"), (FOREIGN["French"], "not_english")],
+    ids=["wreck", "menu", "empty", "French"],
+)
+def test_where_nothing_is_left_the_reason_says_why(cleaner, text, reason):
+    verdict = cleaner.score(text)
+    assert (verdict.route, verdict.score, verdict.reasons[0]) == ("unreadable", None, reason)
+
+
+def test_a_very_long_sentence_is_never_cut_inside(cleaner):
+    sentence = GOOD.replace(".", ",").replace("\n", " ") + " " + SALAD.replace(".", "") + "."
+    assert cleaner.score(sentence).text in ("", sentence)
+
+
+def test_misread_words_are_marked(cleaner):
+    text = (
+        "The prisoner was brouglht up on Monday before Mr. WVilliams, charged with stealing a "
+        "watch from Thomas Baker, of Lamnbeth. The prosecutor said that he had left tlie watch on "
+        "a table, and that it was gone when he camne back. The prisoner was remanded for a week."
+    )
+    assert marked(cleaner.score(text)) == ["brouglht", "WVilliams", "Lamnbeth", "tlie", "camne"]
+
+
+def test_rare_names_in_clean_text_are_not_marked(cleaner):
+    text = (
+        "Oluwaseun Adeyemi and Siddharth Raghunathan founded Zylentra in Tromsø two years ago. "
+        "The company now employs forty people, and it will open a second office in the spring."
+    )
+    verdict = cleaner.score(text)
+    assert (verdict.text, marked(verdict)) == (text, [])
+
+
+@settings(max_examples=25)
+@given(texts=batches)
+def test_any_text_can_be_traced_back_and_gets_the_verdict_of_what_is_left(cleaner, scorer, texts):
+    texts = [*texts, f"{GOOD}\n{texts[0]}\n{WRECK}\n{SECOND}"]
+    for source, verdict in zip(texts, cleaner.score_batch(texts), strict=True):
+        blocks = verdict.kept_blocks
+        assert [verdict.text[a:b] for a, b, _, _ in blocks] == [source[a:b] for *_, a, b in blocks]
+        assert all(one[1] <= other[0] and one[3] <= other[2] for one, other in pairwise(blocks))
+        assert all(0 <= start < end <= len(verdict.text) for start, end in verdict.doubtful_spans)
+        if verdict.text:
+            plain = scorer.score(verdict.text)
+            assert (verdict.score, verdict.reasons) == (plain.score, plain.reasons)
+
+
+@given(st.lists(st.integers(0, 23), unique=True, max_size=6).map(sorted))
+def test_part_of_a_block_points_into_the_source_where_it_can(edges):
+    source, text = "> one two. <b>three</b> four five", "one two.\nthree four five"
+    ranges = list(zip(edges[::2], edges[1::2], strict=False))
+    rest, blocks = cut_out(ranges, text, [(0, 8, 2, 10), (9, 24, 11, 33)], source)
+    gone = {at for start, end in ranges for at in range(start, end)}
+    letters = [letter for at, letter in enumerate(text) if at not in gone and letter.isalpha()]
+    assert [c for start, end, *_ in blocks for c in rest[start:end] if c.isalpha()] == letters
+    for start, end, first, last in blocks:
+        assert (first, last) == (11, 33) or rest[start:end] == source[first:last]
+
+
+def test_the_library_reads_pages_and_records_as_the_command_does(scorer):
+    records = [HTML, {"id": "a", "url": URL, "html": HTML}, b'{"text": 5}', {"markdown": PROSE}]
+    page, record, broken, markdown = scorer.score_records(records)
+    assert page.text.split() == record.text.split() == markdown.text.split() == PROSE.split()
+    assert (record.id, record.url, record.route) == ("a", URL, "readable")
+    assert (broken.id, broken.route, broken.reasons) == (2, "dead_letter", ["no_text"])
+    assert scorer.score(HTML).text == HTML
+
+
+@pytest.mark.parametrize(("status", "reasons"), [(200, []), (399, []), (404, ["http_error"])])
+def test_an_http_error_is_not_scored_unless_notices_are_kept(scorer, status, reasons):
+    record = {"text": GOOD, "status_code": status}
+    verdict = scorer.score_record(record)
+    assert (verdict.reasons, verdict.score is None) == (reasons, bool(reasons))
+    assert Scorer.load(keep_notices=True).score_record(record).route == "readable"
