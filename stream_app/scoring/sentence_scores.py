@@ -9,9 +9,11 @@ from stream_app.features.runs import Runs
 from stream_app.features.windows import token_counts
 
 from .cascade import Cascade
+from .manifest import LOWEST_SCORE
 
 # Sentences a call, so that memory does not grow with a long list of one-word lines.
 _CHUNK = 8192
+_LOOP_COPIES = 3
 
 
 class SentenceScores:
@@ -28,6 +30,14 @@ class SentenceScores:
             chunk = wanted[at : at + _CHUNK]
             features = self._pipeline.features(analysis, ranges[chunk])
             self.scores[chunk] = self._model.scores(features)[:, 0]
+
+    def sink_loops(self) -> None:
+        """A sentence that its document keeps repeating reads well alone, and adds nothing."""
+        sentences = self.analysis.sentences
+        forms = np.add.reduceat(self.analysis.tokens["form"], sentences["first"], dtype=np.uint32)
+        keys = sentences["document"].astype(np.int64) << 32 | forms
+        _, slots, copies = np.unique(keys, return_inverse=True, return_counts=True)
+        self.scores[(copies[slots] >= _LOOP_COPIES) & ~np.isnan(self.scores)] = LOWEST_SCORE
 
     def level_with(self, windows: Ranges, scores: NDArray[np.float32]) -> None:
         """Move each window's sentences to its own score, since a sentence alone hides some damage.

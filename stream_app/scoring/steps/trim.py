@@ -59,6 +59,7 @@ class Trim(Step):
         if not suspect.any():
             return {}
         sentences = SentenceScores(batch.analysis, self._cascade, windows.ranges[suspect])
+        sentences.sink_loops()
         sentences.level_with(windows.ranges, scores)
         texts = {
             at: _Text(sentences, int(windows.documents[at]), self._threshold)
