@@ -4,7 +4,6 @@ from stream_app.scoring.bundle import Bundle
 from stream_app.scoring.cascade import Cascade
 from stream_app.scoring.options import Options
 from stream_app.scoring.pipeline import Pipeline
-from stream_app.scoring.readability import ReadabilityModel
 
 from .content import Content
 from .doubt import Doubt
@@ -25,11 +24,11 @@ _TRIMS = 2
 
 
 def plan(bundle: Bundle, options: Options, threshold: float) -> list[Step]:
-    cascade = _cascade(bundle, options.engine, options.profile)
+    cascade = Cascade.load(bundle, options.engine, options.profile)
     by_sentence = cascade
     if options.profile == "full" and (options.explain or options.salvage or options.clean):
         # The deep parser's work is capped by window, and spans look at every sentence.
-        by_sentence = _cascade(bundle, "fused", "fast")
+        by_sentence = Cascade.load(bundle, "fused", "fast")
     reading: list[Step] = [Content(options.clean)]
     if not options.keep_notices:
         reading.append(Status())
@@ -67,8 +66,3 @@ def _extras(
             Perplexity(options.kenlm_model, options.min_perplexity, options.max_perplexity)
         )
     return steps
-
-
-def _cascade(bundle: Bundle, engine: str, profile: str) -> Cascade:
-    pipeline = Pipeline(bundle, engine, profile)
-    return Cascade(pipeline, ReadabilityModel(bundle, profile, pipeline.names), profile)
