@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import disjoint_base
 
 TOKEN: np.dtype[np.void]
 SENTENCE: np.dtype[np.void]
@@ -54,6 +55,7 @@ class Ending(IntFlag):
     LINE_END = 2
     OVERLONG = 4
 
+@disjoint_base
 class Analysis:
     texts: Sequence[str]
     tokens: NDArray[np.void]

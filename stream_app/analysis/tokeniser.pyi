@@ -2,6 +2,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import disjoint_base
 
 from stream_app.analysis.language import Language
 from stream_app.analysis.layout import Analysis
@@ -9,6 +10,7 @@ from stream_app.analysis.lexicon import Lexicon
 
 def hash_forms(words: Sequence[str], language: Language = ...) -> NDArray[np.uint32]: ...
 
+@disjoint_base
 class Tokeniser:
     def __init__(self, lexicon: Lexicon) -> None: ...
     def analyse(

@@ -2,11 +2,13 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import disjoint_base
 
 from stream_app.analysis.layout import Analysis
 from stream_app.analysis.lexicon import Lexicon
 from stream_app.features.group import Matrix, Ranges
 
+@disjoint_base
 class LexicalFeatures:
     names: tuple[str, ...]
     def __init__(

@@ -1,5 +1,6 @@
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import disjoint_base
 
 from stream_app.analysis.layout import Analysis
 from stream_app.features.group import Matrix, Ranges
@@ -10,6 +11,7 @@ REGISTERS: int
 STRANGER: int
 KIN: int
 
+@disjoint_base
 class MeaningFeatures:
     names: tuple[str, ...]
     def __init__(self, vectors: NDArray[np.int8]) -> None: ...

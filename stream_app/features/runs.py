@@ -1,5 +1,6 @@
 """Sums and extremes of a per-sentence measure over ranges of sentences."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,13 @@ from numpy.typing import NDArray
 
 from stream_app.analysis.layout import Analysis
 from stream_app.features.group import Ranges
+
+_ROWS_AT_ONCE = 2048
+
+
+def pieces(rows: int) -> Iterator[slice]:
+    """Work on these in turn, so that temporary arrays do not grow with a very long text."""
+    return (slice(first, first + _ROWS_AT_ONCE) for first in range(0, rows, _ROWS_AT_ONCE))
 
 
 def checked_ranges(analysis: Analysis, ranges: Ranges) -> Ranges:

@@ -4,6 +4,7 @@ import numpy as np
 
 from stream_app.errors import BundleError
 from stream_app.features.group import Matrix
+from stream_app.features.runs import pieces
 
 from .bundle import Bundle
 from .onnx_model import OnnxModel
@@ -33,4 +34,7 @@ class NamedInputs:
             raise BundleError(f"{file} does not give the {outputs} finite outputs that it should")
 
     def __call__(self, features: Matrix) -> Matrix:
-        return self._model(features[:, self._columns])
+        parts = [
+            self._model(features[piece, self._columns]) for piece in pieces(len(features) or 1)
+        ]
+        return np.concatenate(parts)

@@ -12,7 +12,7 @@ from stream_app.analysis.syntax.annotator import Syntax
 from stream_app.analysis.syntax.error_finder import ErrorFinder
 from stream_app.analysis.tokeniser import Tokeniser
 from stream_app.features.group import Matrix, Ranges
-from stream_app.features.runs import Runs
+from stream_app.features.runs import Runs, pieces
 from stream_app.features.screening import screen
 from stream_app.features.selection import Selection
 
@@ -35,6 +35,13 @@ def batches(texts: Sequence[str]) -> Iterator[slice]:
         size += len(text) + _CHARACTERS_A_TEXT
     if size:
         yield slice(first, len(texts))
+
+
+def _parts(analysis: Analysis, ranges: Ranges) -> Iterator[Analysis]:
+    """The parsers work a sentence at a time, and write into the tokens that a part shares."""
+    for piece in pieces(len(ranges)):
+        sentences = analysis.sentences.take(Runs(ranges[piece]).sentences)
+        yield Analysis(analysis.texts, analysis.tokens, sentences, analysis.documents[:0])
 
 
 class Pipeline:
@@ -91,12 +98,9 @@ class Pipeline:
 
     def parse(self, analysis: Analysis, ranges: Ranges | None = None) -> None:
         """Add syntax and errors to these ranges, which must not overlap, or to all sentences."""
-        if self.parsers and ranges is not None:
-            # The parsers work a sentence at a time, and write into the tokens that both share.
-            sentences = analysis.sentences.take(Runs(ranges).sentences)
-            analysis = Analysis(analysis.texts, analysis.tokens, sentences, analysis.documents[:0])
-        for parser in self.parsers:
-            parser.annotate(analysis)
+        for part in [analysis] if ranges is None else _parts(analysis, ranges):
+            for parser in self.parsers:
+                parser.annotate(part)
 
     def quick_features(self, analysis: Analysis, ranges: Ranges) -> Matrix:
         """The first columns of `features`."""

@@ -14,9 +14,11 @@ DIRECTIVES = {
     "cdivision": True,
 }
 
+SHARED = "stream_app._cython_support"
+
 
 def build() -> None:
-    extensions = [
+    extensions = [Extension(SHARED, [])] + [
         Extension(
             ".".join(source.with_suffix("").parts),
             [str(source)],
@@ -26,7 +28,13 @@ def build() -> None:
         )
         for source in sorted(Path("stream_app").rglob("*.pyx"))
     ]
-    modules = cythonize(extensions, build_dir="build/c", compiler_directives=DIRECTIVES, quiet=True)
+    modules = cythonize(
+        extensions,
+        build_dir="build/c",
+        compiler_directives=DIRECTIVES,
+        shared_utility_qualified_name=SHARED,
+        quiet=True,
+    )
     distribution = Distribution({"ext_modules": modules, "packages": []})
     distribution.get_command_obj("build_ext").inplace = True
     distribution.run_command("build_ext")

@@ -24,6 +24,7 @@ def arpa(tmp_path):
 
 
 @needs_kenlm
+@pytest.mark.slow
 def test_both_engines_give_the_same_features_on_the_shipped_bundle():
     texts = [GOOD, MORE, MENU, GOOD[::-1] + MORE, "It is\0a <s> zxqvt 😀 of \ud800 the the.", ""]
     fused, kenlm = (

@@ -3,6 +3,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import disjoint_base
 
 from stream_app.analysis.discourse.lsa import LsaSpace
 from stream_app.analysis.discourse.stored import Arrays
@@ -27,6 +28,7 @@ class Link(IntEnum):
     WORD_OVERLAP = ...
     LINK_COLUMNS = ...
 
+@disjoint_base
 class LinkModel:
     def __init__(self, arrays: Arrays, space: LsaSpace) -> None: ...
     def link(self, analysis: Analysis, vectors: NDArray[np.int16]) -> NDArray[np.float32]: ...

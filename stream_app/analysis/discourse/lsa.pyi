@@ -1,5 +1,6 @@
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import disjoint_base
 
 from stream_app.analysis.discourse.stored import Arrays
 from stream_app.analysis.layout import Analysis
@@ -8,6 +9,7 @@ DIMENSIONS: int
 UNIT_LENGTH: int
 WORD_IDS: int
 
+@disjoint_base
 class LsaSpace:
     def __init__(self, arrays: Arrays) -> None: ...
     def embed(self, analysis: Analysis) -> NDArray[np.int16]: ...

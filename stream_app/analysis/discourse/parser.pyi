@@ -1,5 +1,6 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from typing_extensions import disjoint_base
 
 from stream_app.analysis.discourse.rhetoric import Forest
 from stream_app.analysis.discourse.stored import Arrays
@@ -8,6 +9,7 @@ from stream_app.analysis.layout import Analysis
 COLUMNS: int
 SLOTS: int
 
+@disjoint_base
 class Parser:
     def __init__(self, arrays: Arrays) -> None: ...
     def parse(self, analysis: Analysis, units: NDArray[np.void], ranges: ArrayLike) -> Forest: ...

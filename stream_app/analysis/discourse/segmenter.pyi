@@ -1,11 +1,13 @@
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import disjoint_base
 
 from stream_app.analysis.discourse.stored import Arrays
 from stream_app.analysis.layout import Analysis
 
 SLOT_BITS: int
 
+@disjoint_base
 class Segmenter:
     def __init__(self, arrays: Arrays) -> None: ...
     def segment(self, analysis: Analysis) -> NDArray[np.void]: ...

@@ -1,5 +1,6 @@
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import disjoint_base
 
 from stream_app.analysis.layout import Analysis
 
@@ -12,6 +13,7 @@ def extend_hashes(
 ) -> NDArray[np.uint64]: ...
 def place(keys: NDArray[np.uint32], hashes: NDArray[np.uint64]) -> NDArray[np.int64]: ...
 
+@disjoint_base
 class Table:
     models: int
     words: int

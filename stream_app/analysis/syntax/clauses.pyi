@@ -1,11 +1,13 @@
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import disjoint_base
 
 from stream_app.analysis.layout import Analysis
 from stream_app.analysis.syntax.arrays import Arrays
 
 TABLES: tuple[tuple[int, ...], ...]
 
+@disjoint_base
 class ClauseFinder:
     def __init__(self, arrays: Arrays) -> None: ...
     def annotate(self, analysis: Analysis) -> None: ...

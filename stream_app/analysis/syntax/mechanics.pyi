@@ -1,5 +1,7 @@
 from enum import IntEnum
 
+from typing_extensions import disjoint_base
+
 from stream_app.analysis.layout import Analysis
 from stream_app.analysis.lexicon import Lexicon
 from stream_app.analysis.syntax.arrays import Arrays
@@ -12,6 +14,7 @@ class Trait(IntEnum):
     NEEDS_CAPITAL = 16
     OFTEN_MEANT = 32
 
+@disjoint_base
 class Mechanics:
     def __init__(self, arrays: Arrays, lexicon: Lexicon) -> None: ...
     def annotate(self, analysis: Analysis) -> None: ...

@@ -1,5 +1,6 @@
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import disjoint_base
 
 from stream_app.analysis.layout import Analysis
 from stream_app.analysis.syntax.arrays import Arrays
@@ -10,6 +11,7 @@ LANE_KINDS: tuple[int, ...]
 
 def multiplier(feature: int, term: int) -> int: ...
 
+@disjoint_base
 class UsageModel:
     def __init__(self, arrays: Arrays, vocabulary: int) -> None: ...
     def annotate(self, analysis: Analysis) -> None: ...

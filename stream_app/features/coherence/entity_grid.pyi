@@ -1,7 +1,10 @@
+from typing_extensions import disjoint_base
+
 from stream_app.analysis.discourse.lsa import LsaSpace
 from stream_app.analysis.layout import Analysis
 from stream_app.features.group import Matrix, Ranges
 
+@disjoint_base
 class EntityGrid:
     @property
     def names(self) -> tuple[str, ...]: ...
