@@ -11,6 +11,8 @@ INSTALL_PROJECT := READGATE_SKIP_EXTENSIONS=1 $(PIP_INSTALL) --build-constraint 
 # pip and the compiler do not wait for each other.
 WHILE_COMPILING := $(MAKE) --no-print-directory --silent --jobs 2 compile
 PYTEST := -m pytest --numprocesses auto --maxprocesses 8 --dist loadfile
+CYTHON_FILES = $(shell find stream_app -name '*.pyx' -o -name '*.pxd')
+COMPILED_MODULES = $(subst /,.,$(basename $(filter %.pyx,$(CYTHON_FILES))))
 
 .DEFAULT_GOAL := help
 .PHONY: help compile install-demo install install-dev install-all demo test test-slow test-all \
@@ -84,10 +86,13 @@ test-lowest: compile $(BIN)/uv ## Run the quick tests on the lowest versions tha
 		--resolution lowest-direct --editable '.[dev]'
 	$(VENV)-lowest/bin/python $(PYTEST) -m 'not slow' $(ARGS)
 
+# A stub leaves out Cython's own methods, and constants that only compiled code reads.
 lint: install-dev ## Check style, formatting, types, stubs and import layers
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	@$(BIN)/cython-lint --max-line-length 110 $(CYTHON_FILES)
 	$(BIN)/mypy
+	@$(PY) -m mypy.stubtest --ignore-missing-stub $(COMPILED_MODULES)
 	$(BIN)/lint-imports
 
 format: $(VENV)/.dev ## Format the code and fix what ruff can
