@@ -52,3 +52,8 @@ def test_characters_survive_the_joins_between_reads(records):
     rows = ["😀é" * 40_001, FIRST] * 3
     content = "".join(json.dumps({"text": row}, ensure_ascii=False) + "\n" for row in rows)
     assert texts(records("a.jsonl", content.encode("utf-16"))) == rows
+
+
+def test_windows_1252_that_is_valid_utf8_in_one_place(records):
+    rows = [TEXT] * 5 + ["The sign said “CAFÉ”."]
+    assert texts(records("a.tsv", "\n".join(["text", *rows]).encode("cp1252"))) == rows

@@ -12,6 +12,8 @@ log = logging.getLogger(__name__)
 
 # What Excel and PowerShell save. A guess among all encodings is often wrong on English text.
 _LIKELY = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+# Windows-1252 is now and then valid UTF-8 by chance, or where it quotes mojibake.
+_STRAY_BYTES_AN_ACCENT = 8
 
 
 def as_utf8(stream: io.BufferedReader, source: Source, guess: bool) -> io.BufferedReader:
@@ -25,13 +27,19 @@ def as_utf8(stream: io.BufferedReader, source: Source, guess: bool) -> io.Buffer
 
 
 def _other_encoding(head: bytes) -> str | None:
-    # A stray byte in UTF-8 is one bad record, and no reason to read the rest in another way.
-    if b"\0" not in head[:256] and (head.isascii() or not head.decode(errors="ignore").isascii()):
+    if b"\0" not in head[:256] and _is_mostly_utf8(head):
         return None
     from charset_normalizer import from_bytes
 
-    match = from_bytes(head, cp_isolation=_LIKELY).best()
+    match = from_bytes(head, cp_isolation=_LIKELY, threshold=0.6).best()
     return match.encoding if match and match.encoding != "utf_8" else None
+
+
+def _is_mostly_utf8(head: bytes) -> bool:
+    """Stray bytes spoil their own record, and are no reason to read the others in another way."""
+    valid = head.decode(errors="ignore")
+    accents = len(valid) - len(valid.encode("ascii", "ignore"))
+    return len(head) - len(valid.encode()) <= _STRAY_BYTES_AN_ACCENT * accents
 
 
 class _Recoded(io.RawIOBase):
