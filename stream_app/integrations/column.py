@@ -10,10 +10,10 @@ from stream_app.documents import MessageReader
 class ColumnScorer:
     """Without `format` or `clean`, a value is scored as it is, and so no text is given back."""
 
-    def __init__(self, format: str | None, settings: dict[str, Any]) -> None:
+    def __init__(self, format: Any, settings: dict[str, Any]) -> None:
         # Loaded here, so that a wrong setting fails before a job is submitted.
         self.scorer = Scorer.load(**settings)
-        self._format: Any = format or ("auto" if self.scorer.options.clean else None)
+        self._format = format or ("auto" if self.scorer.options.clean else None)
         MessageReader(format=self._format or "auto")  # Refuses an unknown format.
         self.gives_text = self._format is not None
         # A row already has its identity.
