@@ -11,11 +11,11 @@ from stream_app.cli.document_options import document_options, encoding_option, f
 from stream_app.cli.kafka_options import reading_connection_options
 from stream_app.cli.options import option
 from stream_app.cli.scoring_options import scoring_options, threads_option
-from stream_app.corpus.batches import score_records
 from stream_app.documents import MessageReader, Record
 from stream_app.documents.files import Source, find_sources, read_sources
 from stream_app.errors import ReadgateError
 from stream_app.report.page import render
+from stream_app.report.survey import Survey
 from stream_app.report.tally import Tally
 
 if TYPE_CHECKING:
@@ -67,17 +67,16 @@ def report(
         records = _sampled(connection, topics, sample, reader)
         origin = f"the newest records of {_listed(topics)}"
 
-    # Only the few examples need spans, so the whole corpus is spared them.
-    scorer = load_scorer(explain=False)
-    tally = Tally(scorer.threshold)
+    survey = Survey(load_scorer)
+    tally = Tally(survey.scorer.threshold)
     failure = None
     try:
-        for batch in score_records(records, scorer, threads):
-            tally.add(batch)
+        for finding in survey.findings(records, threads):
+            tally.add(finding)
     except ReadgateError as error:  # One damaged file should not cost the report on the others.
         failure, origin = error, f"{origin} (not all could be read)"
-    if count := tally.steps.total() + tally.dead_letters.total():
-        output.write_text(render(tally, load_scorer(explain=True), origin), encoding="utf-8")
+    if count := tally.documents.total() + tally.dead_letters.total():
+        output.write_text(render(tally, load_scorer, origin), encoding="utf-8")
         click.echo(f"Wrote {output}, from {count:,} records.")
     if failure or not count:
         raise failure or ReadgateError(f"there is no record in {_listed(files or topics)}")

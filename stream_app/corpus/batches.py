@@ -1,7 +1,7 @@
 """Records in, verdicts out, in order: a batch at a time, on one thread or several."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -18,10 +18,11 @@ _BATCHES_AHEAD_PER_THREAD = 2
 
 
 class ScoredBatch(NamedTuple):
-    """Two lists of one length. A record that was scored by page is listed for each page."""
+    """Lists of one length. A record that was scored by page is listed for each page."""
 
     records: list[Record]
     verdicts: list[Verdict]
+    documents: Sequence[Document | Unusable] = ()
 
 
 def score_records(
@@ -80,7 +81,7 @@ def _score(records: list[Record], scorer: "Scorer", by_page: bool) -> ScoredBatc
     for record, verdict in zip(records, verdicts, strict=True):
         if verdict.detail:
             verdict.detail = f"{record.place}: {verdict.detail}"
-    return ScoredBatch(records, verdicts)
+    return ScoredBatch(records, verdicts, documents)
 
 
 def _pages(

@@ -2,14 +2,19 @@
 
 import base64
 import hashlib
+from collections.abc import Callable
 from importlib import resources
 from string import Template
 from typing import TYPE_CHECKING, Any
 
 import orjson
 
-from stream_app.report.excerpts import excerpt
-from stream_app.report.tally import ALWAYS_REJECTED, COHERENCE_STEP, STEP, Tally
+from stream_app.report.cuts import kept_and_cut
+from stream_app.report.excerpts import excerpts
+from stream_app.report.legend import MEANINGS
+from stream_app.report.survey import PLAIN
+from stream_app.report.tally import COHERENCE_STEP, EXAMPLES_A_SIDE, Tally
+from stream_app.scoring.verdict import Verdict
 
 if TYPE_CHECKING:
     from stream_app import Scorer
@@ -17,18 +22,31 @@ if TYPE_CHECKING:
 _MAX_NAME_CHARACTERS = 200
 
 
-def render(tally: Tally, explainer: "Scorer", origin: str) -> str:
-    """`explainer` gives spans. Crawled text travels as JSON, and the script sets it only as text;
-    the page's policy allows no other script and no request.
+def render(tally: Tally, load_scorer: Callable[..., "Scorer"], origin: str) -> str:
+    """Crawled text travels as JSON, and the script sets it only as text; the page's policy allows
+    no other script and no request.
     """
+    # Marks follow the model's own threshold, so that they hold wherever the page's is moved.
+    explainer = load_scorer(
+        **PLAIN | {"explain": True},
+        threshold=None,
+        clean=False,
+        coherence=False,
+        min_coherence=None,
+    )
+    examples, cuts = tally.examples(), tally.cuts
+    shown = excerpts([verdict.text or "" for verdict in examples], explainer)
     data = {
         "origin": origin,
         "model": explainer.version,
-        "threshold": tally.threshold,
-        "step": STEP,
+        "markedUnder": explainer.threshold,
         "coherenceStep": COHERENCE_STEP,
-        "alwaysRejected": ALWAYS_REJECTED,
-        "examples": _examples(tally, explainer),
+        "meanings": list(MEANINGS.items()),
+        "examplesASide": EXAMPLES_A_SIDE,
+        "examples": [_facts(each) | text for each, text in zip(examples, shown, strict=True)],
+        "tokensBefore": cuts.tokens_before,
+        "tokensLeft": cuts.tokens_left.total(),
+        "cuts": [_facts(each) | {"pieces": kept_and_cut(each, page)} for each, page in cuts.pages],
         **tally.counts(),
     }
     script, style = _asset("report.js"), _asset("report.css")
@@ -41,21 +59,15 @@ def render(tally: Tally, explainer: "Scorer", origin: str) -> str:
     )
 
 
-def _examples(tally: Tally, explainer: "Scorer") -> list[dict[str, Any]]:
-    examples = [(step, example) for step, kept in tally.examples.items() for example in kept]
-    explained = explainer.score_batch([example.text for _, example in examples])
-    return [
-        {
-            "step": step,
-            "id": str(verdict.id)[:_MAX_NAME_CHARACTERS],
-            "url": url and url[:_MAX_NAME_CHARACTERS],
-            "score": verdict.score,
-            "coherence": verdict.coherence,
-            "reasons": verdict.reasons,
-            "pieces": excerpt(text, explanation.spans or []),
-        }
-        for (step, (verdict, text, url)), explanation in zip(examples, explained, strict=True)
-    ]
+def _facts(verdict: Verdict) -> dict[str, Any]:
+    return {
+        "id": str(verdict.id)[:_MAX_NAME_CHARACTERS],
+        "url": verdict.url and verdict.url[:_MAX_NAME_CHARACTERS],
+        "score": verdict.score,
+        "language": verdict.language,
+        "coherence": verdict.coherence,
+        "reasons": verdict.reasons,
+    }
 
 
 def _asset(name: str) -> str:

@@ -1,15 +1,18 @@
+import json
 import os
+import random
 import shutil
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
 from playwright.sync_api import sync_playwright
 
-from stream_app.report.excerpts import excerpt
-from stream_app.scoring.verdict import Span
+from stream_app.report.legend import MEANINGS
 from stream_app.streaming.tools.brokers.embedded import embedded_broker
-from tests.documents.samples import FIRST, JUNK, PROSE
+from stream_app.streaming.tools.demo import SAMPLE
+from tests.documents.samples import FIRST, JUNK, PROSE, SECOND
 from tests.files_cli.running import readgate, verdicts, write_lines
 
 MARKUP = '</script><img src=x onerror="document.title=1"><!--$script'
@@ -20,6 +23,29 @@ ROWS = [
     {"text": "", "url": "http://[broken"},
     {"no": "text"},
 ]
+
+
+def mixed():
+    """The demo's texts, whole and as sentences drawn from all of them, which are incoherent."""
+    generator = random.Random(0)
+    texts = [
+        json.loads(line)["text"]
+        for line in SAMPLE.read_bytes().splitlines()
+        if b'"text": "' in line and line.endswith(b"}")
+    ]
+    sentences = [sentence for text in texts for sentence in text.split(". ")]
+    texts += [". ".join(generator.sample(sentences, generator.randint(3, 12))) for _ in range(60)]
+    return [{"text": text, "url": f"https://{generator.randrange(12)}.example/"} for text in texts]
+
+
+MIXED = [*mixed(), *ROWS]
+
+
+def table(page, name):
+    cells = [
+        page.locator(f"#{name} td:nth-child({n}):not(.note)").all_inner_texts() for n in (1, 2)
+    ]
+    return list(zip(*cells, strict=True))
 
 
 @pytest.fixture(scope="module")
@@ -57,21 +83,61 @@ def open_report(browser, tmp_path):
     assert not problems
 
 
-def test_counts_follow_the_threshold_as_scoring_would(open_report, tmp_path):
-    page = open_report(ROWS, "--threshold", 3.12)
+def on_page(page):
+    """Everything that the page says, and the marks in it."""
+    marks = page.eval_on_selector_all("mark", "all => all.map(mark => mark.outerHTML)")
+    return page.inner_text("body"), marks
+
+
+@pytest.mark.parametrize("options", [[], ["--min-coherence", 2]], ids=["alone", "min-coherence"])
+def test_moving_the_threshold_gives_what_a_fresh_run_gives(open_report, tmp_path, options):
+    page, moved = open_report(MIXED, "--threshold", 3.12, *options), {}
     assert page.inner_text("#threshold-value") == "3.12"
-    assert page.inner_text("#dead-letters") == "1"
-    seen = set()
-    for step in (0, -30, 25, 38):
+    for step in (page.get_attribute("#threshold", "min"), -25, 8, 38):
         page.fill("#threshold", str(step))
         threshold = page.inner_text("#threshold-value")
-        routes = [v["route"] for v in verdicts(tmp_path / "a.jsonl", "--threshold", threshold)]
-        assert page.inner_text("#readable") == str(routes.count("readable"))
-        assert page.inner_text("#unreadable") == str(routes.count("unreadable"))
-        assert all(float(s) <= float(threshold) for s in page.locator("#below b").all_inner_texts())
+        run = verdicts(tmp_path / "a.jsonl", "--threshold", threshold, *options)
+        unreadable = [verdict for verdict in run if verdict["route"] == "unreadable"]
+        assert page.inner_text("#unreadable") == str(len(unreadable))
+        assert page.inner_text("#readable") == str(len(run) - len(unreadable) - 1)
+        assert {name: int(count) for name, count in table(page, "reasons")} == Counter(
+            reason for verdict in unreadable for reason in verdict["reasons"]
+        )
+        assert all(float(s) < float(threshold) for s in page.locator("#below b").all_inner_texts())
         assert all(float(s) >= float(threshold) for s in page.locator("#above b").all_inner_texts())
-        seen.add(routes.count("readable"))
-    assert len(seen) > 1
+        if threshold == "1.00":  # Only their coherence can reject scored texts here.
+            assert ("disjointed" in page.inner_text("#reasons")) == bool(options)
+        moved[threshold] = on_page(page)
+    assert list(moved) == ["1.00", "1.87", "3.52", "5.00"]
+    for threshold, shown in moved.items():
+        assert on_page(open_report(MIXED, "--threshold", threshold, *options)) == shown
+
+
+def test_the_line_can_be_dragged_and_the_slider_stays_put_on_a_phone(open_report):
+    page = open_report(MIXED)
+    page.set_viewport_size({"width": 360, "height": 740})
+    line, bars, slider = (
+        page.locator(name).bounding_box() for name in ("#cut", "#histogram", "#threshold")
+    )
+    page.mouse.move(line["x"], line["y"] + 9)
+    page.mouse.down()
+    for share, threshold in ((0.75, "4.00"), (1.05, "5.00"), (0, "1.00")):
+        page.mouse.move(bars["x"] + share * bars["width"], line["y"] + 9)
+        assert page.inner_text("#threshold-value") == threshold
+        assert page.locator("#threshold").bounding_box() == slider
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_clean_shows_what_is_cut_and_the_tokens_saved(open_report):
+    salad = " ".join(random.Random(0).sample(PROSE.replace(".", "").split(), 90))
+    page = open_report([{"text": f"{PROSE}\n\n{salad}"}], "--clean")
+    (cut,) = page.locator("#cuts del").all_inner_texts()
+    assert salad[:100] in cut
+    assert FIRST[:100] in page.inner_text("#cuts")
+    assert page.inner_text("#saving").startswith(f"{90 + salad.count(',')} tokens saved")
+    assert page.is_visible("#clean-limit")
+    page.fill("#threshold", page.get_attribute("#threshold", "max"))
+    assert "(100.0%)" in page.inner_text("#saving")
 
 
 def test_hosts_and_reasons(open_report):
@@ -82,7 +148,10 @@ def test_hosts_and_reasons(open_report):
     ]
     assert page.locator("#hosts td").nth(1).inner_text() == "10 of 10"
     assert "empty" in page.locator("#reasons td:first-child").all_inner_texts()
+    assert MEANINGS["empty"] in page.inner_text("#reasons")
+    assert table(page, "languages")[0][0] == "English (en)"
     assert page.is_hidden("#coherence")
+    assert page.is_hidden("#clean")
 
 
 def test_crawled_text_stays_text_and_spans_mark_the_right_characters(open_report, tmp_path):
@@ -104,12 +173,13 @@ def test_coherence_is_shown_when_asked_for(open_report):
     assert "coherence" in page.inner_text("#above")
 
 
-def test_a_long_text_keeps_its_spans_in_context():
-    text = "a" * 5000 + "bad" + "z" * 5000
-    before, marked, after = excerpt(text, [Span(5000, 5003, "salad")])
-    assert marked == ("bad", "salad")
-    assert (before[0][-1], after[0][0]) == ("a", "z")
-    assert len(before[0] + after[0]) < 600
+def test_a_long_example_shows_its_best_stretch_and_what_is_left_out(open_report):
+    text = "\n".join([JUNK, JUNK, FIRST, SECOND, FIRST, JUNK])
+    page = open_report([{"text": text}])
+    assert page.inner_text(".best") in " ".join([FIRST, SECOND, FIRST])
+    assert "casino" in page.locator("mark").first.inner_text()
+    assert f"of its {len(text.split())} words are not shown" in page.inner_text(".left-out")
+    assert page.locator("#legend dd").first.inner_text() in MEANINGS.values()
 
 
 def test_the_report_does_not_overwrite_its_input(tmp_path):

@@ -1,0 +1,25 @@
+"""What each reason code means, in words for the page."""
+
+MEANINGS = {
+    "empty": "The text is blank.",
+    "too_short": "The text has under five words.",
+    "not_english": "The text is in a language that was not asked for.",
+    "notice": "Only a cookie wall, a bot check, an error page or a like notice.",
+    "http_error": "The server answered with a status of 400 or more.",
+    "boilerplate": "Menus, footers, link lists or listings.",
+    "disjointed": "Sound sentences that do not belong together.",
+    "foreign": "Much of the text is in another language.",
+    "garbled": "Words damaged by OCR, encoding or extraction.",
+    "grammar": "A writer's errors of grammar, spelling or punctuation.",
+    "layout": "Tables, code, markup or broken lines in place of prose.",
+    "repetition": "The same words or lines many times.",
+    "salad": "Words without sentence structure.",
+    "speech": "A disfluent or unpunctuated transcript.",
+    "translation": "Reads as bad machine translation or spun text.",
+    "low_score": "Under the threshold, with no likely defect.",
+    "low_perplexity": "Under --min-perplexity in your own model.",
+    "high_perplexity": "Over --max-perplexity in your own model.",
+    "invalid_json": "The record is not valid JSON.",
+    "no_text": "The record holds no text that can be read.",
+    "too_large": "The record is over a size limit.",
+}
