@@ -6,10 +6,13 @@ from pathlib import Path
 
 import click
 
-from benchmarks.scoring import corpus, scaling
+from benchmarks.scoring import corpus, scaling, training
 from benchmarks.scoring.command import Bench, CommandError
 from benchmarks.scoring.comparison import compare, comparison_table
 from benchmarks.scoring.stages import stages
+from model_export.data.folder import mixed_file
+from model_export.data.labelled import read_passages
+from model_export.evaluation.pages import fill
 from stream_app.errors import ReadgateError
 
 PARTS = ("peers", "stages", "sizes", "threads", "memory", "start-up")
@@ -22,6 +25,13 @@ _DEFAULT_RUN_MEGABYTES = 40
 @click.argument("files", nargs=-1)
 @click.option("--where", metavar="FIELD=PATTERN", help="Keep some rows, as in 'source=c4-*'.")
 @click.option("--labels", type=FILE, help="Texts with a `readability`, for accuracy and the plot.")
+@click.option(
+    "--data",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="The data folder. Leaves out the documents that were trained on, takes the mixed set for "
+    "--labels, and trains fastText on all that readgate learns from.",
+)
+@click.option("--page", type=FILE, help="A page whose `<!-- table: PART -->` marks are filled.")
 @click.option("--part", "parts", type=click.Choice(PARTS), multiple=True, default=PARTS)
 @click.option("--repeats", type=COUNT, default=3)
 @click.option(
@@ -34,6 +44,8 @@ def main(
     files: tuple[str, ...],
     where: str | None,
     labels: Path | None,
+    data: Path | None,
+    page: Path | None,
     parts: tuple[str, ...],
     repeats: int,
     passes: int | None,
@@ -43,8 +55,12 @@ def main(
 ) -> None:
     """Measure scoring on FILES, or on Python's language reference, and print Markdown tables."""
     texts = corpus.load(files, where)
+    if data and labels:
+        raise click.UsageError("Give either --data or --labels.")
+    if data:
+        texts, labels = training.unseen(texts, data), mixed_file(data)
     if not (size := corpus.megabytes(texts)):
-        raise click.UsageError("No document has text, or none matches --where.")
+        raise click.UsageError("No document has text, matches --where and was never trained on.")
     passes = passes or int(_DEFAULT_RUN_MEGABYTES // size) + 1
     click.echo(
         f"{len(texts):,} documents, {size:.2f} MB of text, read {passes} times in a readgate run. "
@@ -54,7 +70,7 @@ def main(
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(texts, repeats, passes, Path(folder))
         measures = {
-            "peers": lambda: _peers(bench, labels, peers_env, plot_path),
+            "peers": lambda: _peers(bench, labels, data, peers_env, plot_path),
             "stages": lambda: stages(bench),
             "sizes": lambda: scaling.sizes(bench),
             "threads": lambda: scaling.threads(bench),
@@ -62,17 +78,27 @@ def main(
             "start-up": lambda: scaling.start_up(bench),
         }
         for part in parts:
-            click.echo(measures[part]())
+            click.echo(measured := measures[part]())
+            if page:
+                untitled = measured.partition("\n\n")[2].strip()
+                filled = fill(page.read_text(encoding="utf-8"), {part: untitled})
+                page.write_text(filled, encoding="utf-8")
 
 
-def _peers(bench: Bench, labels: Path | None, environment: Path, plot_path: Path) -> str:
-    results = compare(bench, labels, environment)
+def _peers(
+    bench: Bench, labels: Path | None, data: Path | None, environment: Path, plot_path: Path
+) -> str:
+    if data:
+        labelled = training.recipe_rows(data)
+    else:
+        labelled = training.passage_rows(read_passages([labels])) if labels else []
+    results = compare(bench, labels, labelled, environment)
     if labels:
         from benchmarks.scoring.plot import plot
 
         plot(results, plot_path)
         click.echo(f"Wrote {plot_path}", err=True)
-    return comparison_table(results, labels)
+    return comparison_table(results, labels, same_data=bool(data))
 
 
 def _processor() -> str:

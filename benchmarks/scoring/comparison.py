@@ -10,6 +10,7 @@ from benchmarks.scoring import corpus, shipped
 from benchmarks.scoring.command import Bench, CommandError
 from benchmarks.scoring.peers import NAMES, run_peers
 from benchmarks.scoring.tables import figure, spread, table
+from benchmarks.scoring.training import Rows
 from model_export.data.labelled import read_passages
 from stream_app import Scorer
 from stream_app.scoring.manifest import LOWEST_SCORE
@@ -40,12 +41,13 @@ _VARIANTS = {
 _FEWEST_DOCUMENTS = 20
 
 
-def compare(bench: Bench, labels: Path | None, peers_environment: Path) -> list[Result]:
+def compare(
+    bench: Bench, labels: Path | None, labelled: Rows, peers_environment: Path
+) -> list[Result]:
     results = [_ours(bench, name, variant, labels) for name, variant in _VARIANTS.items()]
-    passages = read_passages([labels]) if labels else []
-    truth = [passage.readability for passage in passages]
+    truth = [row["label"] for row in labelled if row["measured"]]
     size = corpus.megabytes(bench.texts)
-    measured = run_peers(bench, passages, shipped.base_model(), peers_environment)
+    measured = run_peers(bench, labelled, shipped.base_model(), peers_environment)
     for name, peer in measured.items():
         accuracy = statistics.correlation(peer["predictions"], truth) if truth else None
         rates = [size / seconds for seconds in peer["seconds"]]
@@ -80,7 +82,7 @@ def _accuracy(profile: str, labels: Path) -> float:
     return statistics.correlation(scores, [passage.readability for passage in passages])
 
 
-def comparison_table(results: list[Result], labels: Path | None) -> str:
+def comparison_table(results: list[Result], labels: Path | None, same_data: bool) -> str:
     base = next(statistics.median(r.rates) for r in results if r.name == NAMES["datatrove"])
     rows = [
         [
@@ -101,4 +103,8 @@ def comparison_table(results: list[Result], labels: Path | None) -> str:
             "For fastText, r is from grouped cross-validation. For readgate it is the shipped "
             "model's, which is fair only if that model was trained on none of these texts."
         )
+    if same_data:
+        note += " Both learn from the same examples, with the same weights and folds."
+    elif labels:
+        note += " fastText learns from these labels alone, and readgate from more."
     return table("Beside other filters", heading, rows, note)

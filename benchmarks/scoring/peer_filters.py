@@ -1,10 +1,11 @@
 """The other filters. This script runs in the peers' environment, and imports nothing of readgate.
 
 It reads a job as JSON from its argument and prints, for each peer, the CPU seconds of each repeat
-and its prediction for each labelled text. Loading, training and a warm-up are not timed.
+and its prediction for each measured text. Loading, training and a warm-up are not timed.
 """
 
 import math
+import random
 import re
 import sys
 import time
@@ -17,6 +18,8 @@ import orjson
 Filter = Callable[[str], float]
 
 _WARM_UP_DOCUMENTS = 20
+# fastText takes no weights, so an example of weight 1 is written this many times.
+_COPIES = 15
 # Tokens as the base model knows them: clitics split off, and one class for numbers.
 _TOKEN = re.compile(r"<number>|n't|\w+|'(?:s|re|m|ve|ll|d)\b|[^\w\s]")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
@@ -24,17 +27,23 @@ _ACCENTS_AND_CONTROLS = re.compile("[\u0300-\u036f\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _PUNCTUATION = {"“": '"', "”": '"', "‘": "'", "’": "'", "–": "-", "—": "-", "…": "..."}
 
 
-def datatrove_chain() -> Filter:
-    """FineWeb's order and settings. The chain stops at its first rejection."""
-    from datatrove.data import Document
+def datatrove_filters() -> list:
+    """FineWeb's order and settings."""
     from datatrove.pipeline import filters
 
-    chain = [
+    return [
         filters.GopherRepetitionFilter(),
         filters.GopherQualityFilter(),
         filters.C4QualityFilter(filter_no_terminal_punct=False),
         filters.FineWebQualityFilter(),
     ]
+
+
+def datatrove_chain() -> Filter:
+    """The chain stops at its first rejection."""
+    from datatrove.data import Document
+
+    chain = datatrove_filters()
 
     def keeps(text: str) -> float:
         document = Document(text, "0")
@@ -75,14 +84,18 @@ def fasttext_classifier(rows: list[dict], folder: Path) -> Filter:
         return text.replace("\n", " <nl> ")
 
     examples = folder / "fasttext.txt"
-    examples.write_text(
-        "".join(f"__label__{int(row['label'] + 0.5)} {prepared(row['text'])}\n" for row in rows),
-        encoding="utf-8",
-    )
+    lines = [
+        line
+        for row in rows
+        for line in [f"__label__{int(row['label'] + 0.5)} {prepared(row['text'])}\n"]
+        * max(round(row["weight"] * _COPIES), 1)
+    ]
+    random.Random(0).shuffle(lines)
+    examples.write_text("".join(lines), encoding="utf-8")
     # Short vectors and a token for line breaks make it both faster and more accurate here. With
     # fewer buckets than the default, training on one thread can stop on NaN.
     model = fasttext.train_supervised(
-        str(examples), wordNgrams=2, epoch=25, lr=0.5, dim=16, thread=1, verbose=0
+        str(examples), wordNgrams=2, epoch=2, lr=0.5, dim=16, thread=1, verbose=0
     )
     ratings = {label: int(label.removeprefix("__label__")) for label in model.labels}
 
@@ -96,11 +109,13 @@ def fasttext_classifier(rows: list[dict], folder: Path) -> Filter:
 
 
 def cross_validated(rows: list[dict], folder: Path) -> list[float]:
-    predictions = {}
-    for fold in sorted({row["fold"] for row in rows}):
+    """For the measured rows. A row without a fold is always trained on."""
+    measured, predictions = [row for row in rows if row["measured"]], {}
+    for fold in sorted({row["fold"] for row in measured}):
         score = fasttext_classifier([row for row in rows if row["fold"] != fold], folder)
-        predictions |= {n: score(row["text"]) for n, row in enumerate(rows) if row["fold"] == fold}
-    return [predictions[n] for n in range(len(rows))]
+        tested = ((n, row) for n, row in enumerate(measured) if row["fold"] == fold)
+        predictions |= {n: score(row["text"]) for n, row in tested}
+    return [predictions[n] for n in range(len(measured))]
 
 
 def timed(score: Filter, lines: list[bytes], repeats: int) -> list[float]:
@@ -119,7 +134,8 @@ def main(job: dict) -> dict:
     lines = Path(job["corpus"]).read_bytes().splitlines()
     # fastText's speed does not depend on what its labels mean.
     training = rows or [
-        orjson.loads(line) | {"label": n % 5 + 1} for n, line in enumerate(lines[:2000])
+        orjson.loads(line) | {"label": n % 5 + 1, "weight": 1}
+        for n, line in enumerate(lines[:2000])
     ]
     peers = {
         "datatrove": datatrove_chain(),
@@ -132,7 +148,9 @@ def main(job: dict) -> dict:
         seconds = timed(score, lines, job["repeats"])
         is_fitted = name == "fasttext"
         predictions = (
-            cross_validated(rows, folder) if is_fitted else [score(row["text"]) for row in rows]
+            cross_validated(rows, folder)
+            if is_fitted
+            else [score(row["text"]) for row in rows if row["measured"]]
         )
         results[name] = {"seconds": seconds, "predictions": predictions}
     return results

@@ -9,8 +9,7 @@ import orjson
 
 from benchmarks.scoring import corpus
 from benchmarks.scoring.command import Bench
-from model_export.data.folds import assign_folds
-from model_export.data.labelled import Passage
+from benchmarks.scoring.training import Rows
 
 NAMES = {
     "datatrove": "datatrove: Gopher, C4, FineWeb",
@@ -20,22 +19,14 @@ NAMES = {
 _HERE = Path(__file__).parent
 
 
-def run_peers(
-    bench: Bench, passages: list[Passage], kenlm_model: Path, environment: Path
-) -> dict[str, Any]:
-    """By peer: `seconds` for each repeat, and `predictions` for the passages."""
-    folds = (
-        assign_folds([p.group for p in passages], [p.genre for p in passages]) if passages else []
-    )
+def run_peers(bench: Bench, labelled: Rows, kenlm_model: Path, environment: Path) -> dict[str, Any]:
+    """By peer: `seconds` for each repeat, and `predictions` for the measured rows."""
     job = {
         "folder": str(bench.folder),
         "corpus": str(corpus.write(bench.folder / "peers.jsonl", bench.texts)),
         "repeats": bench.repeats,
         "kenlm_model": str(kenlm_model),
-        "labelled": [
-            {"text": passage.text, "label": passage.readability, "fold": int(fold)}
-            for passage, fold in zip(passages, folds, strict=True)
-        ],
+        "labelled": labelled,
     }
     job_path = bench.folder / "job.json"
     job_path.write_bytes(orjson.dumps(job))

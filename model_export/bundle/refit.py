@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 from sklearn.model_selection import cross_val_predict
 
-from model_export.bundle.stages import announce
 from model_export.bundle.writing import npz_bytes, write_bundle
 from model_export.data.folds import assign_folds, splits
 from model_export.data.labelled import Passage
@@ -17,6 +16,7 @@ from model_export.language.estimation import estimate
 from model_export.language.merging import merge, separate
 from model_export.learning.export import to_onnx
 from model_export.learning.learners import make_learner
+from model_export.learning.trained import announce
 from model_export.readability.examples import rated
 from model_export.readability.figures import agreement
 from model_export.readability.training_set import TrainingSet

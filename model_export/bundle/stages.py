@@ -1,93 +1,67 @@
-"""The slow stages of a build, each cached outside the checkout once it is done."""
+"""The stages of a rebuild, in order. To add a model to the bundle, add its stage here."""
 
-import hashlib
-import io
-import sys
-import zipfile
-from collections.abc import Callable
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
 
-import orjson
-from tqdm import tqdm
-
-from model_export.bundle.writing import npz_bytes, write_bundle
-from model_export.data.corpora import genre_files, modelled_texts
+from model_export.coherence.train import train_coherence
 from model_export.discourse.train import train_discourse
-from model_export.language.lmplz import find_lmplz
 from model_export.language.train import train_lexicon, train_ngrams
-from model_export.language.word_vectors import train_word_vectors
+from model_export.language.word_vectors import train_vectors
+from model_export.learning.trained import Trained
+from model_export.readability.train import train_readability
 from model_export.syntax.train import train_syntax
-from stream_app.cache import cache_folder
 from stream_app.errors import ReadgateError
-from stream_app.scoring.bundle import LEXICON, NGRAMS, SYNTAX, VECTORS, Bundle, sha256
-from stream_app.scoring.manifest import Manifest
-from stream_app.scoring.pipeline import Pipeline
-
-FOLDERS = ("corpora", "crawl", "lexicon", "mixed", "rated", "treebanks")
-_METRICS = "metrics.json"
-
-Made = tuple[dict[str, bytes], dict[str, Any]]
+from stream_app.features.coherence import DISCOURSE_FILE
+from stream_app.scoring import bundle, coherence
 
 
-class Stages:
-    """The cache is keyed by the data alone: after a change to a stage's code, delete its file."""
+@dataclass(frozen=True)
+class Stage:
+    """`train` takes the data folder, a bundle of the stages that it `needs`, and its `options`."""
 
-    def __init__(self, data: Path) -> None:
-        if missing := [name for name in FOLDERS if not (data / name).is_dir()]:
-            raise ReadgateError(f"{data} is not the data folder: it lacks {', '.join(missing)}")
-        checksums = "".join(map(sha256, sorted(data.glob("*/*.zst"))))
-        self.data = data
-        self.folder = (
-            cache_folder() / f"stages-{hashlib.sha256(checksums.encode()).hexdigest()[:12]}"
-        )
-        self.folder.mkdir(parents=True, exist_ok=True)
-
-    def run(self, name: str, make: Callable[[], bytes]) -> bytes:
-        path = self.folder / name
-        announce(f"{name}: {'reusing ' + str(path) if path.exists() else 'training'}")
-        if not path.exists():
-            draft = path.with_name(f"{name}.part")
-            draft.write_bytes(make())
-            draft.replace(path)
-        return path.read_bytes()
-
-    def run_files(self, name: str, make: Callable[[], Made]) -> Made:
-        """A stage that gives several files and their metrics."""
-
-        def packed() -> bytes:
-            files, metrics = make()
-            buffer = io.BytesIO()
-            with zipfile.ZipFile(buffer, "w") as archive:
-                archive.writestr(_METRICS, orjson.dumps(metrics, option=orjson.OPT_SERIALIZE_NUMPY))
-                for file, content in files.items():
-                    archive.writestr(file, content)
-            return buffer.getvalue()
-
-        with zipfile.ZipFile(io.BytesIO(self.run(f"{name}.zip", packed))) as archive:
-            files = {file: archive.read(file) for file in archive.namelist()}
-        return files, orjson.loads(files.pop(_METRICS))
-
-    def analysers(self) -> Bundle:
-        """A bundle that computes features, and has no regressor yet."""
-        if not (self.folder / NGRAMS).exists():
-            find_lmplz()
-        data, draft = self.data, self.folder / "draft"
-        files = {LEXICON: self.run(LEXICON, lambda: npz_bytes(train_lexicon(data).to_arrays()))}
-        lexicon = write_bundle(draft, files, Manifest("draft")).lexicon
-        texts = modelled_texts(genre_files(data).values())
-        for name, train in {
-            NGRAMS: lambda: npz_bytes(train_ngrams(data, lexicon).to_arrays()),
-            VECTORS: lambda: npz_bytes({"vectors": train_word_vectors(texts, lexicon)}),
-            SYNTAX: lambda: npz_bytes(train_syntax(data, lexicon)),
-        }.items():
-            files[name] = self.run(name, train)
-        pipeline = Pipeline(write_bundle(draft, files, Manifest("draft")))
-        made, metrics = self.run_files(
-            "discourse", lambda: train_discourse(data, lexicon, pipeline.analyse)
-        )
-        return write_bundle(draft, files | made, Manifest("draft", metrics={"discourse": metrics}))
+    train: Callable[..., Trained]
+    needs: tuple[str, ...]
+    # What it adds to a bundle, which is what reusing it takes from another.
+    files: tuple[str, ...]
+    metrics: tuple[str, ...] = ()
+    fields: tuple[str, ...] = ()
+    options: tuple[str, ...] = ()
 
 
-def announce(message: str) -> None:
-    tqdm.write(message, file=sys.stderr)
+_ANALYSERS = ("lexicon", "ngrams", "vectors", "syntax")
+
+STAGES = {
+    "lexicon": Stage(train_lexicon, (), (bundle.LEXICON,)),
+    "ngrams": Stage(train_ngrams, ("lexicon",), (bundle.NGRAMS,), fields=("added_genres",)),
+    "vectors": Stage(train_vectors, ("lexicon",), (bundle.VECTORS,)),
+    "syntax": Stage(train_syntax, ("lexicon",), (bundle.SYNTAX,)),
+    "discourse": Stage(train_discourse, ("lexicon", "syntax"), (DISCOURSE_FILE,), ("discourse",)),
+    "readability": Stage(
+        train_readability,
+        _ANALYSERS,
+        (*bundle.REGRESSORS.values(), bundle.QUICK_REGRESSOR, bundle.REASONS),
+        metrics=tuple(bundle.REGRESSORS),
+        fields=(
+            "threshold",
+            "features",
+            "full_features",
+            "quick_features",
+            "defect_features",
+            "defects",
+        ),
+        options=("learner", "profile"),
+    ),
+    "coherence": Stage(
+        train_coherence,
+        (*_ANALYSERS, "discourse"),
+        (coherence.SETTINGS_FILE, coherence.REGRESSOR_FILE, coherence.TREE_FILE),
+        metrics=("coherence",),
+    ),
+}
+
+
+def with_their_needs(names: Collection[str]) -> set[str]:
+    """A model is only right beside the very stages that it was trained on."""
+    if unknown := set(names) - STAGES.keys():
+        raise ReadgateError(f"unknown stage {min(unknown)!r}; choose from {', '.join(STAGES)}")
+    return set(names).union(*(with_their_needs(STAGES[name].needs) for name in names))

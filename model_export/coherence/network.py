@@ -5,10 +5,13 @@ which of two texts is better. Few real texts are out of order, so shuffled copie
 """
 
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
+import jax
+import jax.numpy as jnp
 import numpy as np
+import optax
 from numpy.typing import NDArray
-from scipy.special import expit
 from sklearn.neural_network import MLPRegressor
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
@@ -19,7 +22,7 @@ Floats = NDArray[np.floating]
 Indices = NDArray[np.intp]
 
 NETWORKS, HIDDEN = 3, 80
-STEPS, RATE, DECAY, DROPOUT = 450, 0.003, 0.8, 0.1
+STEPS, WARM_UP, RATE, DECAY, DROPOUT = 450, 50, 0.003, 0.8, 0.1
 # Rows in a step: rated by the rubric, of each people's set, and pairs.
 RUBRIC_ROWS, SET_ROWS, PAIRS = 128, 16, 48
 # A standard deviation of a set's ratings is worth SET_SPREAD in logits.
@@ -37,6 +40,13 @@ class Evidence:
     sets: list[Indices]
     # Rows of a passage and of its shuffled sentences.
     pairs: Indices
+
+
+class Weights(NamedTuple):
+    inner: Any
+    inner_bias: Any
+    outer: Any
+    outer_bias: Any
 
 
 def fit_network(evidence: Evidence, emphasis: Floats, seed: int = 0) -> Pipeline:
@@ -62,55 +72,62 @@ def fit_network(evidence: Evidence, emphasis: Floats, seed: int = 0) -> Pipeline
     return make_pipeline(clip, scale, model)
 
 
-def _fit(table: Matrix, evidence: Evidence, rng: np.random.Generator) -> list[Matrix]:
-    """One network's weights and biases, by AdamW."""
+def _fit(table: Matrix, evidence: Evidence, rng: np.random.Generator) -> Weights:
     width = table.shape[1]
-    inner = rng.standard_normal((width, HIDDEN), np.float32) * 0.3 / width**0.5
-    outer = rng.standard_normal(HIDDEN, np.float32) * 0.5 / HIDDEN**0.5
-    parameters = [inner, np.zeros_like(outer), outer, np.zeros(1, np.float32)]
-    means, squares = ([np.zeros_like(one) for one in parameters] for _ in range(2))
+    start = Weights(
+        rng.standard_normal((width, HIDDEN), np.float32) * 0.3 / width**0.5,
+        np.zeros(HIDDEN, np.float32),
+        rng.standard_normal(HIDDEN, np.float32) * 0.5 / HIDDEN**0.5,
+        np.zeros(1, np.float32),
+    )
     masks = (rng.random((2048, width)) >= DROPOUT) / np.float32(1 - DROPOUT)
-
     targets = (evidence.ratings - 1) / 2
     for rows in evidence.sets:
         targets[rows] *= SET_SPREAD / (targets[rows].std() or 1)
+    chances = evidence.weights / evidence.weights.sum()
     pairs = evidence.pairs[rng.integers(len(evidence.pairs), size=(STEPS, PAIRS))]
     batches = np.hstack(
         [
-            rng.choice(
-                len(table), (STEPS, RUBRIC_ROWS), p=evidence.weights / evidence.weights.sum()
-            ),
+            rng.choice(len(table), (STEPS, RUBRIC_ROWS), p=chances),
             *(rng.choice(rows, (STEPS, SET_ROWS)) for rows in evidence.sets),
             pairs[..., 0],
             pairs[..., 1],
         ]
     )
-    for step, batch in enumerate(batches):
-        # Both texts of a pair lose the same inputs.
-        dropped = rng.integers(len(masks), size=len(batch) - PAIRS)
-        inputs = table[batch] * masks[np.append(dropped, dropped[-PAIRS:])]
-        hidden = np.maximum(inputs @ inner + parameters[1], 0)
-        error = _loss_gradient(hidden @ outer + parameters[3], targets[batch])
-        back = np.outer(error, outer) * (hidden > 0)
-        gradients = inputs.T @ back, back.sum(axis=0), error @ hidden, error.sum(keepdims=True)
-
-        rate = RATE * min((step + 1) / 50, 1 - step / STEPS)
-        for one, gradient, mean, square in zip(parameters, gradients, means, squares, strict=True):
-            mean += 0.1 * (gradient - mean)
-            square += max(0.01, 1 / (step + 1)) * (gradient**2 - square)
-            one -= rate * mean / (np.sqrt(square) + 1e-7)
-        inner *= 1 - rate * DECAY
-        outer *= 1 - rate * DECAY
-    return parameters
+    # Both texts of a pair lose the same inputs.
+    dropped = rng.integers(len(masks), size=(STEPS, batches.shape[1] - PAIRS))
+    dropped = np.hstack([dropped, dropped[:, -PAIRS:]])
+    return jax.device_get(_descend(start, table, masks, (batches, dropped, targets[batches])))
 
 
-def _loss_gradient(logits: Floats, targets: Floats) -> Matrix:
-    rubric = (expit(logits[:RUBRIC_ROWS]) - targets[:RUBRIC_ROWS]) / RUBRIC_ROWS
-    # Taking out each set's mean error leaves its offset free.
-    people = (logits - targets)[RUBRIC_ROWS : -2 * PAIRS].reshape(-1, SET_ROWS)
-    people = (
-        (people - people.mean(axis=1, keepdims=True)).ravel() * SET_WEIGHT / max(people.size, 1)
+@jax.jit
+def _descend(start: Weights, table: Matrix, masks: Matrix, steps: Any) -> Weights:
+    optimiser = optax.adamw(
+        lambda step: RATE * jnp.minimum((step + 1) / WARM_UP, 1 - step / STEPS),
+        b2=0.99,
+        weight_decay=DECAY,
+        mask=Weights(inner=True, inner_bias=False, outer=True, outer_bias=False),
     )
+
+    def learn(progress: Any, step: Any) -> Any:
+        (weights, state), (batch, dropped, targets) = progress, step
+        gradient = jax.grad(_loss)(weights, table[batch] * masks[dropped], targets)
+        change, state = optimiser.update(gradient, state, weights)
+        return (optax.apply_updates(weights, change), state), None
+
+    (fitted, _), _ = jax.lax.scan(learn, (start, optimiser.init(start)), steps)
+    return fitted
+
+
+def _loss(weights: Weights, inputs: jax.Array, targets: jax.Array) -> jax.Array:
+    hidden = jax.nn.relu(inputs @ weights.inner + weights.inner_bias)
+    logits = hidden @ weights.outer + weights.outer_bias
+    rubric = optax.sigmoid_binary_cross_entropy(logits[:RUBRIC_ROWS], targets[:RUBRIC_ROWS])
+    # The variance of a set's errors leaves its offset free.
+    people = (logits - targets)[RUBRIC_ROWS : -2 * PAIRS].reshape(-1, SET_ROWS).var(axis=1)
     ordered, shuffled = logits[-2 * PAIRS :].reshape(2, PAIRS)
-    pull = expit((shuffled - ordered) / PAIR_MARGIN) * PAIR_WEIGHT / PAIR_MARGIN / PAIRS
-    return np.concatenate([rubric, people, -pull, pull]).astype(np.float32)
+    return (
+        rubric.mean()
+        + SET_WEIGHT * people.sum() / max(2 * len(people), 1)
+        + PAIR_WEIGHT * jax.nn.softplus((shuffled - ordered) / PAIR_MARGIN).mean()
+    )

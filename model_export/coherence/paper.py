@@ -26,12 +26,10 @@ def group_columns(names: Sequence[str], groups: Iterable[str] = GROUPS) -> list[
 
 def fit_tree(rows: NDArray[Any], low: Flags, seed: int = 0) -> DecisionTreeClassifier:
     """Splits by entropy, as C5.0 does; a limit on its size stands in for C5.0's pruning."""
-    # Halfway to balanced classes: unweighted, a small tree hardly ever says "low".
-    weights = np.where(low, np.sqrt((~low).sum() / max(low.sum(), 1)) or 1, 1)
     tree = DecisionTreeClassifier(
         criterion="entropy", max_leaf_nodes=16, min_samples_leaf=10, random_state=seed
     )
-    return tree.fit(rows, low, sample_weight=weights)
+    return tree.fit(rows, low)
 
 
 def precision_recall_f(said: Flags, true: Flags) -> tuple[float, float, float]:

@@ -10,8 +10,7 @@ from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.pipeline import Pipeline
 
 from model_export.coherence.network import Evidence, Floats, fit_network
-from model_export.learning.export import INPUT, OUTPUT, to_onnx
-from model_export.learning.joining import join
+from model_export.learning.joining import predicted
 from stream_app.features.group import Matrix
 
 TREE_SHARE = 0.35
@@ -58,54 +57,13 @@ class Regressor:
 
     def predict(self, rows: Matrix) -> Floats:
         score = (
-            TREE_SHARE * self.trees.predict(rows)
-            + (1 - TREE_SHARE) * (2 + np.tanh(self.network.predict(rows) / 2))
+            TREE_SHARE * predicted(self.trees, rows)
+            + (1 - TREE_SHARE) * (2 + np.tanh(predicted(self.network, rows) / 2))
             + ORDER_SHIFT * np.tanh((rows[:, self.order_column] - ORDER_USUAL) / ORDER_RANGE)
             + STRANGERS_SLOPE * np.minimum(rows[:, self.related_column] - STRANGERS_FROM, 0)
         )
         over = np.maximum(score - (3 - SHOULDER), 0)
         return np.maximum(score - over + SHOULDER * np.tanh(over / SHOULDER), 1)
-
-    def to_onnx(self, rows: Matrix) -> bytes:
-        """One graph that does what `predict` does, checked on these rows."""
-        parts = {"trees": to_onnx(self.trees, rows), "network": to_onnx(self.network, rows)}
-        head = f"""
-            coherence (float[N, {rows.shape[1]}] {INPUT}) => (float[N, 1] {OUTPUT})
-            <float zero = {{0}}, float one = {{1}}, float two = {{2}},
-             float tree_share = {{{TREE_SHARE}}}, float network_share = {{{1 - TREE_SHARE}}},
-             int64[1] column = {{{self.order_column}}}, float shift = {{{ORDER_SHIFT}}},
-             float usual = {{{ORDER_USUAL}}}, float range = {{{ORDER_RANGE}}},
-             int64[1] related_column = {{{self.related_column}}},
-             float strangers_from = {{{STRANGERS_FROM}}}, float slope = {{{STRANGERS_SLOPE}}},
-             float knee = {{{3 - SHOULDER}}}, float shoulder = {{{SHOULDER}}}>
-            {{
-                trees_{INPUT} = Identity({INPUT})
-                network_{INPUT} = Identity({INPUT})
-                by_trees = Mul(trees_{OUTPUT}, tree_share)
-                half = Div(network_{OUTPUT}, two)
-                centred = Tanh(half)
-                network = Add(centred, two)
-                by_network = Mul(network, network_share)
-                evidence = Gather<axis = 1>({INPUT}, column)
-                surplus = Sub(evidence, usual)
-                scaled = Div(surplus, range)
-                bounded = Tanh(scaled)
-                by_order = Mul(bounded, shift)
-                related = Gather<axis = 1>({INPUT}, related_column)
-                margin = Sub(related, strangers_from)
-                lack = Min(margin, zero)
-                by_strangers = Mul(lack, slope)
-                score = Sum(by_trees, by_network, by_order, by_strangers)
-                under = Clip(score, one, knee)
-                beyond = Sub(score, knee)
-                over = Max(beyond, zero)
-                share = Div(over, shoulder)
-                eased = Tanh(share)
-                top = Mul(eased, shoulder)
-                {OUTPUT} = Add(under, top)
-            }}
-        """
-        return join(parts, head, rows, self.predict(rows))
 
 
 def _fit_trees(

@@ -8,16 +8,18 @@ import orjson
 from sklearn.metrics import roc_auc_score
 
 from model_export.coherence.described import Described
-from model_export.coherence.examples import training_examples
+from model_export.coherence.examples import ALWAYS_TRAINED, training_examples
 from model_export.coherence.network import Evidence
 from model_export.coherence.paper import best_threshold, fit_tree, group_columns, precision_recall_f
 from model_export.coherence.regressor import Regressor
 from model_export.data.folder import EXTRA, MIXED, RATED
-from model_export.data.folds import FOLDS
 from model_export.learning.export import to_onnx
+from model_export.learning.joining import join
 from model_export.learning.metrics import Flags, Floats, pearson
+from model_export.learning.trained import Trained
 from stream_app.features.coherence import DISCOURSE_FILE
 from stream_app.features.coherence.describe import CoherenceFeatures
+from stream_app.scoring.bundle import Bundle
 from stream_app.scoring.coherence import REGRESSOR_FILE, SETTINGS_FILE, TREE_FILE
 from stream_app.scoring.pipeline import Pipeline
 
@@ -68,7 +70,7 @@ class Experiment:
     def cross_validate(self) -> Floats:
         """Each example's score by a model that saw nothing of its fold."""
         scores = np.full(len(self.folds), np.nan)
-        for fold in range(FOLDS):
+        for fold in np.unique(self.folds[self.folds != ALWAYS_TRAINED]):
             held = self.folds == fold
             scores[held] = self.described.scores(self.fit(~held).predict, held)
         return scores
@@ -95,11 +97,8 @@ class Experiment:
         return figures | {"shuffled_wins": float((first > second).mean()), "threshold": threshold}
 
 
-def train_coherence(
-    data: Path, pipeline: Pipeline, seed: int = 0
-) -> tuple[dict[str, bytes], dict[str, Any]]:
-    """The bundle's files and their metrics. The pipeline's bundle must hold the discourse file."""
-    experiment = Experiment(data, pipeline, seed)
+def train_coherence(data: Path, draft: Bundle, seed: int = 0) -> Trained:
+    experiment = Experiment(data, Pipeline(draft), seed)
     metrics = experiment.summarise(experiment.cross_validate())
     names, rows = experiment.described.names, experiment.described.means
     rubric, columns = experiment.of(MIXED) | experiment.of(EXTRA), group_columns(names)
@@ -114,7 +113,7 @@ def train_coherence(
         SETTINGS_FILE: orjson.dumps(
             settings, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
         ),
-        REGRESSOR_FILE: experiment.fit().to_onnx(rows[rubric]),
+        REGRESSOR_FILE: join(experiment.fit().predict, rows[rubric]),
         TREE_FILE: to_onnx(tree, paper_rows),
     }
-    return files, metrics
+    return Trained(files, {"coherence": metrics})

@@ -1,9 +1,11 @@
-"""Where the rated sets are in the data folder. docs/data.md describes each file."""
+"""The layout of the data folder. docs/data.md describes each file."""
 
 from pathlib import Path
 
 from stream_app.errors import ReadgateError
+from stream_app.scoring.bundle import sha256
 
+FOLDERS = ("corpora", "crawl", "lexicon", "mixed", "rated", "treebanks")
 MIXED, EXTRA = "mixed", "extra"
 # The sets of data/rated with an open licence and coherence ratings.
 RATED = ("essayjudge", "hanna", "scratchplot", "summeval", "summeval_op")
@@ -27,3 +29,11 @@ def free_ids(data: Path) -> set[str]:
     if not path.is_file():
         raise ReadgateError(f"{path} is missing; is {data} the data folder?")
     return set(path.read_text(encoding="utf-8").split())
+
+
+def checksums(data: Path) -> dict[str, str]:
+    """The SHA-256 of each data file, by its path within the folder."""
+    if missing := [name for name in FOLDERS if not (data / name).is_dir()]:
+        raise ReadgateError(f"{data} is not the data folder: it lacks {', '.join(missing)}")
+    files = (path for path in sorted(data.glob("*/*")) if path.suffix in (".zst", ".gz", ".txt"))
+    return {path.relative_to(data).as_posix(): sha256(path) for path in files}

@@ -38,6 +38,7 @@ def read_passages(
     group_field: str = "group",
     genre_field: str = "genre",
     require_label: bool = True,
+    encoding: str | None = None,
 ) -> list[Passage]:
     """Read every row. `label_field` becomes `readability`; a field may be a dotted path.
 
@@ -47,7 +48,7 @@ def read_passages(
     reader = MessageReader(text_field=text_field)
     for path in map(Path, paths):
         before = len(passages)
-        for number, row in enumerate(read_rows([path], reader), start=1):
+        for number, row in enumerate(read_rows([path], reader, encoding=encoding), start=1):
             place = f"{path}:{number}"
             try:
                 passage = Passage(

@@ -1,9 +1,8 @@
-"""Rewrites the tables of docs/coherence.md: `python -m model_export.coherence DATA`."""
+"""The tables of docs/coherence.md."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
-import click
 import numpy as np
 
 from model_export.coherence.paper import GROUPS
@@ -14,7 +13,7 @@ from model_export.discourse.parseval import MEASURES, measure_rst
 from model_export.discourse.treebank import read_treebank
 from model_export.evaluation.breaks import measure_breaks
 from model_export.evaluation.coherence_tables import coherence_tables
-from model_export.evaluation.evaluation_page import rewrite
+from model_export.evaluation.pages import Subject
 from model_export.evaluation.study import Study, StudyPlan
 from model_export.evaluation.table import Cell, Table
 from model_export.learning.metrics import Floats, correlation, pearson, share
@@ -104,7 +103,8 @@ def rst_tables(data: Path, pipeline: Pipeline) -> Iterator[Table]:
     yield Table("parser", "Parser", ["System", *map(str.capitalize, MEASURES)], rows)
 
 
-def all_tables(data: Path, model: Path | None) -> Iterator[Table]:
+def tables(subject: Subject) -> Iterator[Table]:
+    data, model = subject.data, subject.model
     pipeline = Pipeline(Bundle.open(model))
     scorer = Scorer.load(model, coherence=True, features=True)
     experiment = Experiment(data, pipeline)
@@ -118,20 +118,3 @@ def all_tables(data: Path, model: Path | None) -> Iterator[Table]:
     yield Table("breaks", "Marked breaks", [*marks], [[*marks.values()]])
     yield from paper_tables(data, scorer)
     yield from rst_tables(data, pipeline)
-
-
-@click.command()
-@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--page", type=click.Path(exists=True, path_type=Path), default="docs/coherence.md")
-@click.option("--model", type=click.Path(path_type=Path), help="By default the shipped bundle.")
-def main(data: Path, page: Path, model: Path | None) -> None:
-    """Measure the coherence models on DATA, and put the tables into the page. It takes minutes."""
-    tables = []
-    for table in all_tables(data, model):
-        click.echo(f"Measured: {table.title}", err=True)
-        tables.append(table)
-    rewrite(page, tables)
-
-
-if __name__ == "__main__":
-    main()

@@ -1,57 +1,35 @@
 """The tables of docs/evaluation.md."""
 
-import re
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 
-import click
 import numpy as np
 
+from model_export.data.folder import mixed_file
 from model_export.data.labelled import set_name
 from model_export.evaluation import judge_tables, paper_tables, score_tables
+from model_export.evaluation.judges import judged_traits
+from model_export.evaluation.pages import Subject
 from model_export.evaluation.report import read_labelled
 from model_export.evaluation.study import Study, StudyPlan
 from model_export.evaluation.table import Cell, Table
 from model_export.learning.metrics import correlation, pearson, share
 from stream_app import Scorer
 
-BLOCK = re.compile(r"(<!-- table: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
-
-@click.command()
-@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--page", type=click.Path(exists=True, path_type=Path), default="docs/evaluation.md")
-@click.option("--model", type=click.Path(path_type=Path))
-@click.option("--threads", type=click.IntRange(min=1), default=2)
-def main(data: Path, page: Path, model: Path | None, threads: int) -> None:
-    """Measure the bundle on DATA/mixed and DATA/rated, and put the tables into the page."""
-    plan = StudyPlan(threads=threads)
-
-    def study(path: Path, scorer: Scorer) -> Study:
-        click.echo(f"Scoring {path}", err=True)
-        return Study(path, read_labelled(path), scorer, plan)
-
-    fast = Scorer.load(model, features=True)
-    full = Scorer.load(model, features=True, profile="full")
-    rated = [study(path, fast) for path in sorted((data / "rated").glob("*.jsonl.zst"))]
-    tables = [rated_sets(rated), other_ratings(rated), judged_sets(rated)]
-    mixed = study(data / "mixed" / "mixed.jsonl.zst", full)
-    click.echo("Cross-validating", err=True)
-    tables += paper_tables.learners(mixed) + paper_tables.ablations(mixed)
-    rewrite(page, tables)
-
-
-def rewrite(page: Path, tables: Sequence[Table]) -> None:
-    blocks = {table.name: table.to_markdown() for table in tables}
-    page.write_text(fill(page.read_text(encoding="utf-8"), blocks), encoding="utf-8")
-
-
-def fill(page: str, blocks: Mapping[str, str]) -> str:
-    """Replace what stands between each `<!-- table: NAME -->` and `<!-- end -->`."""
-    marked = {match[2] for match in BLOCK.finditer(page)}
-    if marked != blocks.keys():
-        raise click.ClickException(f"the page marks {sorted(marked)}, expected {sorted(blocks)}")
-    return BLOCK.sub(lambda match: f"{match[1]}\n{blocks[match[2]]}\n\n{match[3]}", page)
+def tables(subject: Subject) -> Iterator[Table]:
+    plan = StudyPlan(threads=subject.threads)
+    fast = Scorer.load(subject.model, features=True)
+    full = Scorer.load(subject.model, features=True, profile="full")
+    sets = {path: read_labelled(path) for path in sorted(subject.data.glob("rated/*.jsonl.zst"))}
+    rated = [Study(path, passages, fast, plan) for path, passages in sets.items()]
+    yield rated_sets(rated)
+    yield other_ratings(rated)
+    # The paper's system has the deep parser's features.
+    judged = (path for path, passages in sets.items() if judged_traits(passages))
+    yield judged_sets([Study(path, sets[path], full, plan) for path in judged])
+    path = mixed_file(subject.data)
+    mixed = Study(path, read_labelled(path), full, plan)
+    yield from paper_tables.learners(mixed) + paper_tables.ablations(mixed)
 
 
 def rated_sets(studies: Sequence[Study]) -> Table:
@@ -95,7 +73,3 @@ def judged_sets(studies: Sequence[Study]) -> Table:
 
 def _name(study: Study) -> str:
     return set_name(study.path) + (" (trained on)" if study.was_trained_on else "")
-
-
-if __name__ == "__main__":
-    main()

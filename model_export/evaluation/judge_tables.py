@@ -4,6 +4,7 @@ import numpy as np
 
 from model_export.data.labelled import HIGHEST, LOWEST
 from model_export.evaluation.judges import DRAWS, Agreement, Panel, judged_traits, ratings_of
+from model_export.evaluation.paper_tables import missing_parser
 from model_export.evaluation.study import Study
 from model_export.evaluation.table import Cell, Table
 from model_export.learning.metrics import Floats, pearson, to_whole
@@ -51,7 +52,7 @@ def judges(study: Study) -> list[Table]:
         f"texts. {DRAWS:,} draws of lay judges. The learner is cross-validated on the experts' "
         f"mean in {len(validation.splits)} folds; the bundle's score is only rescaled."
     )
-    return [Table("judges", TITLE, COLUMNS, results, [note])]
+    return [Table("judges", TITLE, COLUMNS, results, [note, *missing_parser(study)])]
 
 
 def _choose_trait(study: Study) -> str | None:

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import click
 import numpy as np
 
 from model_export.data.corpora import genre_files, is_held_out
 from model_export.data.damage import HARMLESS, HELD_OUT, TRAINED, Damage, Harmless
 from model_export.data.json_lines import read_json_lines
 from model_export.data.labelled import BAD
-from model_export.evaluation.evaluation_page import rewrite
+from model_export.evaluation.pages import Subject
 from model_export.evaluation.table import Cell, Table
 from model_export.learning.metrics import Figure
 from stream_app import Scorer
@@ -22,21 +21,17 @@ _COLUMNS = ["Texts", "r", "Kept", "Caught"]
 _LENGTHS = (100, 1_000, 10_000)
 
 
-@click.command()
-@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--page", type=click.Path(exists=True, path_type=Path), default="docs/model-card.md")
-def main(data: Path, page: Path) -> None:
-    """Put the shipped bundle's figures into the page."""
-    scorer = Scorer.load()
-    tables = [*recorded_tables(scorer.manifest), _length_table(scorer, data)]
-    rewrite(page, tables)
+def tables(subject: Subject) -> list[Table]:
+    scorer = Scorer.load(subject.model)
+    return [*recorded_tables(scorer.manifest), _length_table(scorer, subject.data)]
 
 
 def recorded_tables(manifest: Manifest) -> list[Table]:
     """What the build measured, and wrote into the manifest."""
     fast = manifest.metrics["fast"]
     rejected = fast["rejected"]
-    profiles = [[name, *_agreement(manifest.metrics[name])] for name in ("fast", "full")]
+    measured = (name for name in ("fast", "full") if name in manifest.metrics)
+    profiles = [[name, *_agreement(manifest.metrics[name])] for name in measured]
     genres = [[genre, *_agreement(figures, False)] for genre, figures in fast["genres"].items()]
     auc = f"Whole pages, prose above lists and boilerplate: AUC {fast['boilerplate_auc']:.3f}."
     reasons: list[list[Cell]] = [
@@ -95,7 +90,3 @@ def _length_table(scorer: Scorer, data: Path) -> Table:
             scores = np.array([verdict.score for verdict in verdicts], dtype=float)
             rows.append([book, *scores.tolist(), float(np.ptp(scores))])
     return Table("length", "", ["Book", *(f"{n:,} words" for n in _LENGTHS), "Spread"], rows)
-
-
-if __name__ == "__main__":
-    main()

@@ -46,7 +46,7 @@ def learners(study: Study) -> list[Table]:
         f"Pearson r. {_method(study)} The paper's features are {len(sets.paper)} of "
         f"{len(sets.everything)}. The paper rounded its scores and used another corpus."
     )
-    table = Table("learners", title, columns, rows, [note, *_missing_parser(study)])
+    table = Table("learners", title, columns, rows, [note, *missing_parser(study)])
     return [table, *_by_genre(study)]
 
 
@@ -83,7 +83,7 @@ def ablations(study: Study) -> list[Table]:
         return [Table("ablations", "Ablations (the paper's Tables 3 to 5)", [], [], [TOO_FEW])]
     sets = study.feature_sets
     notes = [f"Pearson r of {study.plan.main_learner}. {_method(study)}"]
-    notes += _missing_parser(study)
+    notes += missing_parser(study)
 
     def compare(name: str, title: str, *entries: tuple[str, Names, float | None]) -> Table:
         columns = ["Feature set", "Features", "Paper", "Rounded", "Unrounded"]
@@ -161,7 +161,7 @@ def _method(study: Study) -> str:
     return f"{len(validation.labels):,} texts, {len(validation.splits)} grouped, stratified folds."
 
 
-def _missing_parser(study: Study) -> list[str]:
+def missing_parser(study: Study) -> list[str]:
     if study.feature_sets.deep_parse:
         return []
     return ["The incomplete-parse features are absent: they need --profile full."]

@@ -1,6 +1,7 @@
 """Vectors that are close for content words that are used near each other."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,14 +9,21 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from model_export.data.corpora import in_batches
+from model_export.data.corpora import genre_files, in_batches, modelled_texts
+from model_export.learning.trained import Trained
 from stream_app.analysis.layout import Listed, Reserved, Shape
 from stream_app.analysis.lexicon import Lexicon
 from stream_app.analysis.tokeniser import Tokeniser
 from stream_app.features.meaning import DIMENSIONS, UNIT
+from stream_app.scoring.bundle import VECTORS, Bundle
 
 _REACH = 4
 _CONTEXT_WORDS = 12_000
+
+
+def train_vectors(data: Path, draft: Bundle) -> Trained:
+    texts = modelled_texts(genre_files(data).values())
+    return Trained({VECTORS: {"vectors": train_word_vectors(texts, draft.lexicon)}})
 
 
 def train_word_vectors(texts: Iterable[str], lexicon: Lexicon) -> NDArray[np.int8]:

@@ -60,7 +60,8 @@ class BaggedTrees(Learner):
         forest = RandomForestRegressor(
             n_estimators=30,
             max_features=1.0,
-            max_samples=min(len(rows), max(len(rows) // 2, 100), 4000),
+            # Breiman's samples are as large as the training set. The cap only bounds the time.
+            max_samples=min(len(rows), 10_000),
             min_samples_leaf=4,
             random_state=self.seed,
         )

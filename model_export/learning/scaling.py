@@ -1,12 +1,13 @@
-"""Input scaling for the networks, with its ONNX form."""
+"""Input scaling for the networks."""
 
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from skl2onnx import update_registered_converter
-from skl2onnx.algebra import onnx_ops as ops
 from sklearn.base import BaseEstimator, TransformerMixin
+
+from model_export.learning.tracing import Trace, Traced
 
 Rows = NDArray[np.float32]
 
@@ -22,18 +23,21 @@ class SoftScaler(TransformerMixin, BaseEstimator):
         self.low_, spread = rows.min(axis=0), np.ptp(rows, axis=0)
         self.reach_ = np.where(spread > 1e-12, 1 / np.maximum(spread, 1e-12), 0).astype(np.float32)
         self.skewed_ = np.median((rows - self.low_) * self.reach_, axis=0) < _SKEWED
-        soft = self._soften(rows)
+        soft = self._soften(rows, np.float32(1))
         self.mean_ = np.average(soft, axis=0, weights=sample_weight).astype(np.float32)
         usual = np.sqrt(np.average((soft - self.mean_) ** 2, axis=0, weights=sample_weight))
         self.gain_ = (2 / (usual + soft.std(axis=0) + 1e-3)).astype(np.float32)
         return self
 
-    def transform(self, rows: NDArray[Any]) -> Rows:
-        return (self._soften(np.asarray(rows, dtype=np.float32)) - self.mean_) * self.gain_
+    def transform(self, rows: Any) -> Rows:
+        if not isinstance(rows, Traced):
+            rows = np.asarray(rows, dtype=np.float32)
+        return self._soften(rows, self.gain_) - self.mean_ * self.gain_
 
-    def _soften(self, rows: Rows) -> Rows:
+    def _soften(self, rows: Any, gain: Any) -> Rows:
         unit = np.clip((rows - self.low_) * self.reach_, 0, 1)
-        return np.where(self.skewed_, np.sqrt(unit), unit)
+        # In onnxruntime, two products select faster than Where does.
+        return unit * (gain * ~self.skewed_) + np.sqrt(unit) * (gain * self.skewed_)
 
 
 def _shape(operator: Any) -> None:
@@ -42,16 +46,14 @@ def _shape(operator: Any) -> None:
 
 
 def _convert(scope: Any, operator: Any, container: Any) -> None:
-    scaler, version = operator.raw_operator, {"op_version": container.target_opset}
-    shifted = ops.OnnxSub(operator.inputs[0], scaler.low_, **version)
-    bounds = np.zeros((), np.float32), np.ones((), np.float32)
-    unit = ops.OnnxClip(ops.OnnxMul(shifted, scaler.reach_, **version), *bounds, **version)
-    # Two products select faster than Where does.
-    plain = ops.OnnxMul(unit, scaler.gain_ * ~scaler.skewed_, **version)
-    roots = ops.OnnxMul(ops.OnnxSqrt(unit, **version), scaler.gain_ * scaler.skewed_, **version)
-    both = ops.OnnxAdd(plain, roots, **version)
-    centre = scaler.mean_ * scaler.gain_
-    ops.OnnxSub(both, centre, output_names=operator.outputs[:1], **version).add_to(scope, container)
+    scaler, trace = operator.raw_operator, Trace(scope.get_unique_variable_name("scaler"))
+    scaled = scaler.transform(Traced(trace, operator.inputs[0].full_name, scaler.low_[None]))
+    for tensor in trace.constants:
+        container.add_initializer(tensor.name, tensor.data_type, tensor.dims, tensor)
+    for node in trace.nodes:
+        outputs = operator.output_full_names if scaled.name in node.output else [*node.output]
+        name, version = node.output[0], container.target_opset
+        container.add_node(node.op_type, [*node.input], outputs, op_version=version, name=name)
 
 
 update_registered_converter(SoftScaler, "SoftScaler", _shape, _convert)

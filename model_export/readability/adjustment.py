@@ -7,8 +7,7 @@ import numpy as np
 from sklearn.linear_model import Ridge
 
 from model_export.data.labelled import GOOD
-from model_export.learning.export import INPUT, OUTPUT, run_onnx
-from model_export.learning.joining import join
+from model_export.learning.joining import join, predicted
 from model_export.learning.learners import Floats
 from stream_app.features.group import Matrix
 
@@ -38,24 +37,13 @@ class Adjustment:
         return cls(THRESHOLD - float(np.quantile(good, 1 - KEEP)), weights)
 
     def apply(self, scores: Floats, further: Matrix) -> Floats:
-        return scores + further @ self.weights + self.offset
+        return scores + (further @ self.weights + self.offset)
 
     def to_onnx(self, regressor: bytes, rows: Matrix) -> bytes:
         """`rows` hold the regressor's features and then the further ones."""
-        width, further = rows.shape[1], len(self.weights)
-        own = width - further
-        values, body = f"float offset = {{{self.offset:.6f}}}", f"own_{INPUT} = Identity({INPUT})"
-        if further:
-            values += f""", int64[2] sizes = {{{own}, {further}}},
-                float[{further}, 1] weights = {{{", ".join(f"{w:.8f}" for w in self.weights)}}}"""
-            body = f"""own_{INPUT}, further = Split<axis = 1>({INPUT}, sizes)
-                shift = Gemm(further, weights, offset)"""
-        head = f"""
-            adjusted (float[N, {width}] {INPUT}) => (float[N, 1] {OUTPUT}) <{values}>
-            {{
-                {body}
-                {OUTPUT} = Add(own_{OUTPUT}, {"shift" if further else "offset"})
-            }}"""
-        scores = run_onnx(regressor, rows[:, :own])[:, 0].astype(np.float64)
-        expected = self.apply(scores, rows[:, own:])
-        return join({"own": regressor}, head, rows, expected)
+        own = rows.shape[1] - len(self.weights)
+        if not len(self.weights):
+            return join(lambda rows: predicted(regressor, rows) + self.offset, rows)
+        return join(
+            lambda rows: self.apply(predicted(regressor, rows[:, :own]), rows[:, own:]), rows
+        )

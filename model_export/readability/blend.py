@@ -1,6 +1,6 @@
 """The default regressor: one opinion learnt on real text, overruled by one that knows damage.
 
-A single model trained on both pays for catching damage with noise on real text.
+The two are kept apart because learning wrecked text makes a model noisier on real text.
 """
 
 from dataclasses import dataclass
@@ -8,10 +8,10 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import expit
 from sklearn.ensemble import GradientBoostingRegressor
 
-from model_export.learning.export import INPUT, OUTPUT, to_onnx
-from model_export.learning.joining import join
+from model_export.learning.joining import predicted
 from model_export.learning.learners import Floats, Learner, Network
 from stream_app.features.group import Matrix
 
@@ -50,33 +50,7 @@ class Blend:
         )
 
     def predict(self, rows: Matrix) -> Floats:
-        real = (1 - TREE_SHARE) * self.natural.predict(rows) + TREE_SHARE * self.trees.predict(rows)
-        wary = self.wary.predict(rows)
-        alarm = (1 + np.tanh((ALARM - wary) * SHARPNESS / 2)) / 2
+        natural, trees, wary = (predicted(part, rows) for part in vars(self).values())
+        real = (1 - TREE_SHARE) * natural + TREE_SHARE * trees
+        alarm = expit((ALARM - wary) * SHARPNESS)
         return real + (WARY_SHARE + (1 - WARY_SHARE) * alarm) * (wary - real)
-
-    def to_onnx(self, rows: Matrix) -> bytes:
-        """One graph that does what `predict` does, checked on these rows."""
-        parts = {name: to_onnx(part, rows) for name, part in vars(self).items()}
-        head = f"""
-            readability (float[N, {rows.shape[1]}] {INPUT}) => (float[N, 1] {OUTPUT})
-            <float tree_share = {{{TREE_SHARE}}}, float natural_share = {{{1 - TREE_SHARE}}},
-             float wary_share = {{{WARY_SHARE}}}, float rest = {{{1 - WARY_SHARE}}},
-             float alarm_at = {{{ALARM}}}, float sharpness = {{{SHARPNESS}}}>
-            {{
-                natural_{INPUT} = Identity({INPUT})
-                trees_{INPUT} = Identity({INPUT})
-                wary_{INPUT} = Identity({INPUT})
-                by_network = Mul(natural_{OUTPUT}, natural_share)
-                by_trees = Mul(trees_{OUTPUT}, tree_share)
-                real = Add(by_network, by_trees)
-                below = Sub(alarm_at, wary_{OUTPUT})
-                logit = Mul(below, sharpness)
-                alarm = Sigmoid(logit)
-                extra = Mul(alarm, rest)
-                say = Add(extra, wary_share)
-                gap = Sub(wary_{OUTPUT}, real)
-                shift = Mul(gap, say)
-                {OUTPUT} = Add(real, shift)
-            }}"""
-        return join(parts, head, rows, self.predict(rows))

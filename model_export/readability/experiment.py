@@ -9,6 +9,7 @@ from tqdm import tqdm
 
 from model_export.data.folder import MIXED
 from model_export.learning.export import to_onnx
+from model_export.learning.joining import join
 from model_export.learning.learners import Floats, Learner, make_learner
 from model_export.learning.metrics import Flags
 from stream_app.features.group import Matrix
@@ -67,7 +68,7 @@ class Experiment:
         """The two regressors, not yet adjusted, and the reason classifier, fitted on everything."""
         usable = self.training.scorable
         model, rows = self.fit(usable), self.training.rows[usable][::5]
-        regressor = model.to_onnx(rows) if isinstance(model, Blend) else to_onnx(model, rows)
+        regressor = join(model.predict, rows) if isinstance(model, Blend) else to_onnx(model, rows)
         reasons = to_onnx(fit_reasons(self.training, usable, self.seed), rows)
         return regressor, self.imitate(model, usable), reasons
 

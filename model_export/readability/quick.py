@@ -6,8 +6,7 @@ from typing import Self
 import numpy as np
 
 from model_export.data.labelled import GOOD
-from model_export.learning.export import INPUT, OUTPUT, to_onnx
-from model_export.learning.joining import join
+from model_export.learning.joining import join, predicted
 from model_export.learning.learners import Floats, Learner, Network
 from stream_app.features.group import Matrix
 
@@ -33,23 +32,15 @@ class Quick:
 
     def overrule(self, rows: Matrix, scores: Floats) -> Floats:
         """The regressor's `scores` of these rows, as they come out of the cascade."""
-        own = self.network.predict(rows[:, : self.width])
-        return np.where(own >= SURE, own, scores)
+        return self._settle(rows[:, : self.width], 0, scores)
 
     def to_onnx(self, rows: Matrix, offset: float) -> bytes:
         """Gives the adjusted score, or 0 where it is not sure."""
-        own = self.network.predict(rows[:, : self.width])
+        rows = rows[:, : self.width]
         # At the very edge, rounding decides.
-        clear = np.abs(own - SURE) > 0.01
-        checked = np.ascontiguousarray(rows[clear, : self.width])
-        head = f"""
-            quick (float[N, {self.width}] {INPUT}) => (float[N, 1] {OUTPUT})
-            <float sure = {{{SURE}}}, float offset = {{{offset:.6f}}}, float zero = {{0}}>
-            {{
-                own_{INPUT} = Identity({INPUT})
-                settled = GreaterOrEqual(own_{OUTPUT}, sure)
-                adjusted = Add(own_{OUTPUT}, offset)
-                {OUTPUT} = Where(settled, adjusted, zero)
-            }}"""
-        expected = np.where(own >= SURE, own + offset, 0)[clear]
-        return join({"own": to_onnx(self.network, checked)}, head, checked, expected)
+        clear = np.abs(self.network.predict(rows) - SURE) > 0.01
+        return join(lambda rows: self._settle(rows, offset, 0), rows[clear])
+
+    def _settle(self, rows: Matrix, offset: float, otherwise: Floats | float) -> Floats:
+        own = predicted(self.network, rows)
+        return np.where(own >= SURE, own + offset, otherwise)

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from model_export.data.damage import TRAINED
 from stream_app.features.group import Matrix
-from stream_app.features.screening import screen
 from stream_app.scoring.pipeline import Pipeline, batches
 
 from .examples import Example
@@ -31,7 +30,9 @@ class TrainingSet:
     @classmethod
     def describe(cls, examples: Sequence[Example], pipeline: Pipeline) -> Self:
         texts = [example.text for example in examples]
-        screened = [screen(pipeline.tokeniser.analyse(texts[batch])) for batch in batches(texts)]
+        screened = [
+            pipeline.screen(pipeline.tokeniser.analyse(texts[batch])) for batch in batches(texts)
+        ]
         return cls(
             examples,
             pipeline.describe(texts),

@@ -7,8 +7,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.special import softmax
 
+from model_export.learning.embeddings import (
+    NO_CLASS,
+    TABLE,
+    Bag,
+    EmbeddingLearner,
+    padded,
+    softmax_loss,
+)
 from stream_app.analysis.syntax.codes import STEPS_PER_LOGIT
 
 Floats = NDArray[np.float32]
@@ -16,6 +23,8 @@ Integers = NDArray[np.integer[Any]]
 Tables = Sequence[tuple[int, ...]]
 
 _BATCH = 1024
+# Starting above zero keeps a feature that was met once from taking a full step.
+_SEEN = 0.1
 
 
 def one_hot(columns: Integers, width: int) -> sparse.csr_array:
@@ -56,34 +65,34 @@ def fit_softmax(
     rate: float = 0.1,
     dropout: float = 0.1,
 ) -> tuple[Floats, Floats]:
-    """AdaGrad. Returns the weights of `design` and those of each example's row of `vectors`."""
+    """Returns the weights of `design` and those of each example's row of `vectors`."""
     if vectors is None or vector_of is None:
         vectors, vector_of = np.zeros((1, 0), np.float32), np.zeros(len(labels), np.intp)
     rng = np.random.default_rng(0)
-    batches = []
-    for examples in np.array_split(rng.permutation(len(labels)), len(labels) // _BATCH + 1):
-        block = design[examples]
-        used, columns = np.unique(block.indices, return_inverse=True)
-        block = sparse.csr_array((block.data, columns, block.indptr), (len(examples), len(used)))
-        batches.append((examples, used, block))
-    weights = np.zeros((design.shape[1], classes), np.float32)
-    projection = np.zeros((vectors.shape[1], classes), np.float32)
-    # Starting the sums above zero keeps a feature that was met once from taking a full step.
-    squares, projection_squares = np.full_like(weights, 0.1), np.full_like(projection, 0.1)
+    batches = [
+        (
+            Bag.of(design[examples]),
+            padded(vector_of[examples]),
+            padded(labels[examples].astype(np.int32), NO_CLASS),
+        )
+        for examples in np.array_split(rng.permutation(len(labels)), len(labels) // _BATCH + 1)
+    ]
+    sizes = {TABLE: design.shape[1], "projection": vectors.shape[1]}
+    zeros = {name: np.zeros((size, classes), np.float32) for name, size in sizes.items()}
+    learner = EmbeddingLearner(_loss, zeros, dict.fromkeys(zeros, rate), _SEEN)
     for _ in range(epochs):
         for batch in rng.permutation(len(batches)):
-            examples, used, block = batches[batch]
-            block.data = (rng.random(block.nnz, np.float32) >= dropout).astype(np.float32)
-            dense, current = vectors[vector_of[examples]], weights[used]
-            residual = softmax(block @ current + dense @ projection, axis=1)
-            residual[np.arange(len(examples)), labels[examples]] -= 1
-            gradient = block.T @ residual
-            squares[used] = total = squares[used] + gradient**2
-            weights[used] = current - rate * gradient / np.sqrt(total)
-            gradient = dense.T @ residual
-            projection_squares += gradient**2
-            projection -= rate * gradient / np.sqrt(projection_squares)
-    return weights * np.float32(1 - dropout), projection
+            bag, own_vectors, answers = batches[batch]
+            bag.weights.data = (rng.random(bag.weights.nnz, np.float32) >= dropout).astype(
+                np.float32
+            )
+            learner.learn(bag, vectors[own_vectors], answers)
+    weights = learner.weights
+    return weights[TABLE] * np.float32(1 - dropout), weights["projection"]
+
+
+def _loss(sums: Any, weights: Any, vectors: Any, labels: Any) -> Any:
+    return softmax_loss(sums + vectors @ weights["projection"], labels)
 
 
 def fit_tables(

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from model_export.learning.trained import Trained
 from model_export.syntax.corpus import corpus_batches
 from model_export.syntax.gold import analysed, gold_annotations
 from model_export.syntax.inflections import inflection_table
@@ -25,6 +26,7 @@ from stream_app.analysis.syntax.arrays import Arrays
 from stream_app.analysis.syntax.chunker import Chunker
 from stream_app.analysis.syntax.tagger import Tagger
 from stream_app.analysis.tokeniser import Tokeniser
+from stream_app.scoring.bundle import SYNTAX, Bundle
 
 _GENRE_CHARACTERS = 14_000_000
 
@@ -71,7 +73,7 @@ def train_checks(data: Path, lexicon: Lexicon, parser: Arrays) -> dict[str, NDAr
     }
 
 
-def train_syntax(data: Path, lexicon: Lexicon) -> dict[str, NDArray[Any]]:
+def train_syntax(data: Path, draft: Bundle) -> Trained:
     """The arrays that Syntax, ErrorFinder and SyntaxFeatures load. Seeded."""
-    parser = train_parser(data, lexicon)
-    return parser | train_checks(data, lexicon, parser)
+    parser = train_parser(data, draft.lexicon)
+    return Trained({SYNTAX: parser | train_checks(data, draft.lexicon, parser)})

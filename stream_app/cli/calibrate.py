@@ -9,7 +9,12 @@ import orjson
 
 from stream_app.calibration.result import Calibration, Goal, calibration
 from stream_app.calibration.sample import Sample, collect
-from stream_app.cli.document_options import document_options, file_type_option, files_argument
+from stream_app.cli.document_options import (
+    document_options,
+    encoding_option,
+    file_type_option,
+    files_argument,
+)
 from stream_app.cli.options import option
 from stream_app.cli.scoring_options import scoring_options, threads_option
 from stream_app.corpus.batches import score_records
@@ -52,6 +57,7 @@ class Share(click.ParamType):
 @option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 @threads_option
 @file_type_option
+@encoding_option
 @document_options
 @scoring_options
 def calibrate(
@@ -65,6 +71,7 @@ def calibrate(
     as_json: bool,
     threads: int,
     file_type: str | None,
+    encoding: str | None,
     reader: MessageReader,
     load_scorer: Callable[..., "Scorer"],
 ) -> None:
@@ -80,7 +87,7 @@ def calibrate(
     goal, share = goals[0] if goals else _DEFAULT_GOAL
     labelled = goal != "keep_share" or label_field is not None
 
-    records = read_files(files, reader, file_type)
+    records = read_files(files, reader, file_type, encoding=encoding)
     scorer = load_scorer(threshold=LOWEST_SCORE)
     sample = collect(score_records(records, scorer, threads), labelled, label_field, good_from)
     result = calibration(sample, goal, share, confidence, scorer.version)

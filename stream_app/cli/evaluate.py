@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from stream_app.cli.document_options import files_argument
+from stream_app.cli.document_options import encoding_option, files_argument
 from stream_app.cli.options import option
 from stream_app.cli.printable import printable
 from stream_app.cli.scoring_options import scoring_options
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     default="bagged-trees",
     help="The learner of the ablations and of the test against lay judges.",
 )
+@encoding_option
 @option("--text-field", metavar="PATH", help="Dotted path of the text.")
 @option("--label-field", metavar="PATH", default="readability", help="The rating, from 1 to 5.")
 @option("--group-field", metavar="PATH", default="group", help="Rows that share a fold.")
@@ -48,6 +49,7 @@ def evaluate(
     tables: str,
     learners: str | None,
     ablation_learner: str,
+    encoding: str | None,
     text_field: str | None,
     label_field: str,
     group_field: str,
@@ -77,6 +79,7 @@ def evaluate(
     labelled = {
         path: report.read_labelled(
             path,
+            encoding=encoding,
             text_field=text_field,
             label_field=label_field,
             group_field=group_field,

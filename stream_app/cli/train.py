@@ -1,13 +1,14 @@
 """`readgate train`: a bundle fitted on the user's ratings, or rebuilt from the data folder."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from stream_app.cli.document_options import encoding_option
 from stream_app.cli.options import Number, option
 from stream_app.cli.printable import printable
 from stream_app.cli.training_extra import require_training_extra
@@ -26,12 +27,16 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
 @option(
     "--model", type=_FOLDER, metavar="DIR", help="The bundle to start from, if not the shipped."
 )
+@option(
+    "--reuse",
+    metavar="STAGES",
+    help="With --data: take these stages, and those that they need, from --model. Comma-separated.",
+)
 @option("--learner", metavar="NAME", help="The regressor. For FILE, boosted-trees by default.")
 @option(
     "--profile",
     type=click.Choice(["fast", "full"]),
-    default="fast",
-    help="'full' also fits a regressor with the deep parser.",
+    help="'full' also fits a regressor with the deep parser. It is the default only with --data.",
 )
 @option(
     "--add-genre",
@@ -40,12 +45,21 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
     help="Add a language model of the text in a file or folder. Needs lmplz.",
 )
 @option("--threshold", type=Number(1, 5), help="The new bundle's. By default that of --model.")
+@encoding_option
 @option("--text-field", metavar="PATH", help="Dotted path of the text.")
 @option("--label-field", metavar="PATH", default="readability", help="The rating, from 1 to 5.")
 @option("--group-field", metavar="PATH", default="group", help="Rows that share a fold.")
 @option("--seed", type=click.IntRange(0, 2**31 - 1), default=0, help="Seed of every random step.")
 def train(
-    *, files: tuple[str, ...], output: Path, data: Path | None, learner: str | None, **options: Any
+    *,
+    files: tuple[str, ...],
+    output: Path,
+    data: Path | None,
+    reuse: str | None,
+    model: Path | None,
+    learner: str | None,
+    profile: str | None,
+    **options: Any,
 ) -> None:
     """Fit a model bundle on rated documents, reusing the shipped language models and parsers.
 
@@ -54,7 +68,6 @@ def train(
     if bool(files) == (data is not None):
         raise click.UsageError("Give either files of rated documents, or --data.")
     require_training_extra("train")
-    from model_export.bundle.build import build_bundle
     from model_export.bundle.writing import check_destination
     from model_export.learning.learners import make_learner
 
@@ -62,15 +75,26 @@ def train(
     if learner is not None:
         make_learner(learner)
     if data is None:
-        bundle = _refit(files, output, learner, **options)
+        _refuse_typed(["reuse"], "FILE")
+        bundle = _refit(files, output, learner, model=model, profile=profile or "fast", **options)
     else:
-        _refuse_typed(options)
-        bundle = build_bundle(data, output, learner)
+        _refuse_typed(options, "--data")
+        if not reuse:
+            _refuse_typed(["model"], "--data, unless --reuse names stages to take from it")
+        require_training_extra("train --data", "rebuild")
+        from model_export.bundle.build import build_bundle
+
+        stages = (reuse or "").replace(",", " ").split()
+        # A profile that a variable sets for scoring must not take the full one out of a rebuild.
+        profile = profile if profile and _is_typed("profile") else "full"
+        bundle = build_bundle(
+            data, output, learner=learner, profile=profile, reuse=stages, model=model
+        )
     click.echo(printable(f"Wrote bundle {bundle.manifest.version} to {output}"))
-    for profile in "fast", "full":
-        if figures := bundle.manifest.metrics.get(profile):
+    for name in "fast", "full":
+        if figures := bundle.manifest.metrics.get(name):
             click.echo(
-                f"{profile}: r = {figures['pearson']:.3f}, cross-validated on "
+                f"{name}: r = {figures['pearson']:.3f}, cross-validated on "
                 f"{figures['texts']:,} texts"
             )
 
@@ -123,9 +147,12 @@ def _texts(paths: list[str]) -> Iterator[str]:
     return (row["text"] for row in rows if isinstance(row.get("text"), str))
 
 
-def _refuse_typed(options: dict[str, Any]) -> None:
+def _refuse_typed(names: Iterable[str], given: str) -> None:
     """A variable or a shared settings file may hold these for other commands."""
-    context = click.get_current_context()
-    for name in options:
-        if context.get_parameter_source(name) is click.core.ParameterSource.COMMANDLINE:
-            raise click.UsageError(f"--{name.replace('_', '-')} does not go with --data.")
+    for name in filter(_is_typed, names):
+        raise click.UsageError(f"--{name.replace('_', '-')} does not go with {given}.")
+
+
+def _is_typed(name: str) -> bool:
+    source = click.get_current_context().get_parameter_source(name)
+    return source is click.core.ParameterSource.COMMANDLINE

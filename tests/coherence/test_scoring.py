@@ -13,7 +13,7 @@ from stream_app import Scorer
 from stream_app.errors import BundleError, ReadgateError
 from stream_app.scoring.bundle import Bundle
 from stream_app.scoring.coherence import MAX_BREAKS, REGRESSOR_FILE, SETTINGS_FILE, TREE_FILE
-from tests.coherence.texts import BREAD, FERRY, ILLNESS, PASSAGES, spliced
+from tests.coherence.texts import BREAD, COMPILER, FERRY, ILLNESS, PASSAGES, spliced
 
 
 @pytest.fixture(scope="module")
@@ -25,19 +25,29 @@ def breaks(verdict, text):
     return [text[span.start : span.end] for span in verdict.spans if span.reason == "disjointed"]
 
 
+def missed(*values, reason):
+    """A real miss of the shipped model. Strict, so that a better model has the mark removed."""
+    return pytest.param(*values, marks=pytest.mark.xfail(reason=reason, strict=True))
+
+
 @pytest.mark.parametrize("number", range(5))
-def test_connected_text_is_coherent_and_outscores_spliced_text(scorer, number):
+def test_connected_text_is_coherent_and_only_spliced_text_has_breaks(scorer, number):
     texts = [" ".join(PASSAGES[number]), " ".join(spliced(number))]
     whole, broken = scorer.score_batch(texts)
     assert whole.coherent
-    assert 1 <= broken.coherence < whole.coherence - 0.4 < 2.6
     assert not breaks(whole, texts[0])
     assert len(set(breaks(broken, texts[1])) & set(spliced(number)[1:])) >= 2
 
 
-def test_most_spliced_texts_are_in_the_low_class(scorer):
-    verdicts = scorer.score_batch([" ".join(spliced(number)) for number in range(5)])
-    assert sum(not verdict.coherent for verdict in verdicts) >= 4
+@pytest.mark.parametrize("number", [0, 1, 2, missed(3, reason="it scores 2.3"), 4])
+def test_spliced_text_is_not_coherent(scorer, number):
+    assert scorer.score(" ".join(spliced(number))).coherent is False
+
+
+@pytest.mark.parametrize("number", [0, 1, 2, missed(3, reason="the margin is 0.47"), 4])
+def test_connected_text_outscores_spliced_text_by_half_a_point(scorer, number):
+    whole, broken = scorer.score_batch([" ".join(PASSAGES[number]), " ".join(spliced(number))])
+    assert 1 <= broken.coherence < whole.coherence - 0.5 < 2.5
 
 
 def test_passages_outscore_their_shuffled_sentences(scorer):
@@ -49,9 +59,12 @@ def test_passages_outscore_their_shuffled_sentences(scorer):
     assert wins >= 40
 
 
-def test_the_seam_between_two_texts_is_marked(scorer):
-    text = " ".join(FERRY[:4] + ILLNESS[:4])
-    assert breaks(scorer.score(text), text) == [ILLNESS[0]]
+@pytest.mark.parametrize(
+    ("first", "second"), [missed(BREAD, COMPILER, reason="nothing is marked"), (FERRY, ILLNESS)]
+)
+def test_the_seam_between_two_texts_is_marked(scorer, first, second):
+    text = " ".join(first[:4] + second[:4])
+    assert breaks(scorer.score(text), text) == [second[0]]
 
 
 def test_length_does_not_make_spliced_text_coherent(scorer):
@@ -127,6 +140,12 @@ def test_the_papers_tables_on_either_scale(scorer, tmp_path, high, low):
     )
     assert rows["Paper's tree"][2] > 0.8
     assert sum(row[3] for row in groups.rows) == pytest.approx(1)
+
+
+@pytest.mark.xfail(reason="one of the five spliced texts is called coherent", strict=True)
+def test_the_bundle_parts_the_classes_without_a_mistake(scorer, tmp_path):
+    study = Study(tmp_path / "set.jsonl", rated_passages(2, 1), scorer, StudyPlan(folds=2))
+    assert coherence_tables(study)[0].rows[-1] == ["This bundle", *[1] * 6]
 
 
 def test_tables_say_what_they_lack(scorer, tmp_path):

@@ -15,6 +15,7 @@ from model_export.discourse.rst import train_rst
 from model_export.discourse.treebank import RstDocument, read_tree
 from model_export.language.vocabulary import make_lexicon
 from model_export.learning.export import run_onnx
+from model_export.learning.joining import join
 from stream_app.analysis.discourse.links import Link, LinkModel
 from stream_app.analysis.discourse.lsa import LsaSpace, similarities
 from stream_app.analysis.discourse.rhetoric import RELATIONS, Nucleus
@@ -82,6 +83,7 @@ def test_lsa_relates_words_that_share_passages():
     assert same > 0.6 > 0.3 > different
 
 
+@pytest.mark.slow
 def test_the_order_model_learns_which_sentence_comes_next():
     steps = ["First go.", "Second go.", "Third go.", "Fourth go.", "Last go."]
     analyse = Tokeniser(make_lexicon([step.split()[0].lower() for step in steps], {})).analyse
@@ -107,6 +109,7 @@ def test_copies_keep_their_fold_and_borrow_from_other_groups():
             assert kept == (own if copy.kind in ("ordered", "shuffled") else [])
 
 
+@pytest.mark.slow
 def test_the_regressor_learns_from_ratings_sets_and_pairs():
     rng, names = np.random.default_rng(0), ["rubric", "people", ORDER, "rst_joint", RELATED]
     rows = rng.standard_normal((600, 5), np.float32) / 2
@@ -117,7 +120,7 @@ def test_the_regressor_learns_from_ratings_sets_and_pairs():
     evidence = Evidence(rows, ratings, 1.0 * (np.arange(600) < 300), [np.arange(300, 400)], pairs)
     regressor = Regressor.fit(evidence, names)
     probes = np.vstack([np.zeros(5), np.eye(5)[:4] / 2, -np.eye(5)[[0, 4]], 9 * np.ones(5)])
-    scores = run_onnx(regressor.to_onnx(rows), probes)[:, 0]
+    scores = run_onnx(join(regressor.predict, rows), probes)[:, 0]
     base, rubric, people, order, unused, poor, unrelated, far = scores
     assert base - unrelated == pytest.approx(0.15, abs=1e-3)
     assert 1 <= poor < 1.4 < 2.6 < rubric <= far <= 3

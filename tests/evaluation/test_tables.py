@@ -3,14 +3,13 @@
 import hashlib
 from types import SimpleNamespace
 
-import click
 import numpy as np
 import pytest
 
 from model_export.data.labelled import Passage
 from model_export.evaluation import report
-from model_export.evaluation.evaluation_page import fill
 from model_export.evaluation.feature_sets import FeatureSets
+from model_export.evaluation.pages import fill
 from model_export.evaluation.study import Study, StudyPlan
 from model_export.evaluation.table import Figure, Table
 from stream_app.errors import ReadgateError
@@ -171,10 +170,6 @@ def test_names_from_the_file_stay_text():
 def test_the_manual_changes_only_between_markers():
     page = "Before\n<!-- table: a -->\nold\n<!-- end -->\nAfter\n"
     filled = fill(page, {"a": r"new \1"})
-    assert (
-        filled
-        == page.replace("old", "\nnew \\1\n")
-        == fill(filled, {"a": r"new \1"})
-    )
-    with pytest.raises(click.ClickException, match="expected"):
+    assert filled == page.replace("old", "\nnew \\1\n") == fill(filled, {"a": r"new \1"})
+    with pytest.raises(ReadgateError, match="no mark for the table 'b'"):
         fill(page, {"b": "new"})

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import orjson
 import pytest
@@ -15,6 +17,7 @@ from stream_app.analysis.syntax.codes import Chunk, Mistake, Role
 from stream_app.analysis.syntax.error_finder import ErrorFinder
 from stream_app.analysis.tokeniser import Tokeniser
 from stream_app.features.syntax import SyntaxFeatures
+from stream_app.scoring.bundle import SYNTAX
 
 CONLLU = """\
 # newdoc id = farm
@@ -114,13 +117,14 @@ def test_edits_label_the_token_at_fault(shipped, annotate):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 def test_training_learns_its_treebank(tree, tmp_path):
     lexicon = make_lexicon([word.form.lower() for word in tree], {})
     for name in ("ewt", "gum-open"):
         write(tmp_path / f"treebanks/{name}-train.conllu.zst", tabbed(CONLLU) * 30)
     write(tmp_path / "corpora/newswire.jsonl.zst", orjson.dumps({"text": TEXT * 50}).decode())
-    arrays = train_syntax(tmp_path, lexicon)
+    arrays = train_syntax(tmp_path, SimpleNamespace(lexicon=lexicon)).files[SYNTAX]
     scores = parser_scores(
         read_split(tmp_path, "train"), Tokeniser(lexicon), Syntax(arrays, lexicon)
     )

@@ -76,3 +76,8 @@ def test_a_bad_row_is_named(tmp_path, fault, message):
 def test_an_empty_file_is_refused(tmp_path):
     with pytest.raises(ReadgateError, match="holds no rows"):
         read_passages([write(tmp_path / "set.jsonl")])
+
+
+def test_a_named_encoding_is_used(tmp_path):
+    (tmp_path / "rated.csv").write_text("text,readability\nЖил старик.,4\n", encoding="koi8-r")
+    assert read_passages([tmp_path / "rated.csv"], encoding="koi8-r")[0].text == "Жил старик."

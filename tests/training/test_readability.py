@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from model_export.learning.export import ExportError, run_onnx, to_onnx
-from model_export.learning.joining import join
+from model_export.learning.joining import join, predicted
 from model_export.learning.learners import make_learner
+from model_export.learning.tracing import OPERATORS
 from model_export.readability.adjustment import KEEP, THRESHOLD, Adjustment
 from model_export.readability.blend import Blend
 from model_export.readability.examples import Example, damaged, reformatted
@@ -31,10 +32,11 @@ def training():
     return TrainingSet(examples, rows, everything, scores, everything * 1.0, kinds, kinds)
 
 
+@pytest.mark.slow
 def test_the_blend_follows_real_text_until_it_sees_damage(training):
     blend = Blend.fit(training, training.scorable)
     probes = np.array([[0.1, 0.3, 0.5, 0.5], [0.9, 0.3, 0.5, 0.5], [0.9, 0.95, 0.5, 0.5]], "f4")
-    scores = run_onnx(blend.to_onnx(training.rows), probes)[:, 0]
+    scores = run_onnx(join(blend.predict, training.rows), probes)[:, 0]
     assert scores == pytest.approx([3.2, 4.8, 1.5], abs=0.4)
     assert blend.natural.predict(probes)[2] > 4
 
@@ -58,15 +60,12 @@ def test_an_adjustment_keeps_the_stated_share_of_good_texts(training, further):
     assert all(adjustment.weights[1:] > 0.2)
 
 
-def test_a_joined_graph_that_computes_something_else_is_refused(training):
+def test_a_joined_graph_that_computes_something_else_is_refused(training, monkeypatch):
     rows = training.rows
     model = make_learner("linear").fit(rows, training.scores)
-    head = """wrong (float[N, 4] features) => (float[N, 1] prediction) {
-        own_features = Identity(features)
-        prediction = Neg(own_prediction)
-    }"""
-    with pytest.raises(ExportError, match="wrong model is off"):
-        join({"own": to_onnx(model, rows)}, head, rows, model.predict(rows))
+    monkeypatch.setitem(OPERATORS, "tanh", "Neg")
+    with pytest.raises(ExportError, match="joined model is off"):
+        join(lambda rows: np.tanh(predicted(model, rows)), rows)
 
 
 def test_copies_stay_in_their_sources_group_and_never_outscore_it():

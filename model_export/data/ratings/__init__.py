@@ -1,5 +1,5 @@
-"""Model-labelled passages of crawled documents, chosen because they are hard to judge."""
+"""Our own model-labelled ratings, kept as offsets and scores without text."""
 
-from model_export.data.ratings.passages import extra_passages
+from model_export.data.ratings.passages import extra_passages, read_ratings
 
-__all__ = ["extra_passages"]
+__all__ = ["extra_passages", "read_ratings"]

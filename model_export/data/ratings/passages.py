@@ -1,45 +1,68 @@
-"""Join the ratings, which hold no text, to the documents in the data folder."""
+"""Joins a table of ratings to the documents in the data folder. docs/data.md has the columns."""
 
 import csv
 from pathlib import Path
 from typing import Any
 
+from model_export.data.folder import free_ids
 from model_export.data.json_lines import read_json_lines
 from model_export.data.labelled import Passage
 from stream_app.errors import ReadgateError
 
-RATINGS = Path(__file__).with_name("ratings.tsv")
+MIXED_TABLE = Path(__file__).with_name("mixed.tsv")
+EXTRA_TABLE = Path(__file__).with_name("extra.tsv")
+WEB_TABLE = Path(__file__).with_name("web.tsv")
+
 _NO_DEFECTS = "-"
+_COLUMNS = ("document", "start", "end", "readability", "coherence", "defects")
+# The files that hold rated documents, with the mixed set's name for their genre.
 _GENRE_OF_FILE = {
-    "asr.jsonl.zst": "asr",
-    "forum.jsonl.zst": "forum",
-    "ocr.jsonl.zst": "ocr",
-    "pdf.jsonl.zst": "pdf",
-    "raw.jsonl.zst": "whole_page",
-    "spam.jsonl.zst": "spam",
-    "web.jsonl.zst": "web",
+    "crawl/asr": "asr",
+    "crawl/forum": "forum",
+    "crawl/ocr": "ocr",
+    "crawl/pdf": "pdf",
+    "crawl/raw": "whole_page",
+    "crawl/spam": "spam",
+    "crawl/web": "web",
+    "crawl/pages": "web",
+    "web/whole-pages": "whole_page",
+    "web/en": "web",
 }
 
 
-def extra_passages(data: Path, ratings: Path = RATINGS) -> list[Passage]:
-    """The rated passages, each in its document's group and with the mixed set's genre names."""
-    with ratings.open(encoding="utf-8", newline="") as table:
-        rows = list(csv.DictReader(table, delimiter="\t"))
-    wanted = {row["document"] for row in rows}
-    free_ids = data / "mixed" / "free-ids.txt"
-    if not free_ids.is_file():
-        raise ReadgateError(f"{free_ids} is missing; is {data} the data folder?")
-    if held_back := wanted - set(free_ids.read_text(encoding="utf-8").split()):
-        raise ReadgateError(f"{min(held_back)} may not be trained on: it is not in {free_ids}")
-    documents = {
-        document["id"]: (document, genre)
-        for name, genre in _GENRE_OF_FILE.items()
-        for document in read_json_lines(data / "crawl" / name)
-        if document["id"] in wanted
-    }
-    if missing := wanted - documents.keys():
-        raise ReadgateError(f"{min(missing)} is rated, but is in no file of {data / 'crawl'}")
+def extra_passages(data: Path) -> list[Passage]:
+    return read_ratings(data, EXTRA_TABLE)
+
+
+def read_ratings(data: Path, table: Path) -> list[Passage]:
+    """The passages of the rows that have offsets, each in its document's group.
+
+    `traits` holds the document's `url` and the table's further columns. Of data/crawl, only the
+    mixed set may rate a document that is not among the free ids.
+    """
+    rows = [row for row in _read_table(table) if row["start"]]
+    free = None if table == MIXED_TABLE else free_ids(data)
+    wanted, documents = {row["document"] for row in rows}, {}
+    for name, genre in _GENRE_OF_FILE.items():
+        if not wanted:
+            break
+        found = [row for row in read_json_lines(data / f"{name}.jsonl.zst") if row["id"] in wanted]
+        for document in found:
+            if free is not None and name.startswith("crawl/") and document["id"] not in free:
+                raise ReadgateError(f"{document['id']} may not be trained on: it is not a free id")
+            documents[document["id"]] = document, genre
+        wanted -= documents.keys()
+    if wanted:
+        raise ReadgateError(f"{min(wanted)} is rated, but is in no file of {data}")
     return [_passage(row, *documents[row["document"]]) for row in rows]
+
+
+def _read_table(table: Path) -> list[dict[str, str]]:
+    with table.open(encoding="utf-8-sig", newline="") as file:
+        rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE, restval="")
+        if missing := [name for name in _COLUMNS if name not in (rows.fieldnames or ())]:
+            raise ReadgateError(f"{table} lacks the column {missing[0]!r}")
+        return list(rows)
 
 
 def _passage(row: dict[str, str], document: dict[str, Any], genre: str) -> Passage:
@@ -49,6 +72,7 @@ def _passage(row: dict[str, str], document: dict[str, Any], genre: str) -> Passa
             f"characters {start} to {end} of {document['id']} are rated, but it has {len(text)}; "
             "the data folder is not the one that was rated"
         )
+    further = {name: value for name, value in row.items() if name not in _COLUMNS}
     return Passage(
         id=f"{document['id']}:{start}",
         text=text[start:end],
@@ -58,4 +82,5 @@ def _passage(row: dict[str, str], document: dict[str, Any], genre: str) -> Passa
         readability=float(row["readability"]),
         coherence=float(row["coherence"]),
         defects=() if row["defects"] == _NO_DEFECTS else tuple(row["defects"].split(",")),
+        traits={"url": document.get("url"), **further},
     )

@@ -1,4 +1,4 @@
-"""The loader of the extra ratings, and the shipped table."""
+"""The loader of our own ratings, and the shipped tables."""
 
 import csv
 
@@ -7,8 +7,8 @@ import pytest
 from xopen import xopen
 
 from model_export.data.labelled import Passage
-from model_export.data.ratings import extra_passages
-from model_export.data.ratings.passages import RATINGS
+from model_export.data.ratings import extra_passages, read_ratings
+from model_export.data.ratings.passages import EXTRA_TABLE, MIXED_TABLE, WEB_TABLE
 from stream_app.errors import ReadgateError
 
 HEADER = "document\tstart\tend\treadability\tcoherence\tdefects\n"
@@ -20,8 +20,10 @@ def data(tmp_path):
     (tmp_path / "mixed").mkdir()
     (tmp_path / "mixed" / "free-ids.txt").write_text("raw-1\nocr-1\ngone-1\n")
     (tmp_path / "crawl").mkdir()
-    for name in ("asr", "forum", "ocr", "pdf", "raw", "spam", "web"):
-        with xopen(tmp_path / "crawl" / f"{name}.jsonl.zst", "wb", threads=0) as file:
+    (tmp_path / "web").mkdir()
+    for name in ("asr", "forum", "ocr", "pdf", "raw", "spam", "web", "pages", "whole-pages", "en"):
+        folder = "web" if name in ("whole-pages", "en") else "crawl"
+        with xopen(tmp_path / folder / f"{name}.jsonl.zst", "wb", threads=0) as file:
             file.write(orjson.dumps({"id": f"{name}-1", "source": "sample", "text": TEXT}) + b"\n")
     return tmp_path
 
@@ -29,12 +31,14 @@ def data(tmp_path):
 def load(data, *rows):
     ratings = data / "ratings.tsv"
     ratings.write_text(HEADER + "".join(row.replace(" ", "\t") + "\n" for row in rows))
-    return extra_passages(data, ratings)
+    return read_ratings(data, ratings)
 
 
 def test_passages_are_cut_by_character_offsets(data):
     sentence, page = load(data, "ocr-1 8 29 5 3 -", "raw-1 0 36 2.5 1 boilerplate,layout")
-    assert sentence == Passage("ocr-1:8", "The bridge is closed.", "ocr-1", "ocr", "sample", 5, 3)
+    assert sentence == Passage(
+        "ocr-1:8", "The bridge is closed.", "ocr-1", "ocr", "sample", 5, 3, traits={"url": None}
+    )
     assert (page.text, page.genre, page.defects) == (TEXT, "whole_page", ("boilerplate", "layout"))
 
 
@@ -63,12 +67,32 @@ def test_a_wrong_data_folder_is_named(tmp_path):
         extra_passages(tmp_path)
 
 
-def test_the_shipped_table_follows_the_rubric():
+def test_a_web_document_needs_no_free_id_and_keeps_further_columns(data):
+    table = data / "web.tsv"
+    rows = HEADER.replace("\n", "\tuse\n") + "en-1\t8\t29\t5\t3\t-\tmeasure\n\n"
+    table.write_text(rows, encoding="utf-8-sig", newline="\r\n")
+    (passage,) = read_ratings(data, table)
+    assert (passage.text, passage.traits["use"]) == ("The bridge is closed.", "measure")
+
+
+def test_a_rating_without_offsets_gives_no_passage(data):
+    assert load(data, "elsewhere   5 3 -") == []
+
+
+@pytest.mark.parametrize("table", [MIXED_TABLE, EXTRA_TABLE, WEB_TABLE], ids=lambda path: path.name)
+def test_the_shipped_tables_follow_the_rubric(table):
     tags = "boilerplate garbled grammar translation salad speech layout repetition disjointed"
-    rows = list(csv.DictReader(RATINGS.read_text().splitlines(), delimiter="\t"))
-    assert len({row["document"] for row in rows}) == len(rows) >= 400
+    rows = list(csv.DictReader(table.read_text(encoding="utf-8").splitlines(), delimiter="\t"))
+    assert (
+        len({(row["document"], row["start"] or row["passage"]) for row in rows}) == len(rows) >= 400
+    )
     assert {float(row["readability"]) * 2 for row in rows} == set(range(2, 11))
     assert {row["coherence"] for row in rows} == {"1", "2", "3"}
     used = {tag for row in rows for tag in row["defects"].split(",")}
     assert used == {*tags.split(), "foreign", "-"}
+
+
+def test_every_poor_extra_passage_has_a_tag():
+    rows = list(csv.DictReader(EXTRA_TABLE.read_text().splitlines(), delimiter="\t"))
+    assert len({row["document"] for row in rows}) == len(rows)
     assert all(row["defects"] != "-" for row in rows if float(row["readability"]) < 4)

@@ -1,0 +1,86 @@
+"""`make model` on tiny data. It needs neither Link Grammar nor lmplz."""
+
+import os
+import re
+import shutil
+import sys
+
+import pytest
+
+from model_export.bundle import stage_cache
+from model_export.bundle.stages import STAGES
+from model_export.data.credits import SCOWL_NOTICE
+from model_export.data.folds import assign_folds
+from stream_app import Scorer
+from stream_app.scoring.bundle import Bundle
+from tests.rebuild.tiny_data import LMPLZ, make_data, passages, shuffled
+from tests.training.test_command import train
+
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore")]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """Holds `data`, and the `bundle` that a first rebuild made of it."""
+    folder = tmp_path_factory.mktemp("rebuild")
+    (folder / "data").mkdir()
+    (folder / "lmplz").write_text(f"#!{sys.executable} -S{LMPLZ}")
+    (folder / "lmplz").chmod(0o755)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PATH", str(folder), prepend=os.pathsep)
+        patch.setenv("READGATE_CACHE_DIR", str(folder / "cache"))
+        patch.setattr("model_export.data.ratings.passages.EXTRA_TABLE", make_data(folder / "data"))
+        patch.setattr("model_export.readability.recipe.COPIES", 3)
+        patch.setattr("model_export.readability.recipe.PROBE_COPIES", 3)
+        patch.setattr("model_export.coherence.network.NETWORKS", 1)
+        patch.setitem(assign_folds.__kwdefaults__, "folds", 2)
+        assert rebuild(folder, "bundle") == list(STAGES)
+        yield folder
+
+
+def rebuild(folder, output, *arguments):
+    """The stages that were trained."""
+    result = train(
+        "--data", folder / "data", "--output", folder / output, "--profile", "fast", *arguments
+    )
+    assert result.exit_code == 0, result.stderr
+    return re.findall(r"(\w+): training", result.stderr)
+
+
+def test_the_rebuilt_bundle_tells_prose_from_salad(folder):
+    text = passages()[-20]
+    good, bad = Scorer.load(folder / "bundle", coherence=True).score_batch([text, shuffled(text)])
+    assert good.score > bad.score + 1
+    assert good.coherence > bad.coherence + 0.5
+
+
+def test_a_second_rebuild_trains_nothing(folder):
+    assert rebuild(folder, "again") == []
+    assert Bundle.open(folder / "again").manifest == Bundle.open(folder / "bundle").manifest
+
+
+def test_a_stage_whose_code_changed_is_trained_again(folder, monkeypatch):
+    key, changed = stage_cache.code_key, STAGES["vectors"].train.__module__
+    monkeypatch.setattr(stage_cache, "code_key", lambda name: key(name) + "new" * (name == changed))
+    # Its result is the same, so the stages that need it are not.
+    assert rebuild(folder, "changed") == ["vectors"]
+
+
+def test_reused_stages_come_whole_from_another_bundle(folder, monkeypatch):
+    monkeypatch.setenv("READGATE_CACHE_DIR", str(folder / "empty"))
+    shutil.copytree(folder / "bundle", folder / "reused")
+    trained = rebuild(
+        folder, "reused", "--reuse", "readability,coherence", "--model", folder / "reused"
+    )
+    assert {"lexicon", "syntax", "readability", "coherence"}.isdisjoint(trained)
+    assert Bundle.open(folder / "reused").manifest == Bundle.open(folder / "bundle").manifest
+
+
+def test_every_shipped_file_has_a_stage():
+    made = {file for stage in STAGES.values() for file in stage.files}
+    assert made == Bundle.open().manifest.files.keys() - {SCOWL_NOTICE}
+
+
+def test_an_unknown_stage_is_named(folder):
+    result = train("--data", folder / "data", "--output", folder / "no", "--reuse", "syntax,parser")
+    assert "unknown stage 'parser'; choose from lexicon" in result.stderr
