@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
 
 from model_export.coherence.train import train_coherence
 from model_export.discourse.train import train_discourse
+from model_export.doubt.train import train_doubt
 from model_export.language.train import train_lexicon, train_ngrams
 from model_export.language.word_vectors import train_vectors
 from model_export.learning.trained import Trained
@@ -13,6 +16,8 @@ from model_export.syntax.train import train_syntax
 from stream_app.errors import ReadgateError
 from stream_app.features.coherence import DISCOURSE_FILE
 from stream_app.scoring import bundle, coherence
+from stream_app.scoring.pipeline import Pipeline
+from stream_app.scoring.steps import doubt
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,12 @@ class Stage:
     options: tuple[str, ...] = ()
 
 
+@wraps(train_doubt, assigned=["__module__"])
+def _train_doubt(data: Path, draft: bundle.Bundle) -> Trained:
+    files, metrics = train_doubt(data, Pipeline(draft))
+    return Trained(files, {"doubt": metrics})
+
+
 _ANALYSERS = ("lexicon", "ngrams", "vectors", "syntax")
 
 STAGES = {
@@ -36,6 +47,9 @@ STAGES = {
     "vectors": Stage(train_vectors, ("lexicon",), (bundle.VECTORS,)),
     "syntax": Stage(train_syntax, ("lexicon",), (bundle.SYNTAX,)),
     "discourse": Stage(train_discourse, ("lexicon", "syntax"), (DISCOURSE_FILE,), ("discourse",)),
+    "doubt": Stage(
+        _train_doubt, ("lexicon", "ngrams"), (doubt.MODEL_FILE, doubt.INPUTS_FILE), ("doubt",)
+    ),
     "readability": Stage(
         train_readability,
         _ANALYSERS,
