@@ -54,7 +54,7 @@ def main() -> None:
         report = [sys.executable, "-m", "stream_app", "report", "sample.jsonl"]
         subprocess.run(report, cwd=folder, check=True)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1120, "height": 1120})
+        page = browser.new_page(viewport={"width": 1120, "height": 1480})
         page.goto(Path(folder, "report.html").as_uri())
         page.screenshot(path=PICTURE)
 

@@ -14,7 +14,8 @@ class ColumnScorer:
         # Loaded here, so that a wrong setting fails before a job is submitted.
         self.scorer = Scorer.load(**settings)
         self._format = format or ("auto" if self.scorer.options.clean else None)
-        MessageReader(format=self._format or "auto")  # Refuses an unknown format.
+        if format is not None:
+            MessageReader(format=format)  # Refuses an unknown one.
         self.gives_text = self._format is not None
         # A row already has its identity.
         self.fields = {name: form for name, form in self.scorer.fields.items() if name != "id"}

@@ -3,7 +3,8 @@
 import random
 import re
 from collections import Counter
-from dataclasses import replace
+from itertools import groupby
+from operator import itemgetter
 
 from stream_app.documents import Document
 from stream_app.documents.markup import plain_text as visible_text
@@ -14,7 +15,7 @@ CUT = "cut"
 
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 _PAGES = 4
-_MAX_PIECES = 40
+_MAX_PIECES = 15
 _END_CHARACTERS = 160
 
 
@@ -40,18 +41,20 @@ class Cuts:
 
 
 def kept_and_cut(verdict: Verdict, source: Document) -> list[Piece]:
-    """The page in its own order. What lies between the kept blocks in the source was cut."""
-    text, pieces, position = verdict.text or "", list[Piece](), 0
-    closing = (0, 0, len(source.text), len(source.text))
-    for start, end, source_start, source_end in [*(verdict.kept_blocks or []), closing]:
-        between = replace(source, text=source.text[position:source_start])
-        if cut := " ".join(visible_text(between).split()):
-            pieces.append((cut, CUT))
-        if pieces and pieces[-1][1] is None:
-            pieces[-1] = (f"{pieces[-1][0]}\n{text[start:end]}".strip(), None)
-        elif end > start:
-            pieces.append((text[start:end], None))
-        position = max(position, source_end)
+    """The page's visible text in its own order. What lies between the kept blocks was cut."""
+    text, visible = verdict.text or "", visible_text(source)
+    parts: list[Piece] = []
+    position = 0
+    for start, end, _, _ in verdict.kept_blocks or []:
+        if (found := visible.find(text[start:end], position)) >= 0:
+            parts.append((visible[position:found], CUT))
+            position = found + end - start
+        parts.append((text[start:end], None))
+    parts.append((visible[position:], CUT))
+    runs = groupby((part for part in parts if part[0].strip()), key=itemgetter(1))
+    pieces = [
+        (" ".join(word for part, _ in run for word in part.split()), kind) for kind, run in runs
+    ]
     if len(pieces) > _MAX_PIECES:
         pieces[_MAX_PIECES:] = [("[The rest of the page is not shown.]", None)]
     return [(shortened(piece, _END_CHARACTERS), kind) for piece, kind in pieces]

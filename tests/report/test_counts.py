@@ -1,4 +1,6 @@
-from stream_app import Scorer
+from stream_app import Scorer, Verdict
+from stream_app.documents import Document
+from stream_app.report.cuts import kept_and_cut
 from stream_app.report.excerpts import shortened
 from stream_app.report.hosts import Hosts
 from stream_app.report.legend import MEANINGS
@@ -24,3 +26,14 @@ def test_a_shortened_text_says_how_much_is_missing():
         shortened("one two " + "word " * 1500 + "the end", 9)
         == "one two [1,500 more words] the end"
     )
+
+
+def test_what_lies_between_the_kept_blocks_was_cut():
+    verdict = Verdict(0, "readable", 4.0, 4, [], "m", text="One.\nTwo.\nThree.")
+    verdict.kept_blocks = [(0, 4, 5, 9), (5, 9, 10, 14), (10, 16, 19, 25)]
+    assert kept_and_cut(verdict, Document(0, "Menu\nOne.\nTwo.\nAds\nThree.\n")) == [
+        ("Menu", "cut"),
+        ("One. Two.", None),
+        ("Ads", "cut"),
+        ("Three.", None),
+    ]

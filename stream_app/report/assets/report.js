@@ -150,7 +150,10 @@ function showTotals() {
   byId("unread").hidden = !deadLetters;
   fillTable("dead-letter-reasons", data.deadLetters.map(reasonRow(deadLetters)), "");
   if (data.neverReadable) {
-    byId("unscored").textContent = `Not drawn: ${number(data.neverReadable)} unreadable at any threshold.`;
+    const why = data.tokensBefore
+      ? "with nothing left, or unreadable whatever their score"
+      : "unreadable at any threshold";
+    byId("unscored").textContent = `Not drawn: ${number(data.neverReadable)} ${why}.`;
   }
 }
 
