@@ -35,7 +35,7 @@ $(VENV)/.demo: $(VENV)/.tools pyproject.toml
 	@$(PY) -c 'import tomllib; project = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
 		print(*project["dependencies"], sep="\n")' | grep -v '^kenlm' > $(VENV)/demo.txt
 	@$(PIP_INSTALL) --requirement $(VENV)/demo.txt
-	@$(INSTALL_PROJECT) --no-deps --no-build-isolation --editable .
+	@READGATE_SKIP_EXTENSIONS=1 $(PIP_INSTALL) --no-deps --no-build-isolation --editable .
 	@touch $@
 
 $(VENV)/.plain: $(VENV)/.demo
