@@ -29,6 +29,10 @@ class Screening:
     closed_class: float = 0.125
     common: float = 0.25
     unlisted: float = 0.5
+    # It is plainly in this language, and needs no identifier, if function words are this share of
+    # its words, and common words this share of its letters. Names count for neither.
+    plain_closed_class: float = 0.12
+    plain_common: float = 0.72
 
 
 @dataclass(frozen=True)

@@ -13,11 +13,16 @@ cdef enum:
 
 cdef enum:
     WHOLE = 1000          # shares are compared in thousandths, which is exact
+    SAMPLED_TOKENS = 128
+    FEWEST_CLOSED = 3
 
 cdef struct Bars:
     # As in language.Screening.
     int64_t fewest_words, long_word
     int64_t coded, foreign, common_beside_foreign, closed_class, common, unlisted
+    int64_t plain_closed_class, plain_common
+
+ctypedef int (*Judge)(const Token*, const Token*, Bars) noexcept nogil
 
 
 def reasons(language):
@@ -78,20 +83,51 @@ cdef int screen_one(const Token* token, const Token* end, Bars bars) noexcept no
     return SCORABLE
 
 
+cdef int is_plain(const Token* token, const Token* end, Bars bars) noexcept nogil:
+    cdef int64_t words = 0, closed = 0, letters = 0, common = 0, size
+    cdef Py_ssize_t at = 0, count = end - token, stride = count // SAMPLED_TOKENS + 1
+    cdef unsigned shape, is_common, counts
+    while at < count:
+        shape, is_common = token[at].shape, (token[at].listed & Listed.COMMON) != 0
+        counts = shape & Shape.WORD & (
+            is_common | ((shape & (Shape.CAPITALISED | Shape.NON_LATIN)) != Shape.CAPITALISED)
+        )
+        size = (token[at].end - token[at].start) * counts
+        words += counts
+        closed += ((token[at].listed & Listed.STOP) != 0) & (size > 1)
+        letters += size
+        common += size * is_common
+        at += stride
+    return (
+        closed >= FEWEST_CLOSED
+        and WHOLE * closed >= bars.plain_closed_class * words
+        and WHOLE * common >= bars.plain_common * letters
+    )
+
+
 def screen(Analysis analysis not None, language=ENGLISH):
     """For each document, an index into `reasons(language)`; 0 means that it can be scored."""
+    return judge_each(analysis, language, screen_one, EMPTY)
+
+
+def plainly_own(Analysis analysis not None, language=ENGLISH):
+    """For each document, whether the lexicon alone shows that it is in this language."""
+    return judge_each(analysis, language, is_plain, False).view(bool)
+
+
+cdef judge_each(Analysis analysis, language, Judge judge, uint8_t if_empty):
     cdef Bars bars = {
         name: round(WHOLE * value) if name not in ("fewest_words", "long_word") else value
         for name, value in vars(language.screening).items()
         if name != "other_language"
     }
     cdef const int32_t[:, :] documents = analysis.documents
-    cdef uint8_t[::1] found = np.full(len(documents), EMPTY, dtype=np.uint8)
+    cdef uint8_t[::1] found = np.full(len(documents), if_empty, dtype=np.uint8)
     cdef Py_ssize_t index
     with nogil:
         for index in range(documents.shape[0]):
             if documents[index, 0] < documents[index, 1]:
-                found[index] = screen_one(
+                found[index] = judge(
                     analysis.token + analysis.sentence[documents[index, 0]].first,
                     analysis.token + analysis.sentence[documents[index, 1] - 1].end,
                     bars,

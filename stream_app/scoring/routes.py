@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Self
 
+from stream_app.analysis.identification import CODES
 from stream_app.errors import ReadgateError
 
 from .verdict import Verdict
@@ -14,15 +15,7 @@ REASONS = (
     *("boilerplate", "disjointed", "foreign", "garbled", "grammar", "layout", "repetition"),
     *("salad", "speech", "translation", "low_score", "low_perplexity", "high_perplexity"),
 )
-_ISO_639_1 = """
-aa ab ae af ak am an ar as av ay az ba be bg bi bm bn bo br bs ca ce ch co cr cs cu cv cy da de dv
-dz ee el en eo es et eu fa ff fi fj fo fr fy ga gd gl gn gu gv ha he hi ho hr ht hu hy hz ia id ie
-ig ii ik io is it iu ja jv ka kg ki kj kk kl km kn ko kr ks ku kv kw ky la lb lg li ln lo lt lu lv
-mg mh mi mk ml mn mr ms mt my na nb nd ne ng nl nn no nr nv ny oc oj om or os pa pi pl ps pt qu rm
-rn ro ru rw sa sc sd se sg si sk sl sm sn so sq sr ss st su sv sw ta te tg th ti tk tl tn to tr ts
-tt tw ty ug uk ur uz ve vi vo wa wo xh yi yo za zh zu
-"""
-_KEYS = {*REASONS, *_ISO_639_1.split()}
+_KEYS = {*REASONS, *CODES}
 
 
 @dataclass(frozen=True)

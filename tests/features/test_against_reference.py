@@ -11,7 +11,7 @@ from stream_app.features.fluency import FluencyFeatures
 from stream_app.features.lexical import LexicalFeatures
 from stream_app.features.meaning import MeaningFeatures
 from stream_app.features.repetition import RepetitionFeatures
-from stream_app.features.screening import REASONS, screen
+from stream_app.features.screening import REASONS, plainly_own, screen
 from stream_app.features.surface import SurfaceFeatures
 from stream_app.features.windows import windows
 from stream_app.scoring.bundle import NGRAMS, VECTORS, Bundle
@@ -99,6 +99,8 @@ def test_screening(analyse, texts):
     analysis = analyse(texts)
     expected = [screening.reason(sentences_of(analysis, *each)) for each in analysis.documents]
     assert [REASONS[code] for code in screen(analysis)] == expected
+    plain = [screening.plainly_english(sentences_of(analysis, *at)) for at in analysis.documents]
+    assert plainly_own(analysis).tolist() == plain
 
 
 @some_examples

@@ -15,6 +15,21 @@ def spaced_words(tokens):
     return sum(runs)
 
 
+def plainly_english(sentences):
+    tokens = tokens_of(sentences)
+    words = [
+        word
+        for word in words_of(tokens[:: len(tokens) // 128 + 1])
+        if word.listed & Listed.COMMON
+        or word.shape & Shape.NON_LATIN
+        or not word.shape & Shape.CAPITALISED
+    ]
+    closed = sum(bool(word.listed & Listed.STOP) and word.size > 1 for word in words)
+    common = sum(word.size for word in words if word.listed & Listed.COMMON)
+    letters = sum(word.size for word in words)
+    return closed >= 3 and 100 * closed >= 12 * len(words) and 100 * common >= 72 * letters
+
+
 def reason(sentences):
     tokens = tokens_of(sentences)
     if not tokens:

@@ -19,6 +19,7 @@ def test_metrics_and_logs_tell_what_was_done(site, tmp_path):
         out = site.read()
         metric = worker.metric
         assert metric("readgate_documents_total", route="readable") == 3
+        assert metric("readgate_language_documents_total", route="readable", language="en") == 3
         assert metric("readgate_bytes_total", route="readable") == 3 * len(good)
         (reasons,) = [message["reasons"] for message in out if message.topic == site.unreadable]
         assert metric("readgate_bytes_total", reason=reasons.split(",")[0]) == len(spam)

@@ -22,4 +22,3 @@ class Score(Step):
         scores = means.astype(np.float64).round(_DECIMALS).tolist()
         for verdict, score in zip(batch.scored, scores, strict=True):
             verdict.score, verdict.rating = score, int(score + 0.5)
-            verdict.language = self._cascade.pipeline.language.code

@@ -1,12 +1,14 @@
-"""Analyses the texts, and sets aside those that get a reason in place of a score."""
+"""Analyses the texts, names their language, and sets aside those that get no score."""
 
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
+from stream_app.analysis.identification import identify
 from stream_app.analysis.layout import Analysis
 from stream_app.errors import TextTooLarge
-from stream_app.features.screening import reasons
+from stream_app.features.screening import plainly_own, reasons
 from stream_app.scoring.pipeline import Pipeline
 from stream_app.scoring.verdict import Verdict
 
@@ -31,7 +33,22 @@ class Screen(Step):
             # An earlier step that left nothing to score has said why.
             if not batch.verdicts[place].reasons:
                 batch.verdicts[place].reject(self._reasons[found[place]])
+        self._name_languages(batch, found)
         batch.go_on_with(found == 0)
+
+    def _name_languages(self, batch: Batch, found: NDArray[np.uint8]) -> None:
+        """The identifier only names: what is scored is for the lexicon to say."""
+        own = self._pipeline.language
+        plain = plainly_own(batch.analysis, own) & (found == 0)
+        for verdict, is_plain in zip(batch.verdicts, plain.tolist(), strict=True):
+            if is_plain and verdict.language is None:
+                verdict.language = own.code
+        for place in np.flatnonzero(~plain).tolist():
+            verdict, reason = batch.verdicts[place], self._reasons[found[place]]
+            code = verdict.language or identify(verdict.text or "").language
+            if reason == own.screening.other_language and code == own.code:
+                code = None
+            verdict.language = code if reason else code or own.code
 
     def _tokenise(self, verdicts: Sequence[Verdict]) -> Analysis:
         """A text over a limit becomes a dead letter, and is analysed as an empty one."""

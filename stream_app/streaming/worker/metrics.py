@@ -35,6 +35,9 @@ class Metrics:
         self._bytes = Counter(
             "bytes", "Bytes of the input values, by route and strongest reason", by_route, **own
         )
+        self._languages = Counter(
+            "language_documents", "Documents by route and language", ["route", "language"], **own
+        )
         self._score = Histogram(
             "score", "Readability scores", buckets=[n / 4 for n in range(5, 21)], **own
         )
@@ -69,12 +72,14 @@ class Metrics:
     def count(self, batch: list[Routed]) -> None:
         documents: Tally[tuple[str, str]] = Tally()
         sizes: Tally[tuple[str, str]] = Tally()
+        languages: Tally[tuple[str, str]] = Tally()
         for routed in batch:
             share = len(routed.record.value or b"") // len(routed.verdicts)
             for verdict in routed.verdicts:
                 labels = (str(verdict.route), verdict.reasons[0] if verdict.reasons else "none")
                 documents[labels] += 1
                 sizes[labels] += share
+                languages[labels[0], verdict.language or "none"] += 1
                 if verdict.score is not None:
                     self._score.observe(verdict.score)
                 if verdict.coherence is not None:
@@ -83,6 +88,8 @@ class Metrics:
         for labels, number in documents.items():
             self._documents.labels(*labels).inc(number)
             self._bytes.labels(*labels).inc(sizes[labels])
+        for labels, number in languages.items():
+            self._languages.labels(*labels).inc(number)
 
     def time(self, stage: str, seconds: float) -> None:
         self._stages[stage].observe(seconds)
