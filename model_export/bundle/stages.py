@@ -42,7 +42,7 @@ def _train_doubt(data: Path, draft: bundle.Bundle) -> Trained:
 _ANALYSERS = ("lexicon", "ngrams", "vectors", "syntax")
 
 STAGES = {
-    "lexicon": Stage(train_lexicon, (), (bundle.LEXICON,)),
+    "lexicon": Stage(train_lexicon, (), (bundle.LEXICON,), fields=("evens_form",)),
     "ngrams": Stage(train_ngrams, ("lexicon",), (bundle.NGRAMS,), fields=("added_genres",)),
     "vectors": Stage(train_vectors, ("lexicon",), (bundle.VECTORS,)),
     "syntax": Stage(train_syntax, ("lexicon",), (bundle.SYNTAX,)),

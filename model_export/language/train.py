@@ -19,7 +19,8 @@ def train_lexicon(data: Path, draft: Bundle) -> Trained:
     words = commonest_words(
         text for path in genre_files(data).values() for text in read_texts(path)
     )
-    return Trained({LEXICON: make_lexicon(words, listed_words(data / "lexicon")).to_arrays()})
+    lexicon = make_lexicon(words, listed_words(data / "lexicon"))
+    return Trained({LEXICON: lexicon.to_arrays()}, fields={"evens_form": True})
 
 
 def train_ngrams(data: Path, draft: Bundle) -> Trained:

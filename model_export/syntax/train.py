@@ -25,10 +25,13 @@ from stream_app.analysis.syntax.annotator import Syntax
 from stream_app.analysis.syntax.arrays import Arrays
 from stream_app.analysis.syntax.chunker import Chunker
 from stream_app.analysis.syntax.tagger import Tagger
+from stream_app.analysis.syntax.usage import MARGIN
 from stream_app.analysis.tokeniser import Tokeniser
 from stream_app.scoring.bundle import SYNTAX, Bundle
 
 _GENRE_CHARACTERS = 14_000_000
+# In tenths of log odds. A third of the model's flags on flawless text lie under it.
+_USAGE_MARGIN = 4
 
 
 def _forget_some_spacing(analysis: Analysis) -> None:
@@ -67,6 +70,7 @@ def train_checks(data: Path, lexicon: Lexicon, parser: Arrays) -> dict[str, NDAr
     return {
         "word_traits": use.traits(),
         "tag_transitions": train_transitions(parsed(_GENRE_CHARACTERS // 4), syntax),
+        MARGIN: np.array([_USAGE_MARGIN], np.uint8),
         "usage_weights": train_usage(
             parsed(_GENRE_CHARACTERS), maker, syntax, parser, len(lexicon.words)
         ),

@@ -23,6 +23,7 @@ class Manifest:
     defect_features: list[str] = field(default_factory=list)
     defects: list[str] = field(default_factory=list)
     added_genres: list[str] = field(default_factory=list)  # language models of the user's text
+    evens_form: bool = False  # whether its models learnt from what analysis/evening.pyx gives
     files: dict[str, str] = field(default_factory=dict)  # name to SHA-256
     trained_on: dict[str, str] = field(default_factory=dict)  # labelled file to SHA-256
     sources: list[dict[str, str]] = field(default_factory=list)
@@ -40,6 +41,7 @@ class Manifest:
                 f"manifest.json has format {found!r}, and this readgate reads format {FORMAT}; "
                 "a newer bundle needs a newer readgate"
             )
+        fields.setdefault("evens_form", False)
         for name, is_valid in _CHECKS.items():
             if not is_valid(fields.get(name)):
                 raise BundleError(f"manifest.json has a missing or wrong {name!r}")
@@ -69,6 +71,7 @@ _CHECKS = {
     "defect_features": _is_names,
     "defects": _is_names,
     "added_genres": _is_names,
+    "evens_form": lambda value: isinstance(value, bool),
     "files": _is_table,
     "trained_on": _is_table,
     "sources": lambda value: isinstance(value, list),

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from stream_app.analysis.evening import EveningTokeniser
 from stream_app.analysis.layout import Analysis
 from stream_app.analysis.ngrams.fused import FusedTable
 from stream_app.analysis.ngrams.kenlm_engine import KenlmEngine, arpa_file
@@ -58,7 +59,8 @@ class Pipeline:
         self.lexicon = lexicon = bundle.lexicon
         self.language = lexicon.language
         with bundle.parsing(LEXICON):
-            self.tokeniser = Tokeniser(lexicon)
+            evens = bundle.manifest.evens_form
+            self.tokeniser = EveningTokeniser(lexicon) if evens else Tokeniser(lexicon)
             self.screen(self.tokeniser.analyse([]))  # so that wrong rules fail at loading
         with bundle.parsing(NGRAMS):
             self.ngrams = self._ngram_engine(engine, bundle.genres)

@@ -1,7 +1,7 @@
 """The usage model and the error rules in plain Python, over one parsed sentence's tokens."""
 
 import re
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from stream_app.analysis.layout import Ending, Listed, Reserved, Shape
 from stream_app.analysis.syntax.codes import EVEN_ODDS, Chunk, Mistake, Role, Tag
 from stream_app.analysis.syntax.entries import WORD_CLASSES
 from stream_app.analysis.syntax.mechanics import Trait
-from stream_app.analysis.syntax.usage import LANE_KINDS, ROWS, TEMPLATES, multiplier
+from stream_app.analysis.syntax.usage import LANE_KINDS, MARGIN, ROWS, TEMPLATES, multiplier
 from tests.reference.shallow_parser import FINITE, NOUNS, VERBS, around, entry, saturating_sum
 
 NOT_PLAIN = (
@@ -70,9 +70,19 @@ def usage(tokens, arrays, vocabulary):
             for feature, template in enumerate(TEMPLATES)
         ]
         odds = saturating_sum(arrays["usage_weights"][np.mod(rows, ROWS)])
-        error = LANE_KINDS[odds.argmax()] if odds.max() > 0 else Mistake.NO_MISTAKE
+        likely = odds.max() >= arrays.get(MARGIN, [1])[0]
+        error = LANE_KINDS[odds.argmax()] if likely else Mistake.NO_MISTAKE
         found.append((error, int(odds.max()) + EVEN_ODDS))
     return found
+
+
+def rightly_an(tokens, word_traits, words):
+    """The positions of an "an" before a word that takes it."""
+    return {
+        at
+        for at, (token, following) in enumerate(pairwise(tokens))
+        if words[token["word"]] == "an" and word_traits[following["word"]] & Trait.TAKES_AN
+    }
 
 
 def near_keys(word):
@@ -80,7 +90,8 @@ def near_keys(word):
     keys = {word[:at] + word[at + 1 :] for at in range(len(word) + 1)}
     if len(word) >= 7:
         sounds = "".join(letter for letter, _ in groupby(word[0] + re.sub("[ckqz]", "s", word[1:])))
-        keys.add("#" + sounds[0] + re.sub("[aeiouyh]", "", sounds[1:]))
+        # The two kinds of key have seeds that differ as a first letter can, so they may meet.
+        keys.add(chr(ord(sounds[0]) ^ 3) + re.sub("[aeiouyh]", "", sounds[1:]))
     return keys
 
 

@@ -7,8 +7,10 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from stream_app.analysis.syntax.codes import Mistake
 from stream_app.analysis.syntax.mechanics import Trait
 from stream_app.analysis.syntax.spelling import NearWords
+from stream_app.analysis.syntax.usage import MARGIN
 from stream_app.features.grammar import GrammarFeatures
 from stream_app.features.syntax import SyntaxFeatures
 from tests.reference import error_finder, shallow_parser, syntax_features
@@ -58,6 +60,9 @@ def test_error_finder(shipped, model, texts):
     for tokens, document, ending in sentences(annotate(texts)):
         judged = error_finder.usage(tokens, arrays, len(words))
         ruled = error_finder.mechanics(tokens, ending, texts[document], traits, words, near)
+        for at in error_finder.rightly_an(tokens, traits, words) if MARGIN in arrays else ():
+            if judged[at][0] == Mistake.CONFUSED_WORD:
+                ruled.setdefault(at, Mistake.NO_MISTAKE)
         assert column(tokens, "doubt") == [doubt for _, doubt in judged]
         assert column(tokens, "error") == [ruled.get(at, e) for at, (e, _) in enumerate(judged)]
 

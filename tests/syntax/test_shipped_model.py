@@ -155,6 +155,9 @@ def test_the_model_finds_some_of_each_kind_and_most_of_all(errors):
     [
         PROSE,
         "We waited an hour for a European train.",
+        "There had been a storm an hour before.",
+        "They had some stock an hour ago.",
+        "We push the clocks back an hour next weekend.",
         "She had had enough of the noise.",
         "We ran kubectl to reach the apiserver.",
         "Huizenga met Shetterly in the lobby.",

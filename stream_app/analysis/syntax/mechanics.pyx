@@ -11,12 +11,13 @@ from stream_app.analysis.layout cimport (
     Analysis, Sentence, Token,
 )
 from stream_app.analysis.syntax.codes cimport (
-    ARTICLE, B_SBAR, B_VP, CAPITALISATION, COMMA, DT, FRAGMENT, HYPH, NO_MISTAKE,
+    ARTICLE, B_SBAR, B_VP, CAPITALISATION, COMMA, CONFUSED_WORD, DT, FRAGMENT, HYPH, NO_MISTAKE,
     PUNCTUATION_MARK, REPEATED_WORD, RUN_ON, SPELLING, VB, is_finite, is_mark,
 )
 from stream_app.analysis.syntax.spelling cimport LONGEST_SPELLING, NearWords
 
 from stream_app.analysis.syntax.arrays import checked
+from stream_app.analysis.syntax.usage import MARGIN
 
 
 cdef extern from "Python.h":
@@ -84,7 +85,7 @@ cdef void _check_breath(Token* token, Py_ssize_t count) noexcept nogil:
 cdef class Mechanics:
     cdef const uint16_t[::1] traits
     cdef NearWords near
-    cdef int comma, full_stop
+    cdef int comma, full_stop, trusted_an
 
     def __init__(self, arrays, lexicon):
         learned = checked(arrays, "word_traits", np.uint8, (len(lexicon.words),), UNLISTED)
@@ -98,9 +99,10 @@ cdef class Mechanics:
             traits[lexicon.ids[word]] |= added[word]
         self.traits = traits
         self.comma, self.full_stop = lexicon.ids.get(",", -1), lexicon.ids.get(".", -1)
+        self.trusted_an = lexicon.ids.get("an", -1) if MARGIN in arrays else -1
 
     def annotate(self, Analysis analysis not None):
-        """Set the error of each token that breaks a rule, and leave the others as they are."""
+        """Set the error of each token that breaks a rule, and clear one false alarm."""
         cdef uint8_t[::1] memory = np.empty((len(analysis.texts) + 1) * sizeof(Text), np.uint8)
         cdef Text* texts = <Text*>&memory[0]
         cdef Sentence* sentence
@@ -141,6 +143,10 @@ cdef class Mechanics:
         cdef unsigned mistake, shape, suspect, crowds_comma, repeats, traits = 0, form = 0
         cdef Py_ssize_t at
         for at in range(count):
+            # The model takes the "an" of "an hour" for a slip for "and".
+            if token[at].error == CONFUSED_WORD and token[at].word == self.trusted_an:
+                if at + 1 < count and table[token[at + 1].word] & TAKES_AN:
+                    token[at].error = NO_MISTAKE
             # One test clears nearly every token of all the rules below.
             shape = token[at].shape
             suspect = traits >> NEXT | MISSPELT | UNLISTED

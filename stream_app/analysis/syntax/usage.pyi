@@ -6,6 +6,7 @@ from stream_app.analysis.layout import Analysis
 from stream_app.analysis.syntax.arrays import Arrays
 
 ROWS: int
+MARGIN: str
 TEMPLATES: tuple[tuple[tuple[int, int], ...], ...]
 LANE_KINDS: tuple[int, ...]
 

@@ -66,6 +66,8 @@ TEMPLATES = (
     ((OPENING, 0), (PLACE, 0), (CLAUSE, 0)),
 )
 ROWS = 2**16
+# The array that makes the finder cautious. Bundles from before it keep their flags.
+MARGIN = "usage_margin"
 # Each lane holds the log odds of one kind of mistake against none.
 LANE_KINDS = (AGREEMENT, ARTICLE, VERB_FORM, CONFUSED_WORD, RUN_ON, PUNCTUATION_MARK, USAGE)
 # Both of 16 bits, as the rows are.
@@ -161,6 +163,7 @@ cdef class UsageModel:
     cdef const uint16_t[::1] classes
     cdef const int8_t[:, ::1] weights
     cdef unsigned vocabulary
+    cdef int margin       # steps of log odds that a mistake needs before it is marked
 
     def __init__(self, arrays, vocabulary):
         self.endings = checked_endings(arrays)
@@ -171,9 +174,10 @@ cdef class UsageModel:
             checked(arrays, "usage_weights", np.int8, (ROWS, len(LANE_KINDS))), LANES
         )
         self.vocabulary = vocabulary
+        self.margin = checked(arrays, MARGIN, np.uint8, (1,))[0] if MARGIN in arrays else 1
 
     def annotate(self, Analysis analysis not None):
-        """Set every token's doubt, and its error if a mistake is likelier than none."""
+        """Set every token's doubt, and its error if a mistake is likely enough."""
         cdef uint8_t[::1] memory = np.zeros(sizeof(Block), np.uint8)
         cdef Block* block = <Block*>&memory[0]
         cdef const int8_t* weights = &self.weights[0, 0]
@@ -188,7 +192,7 @@ cdef class UsageModel:
                     token = tokens + block.token[slot] - 1 if block.token[slot] else &blank
                     best = best_of_eight(weights, &block.rows[0][slot], SLOTS, FEATURES)
                     token.doubt = (best >> 8) + EVEN_ODDS
-                    token.error = KIND_OF_LANE[~best & (LANES - 1)] * (best >= 256)
+                    token.error = KIND_OF_LANE[~best & (LANES - 1)] * (best >> 8 >= self.margin)
 
     def features(self, Analysis analysis not None):
         """Each token's rows."""

@@ -1,0 +1,6 @@
+from stream_app.analysis.layout import Analysis
+from stream_app.analysis.tokeniser import Tokeniser
+
+def even_out(analysis: Analysis) -> Analysis: ...
+
+class EveningTokeniser(Tokeniser): ...
