@@ -11,13 +11,14 @@ from model_export.doubt.train import train_doubt
 from model_export.language.train import train_lexicon, train_ngrams
 from model_export.language.word_vectors import train_vectors
 from model_export.learning.trained import Trained
+from model_export.notices.train import train_notices
 from model_export.readability.train import train_readability
 from model_export.syntax.train import train_syntax
 from stream_app.errors import ReadgateError
 from stream_app.features.coherence import DISCOURSE_FILE
 from stream_app.scoring import bundle, coherence
 from stream_app.scoring.pipeline import Pipeline
-from stream_app.scoring.steps import doubt
+from stream_app.scoring.steps import doubt, notices
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ STAGES = {
     "doubt": Stage(
         _train_doubt, ("lexicon", "ngrams"), (doubt.MODEL_FILE, doubt.INPUTS_FILE), ("doubt",)
     ),
+    "notices": Stage(train_notices, (), (notices.WEIGHTS_FILE, notices.MODEL_FILE), ("notices",)),
     "readability": Stage(
         train_readability,
         _ANALYSERS,

@@ -7,6 +7,7 @@ from random import Random
 import orjson
 
 from model_export.data.folder import RATED
+from model_export.notices.examples import Example, written_examples
 from tests.coherence.test_training import TREE
 from tests.syntax.test_training import CONLLU, tabbed, write
 
@@ -43,6 +44,10 @@ def rated(texts):
         good = {"text": text, "readability": 5, "coherence": 3, "defects": []}
         bad = {"text": shuffled(text), "readability": 1, "coherence": 1, "defects": ["salad"]}
         yield (bad if number % 2 else good) | {"group": number // 2 % 4, "genre": "whole_page"}
+
+
+def notice_examples(_):
+    return [*written_examples(), *(Example(text, False, "unlabelled", text) for text in passages())]
 
 
 def make_data(data):

@@ -10,6 +10,7 @@ from .doubt import Doubt
 from .explain import Explain
 from .features import Features
 from .nothing_left import NothingLeft
+from .notices import notice_steps
 from .perplexity import Perplexity
 from .reasons import Reasons
 from .salvage import Salvage
@@ -32,7 +33,7 @@ def plan(bundle: Bundle, options: Options, threshold: float) -> list[Step]:
     reading: list[Step] = [Content(options.clean)]
     if not options.keep_notices:
         reading.append(Status())
-    scoring = [Screen(cascade.pipeline), Score(cascade)]
+    scoring = [Screen(cascade.pipeline), *notice_steps(bundle, options), Score(cascade)]
     closing = [
         Reasons(cascade.model, threshold),
         NothingLeft(),
