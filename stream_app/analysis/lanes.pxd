@@ -7,3 +7,6 @@ cdef extern from "stream_app/analysis/lanes.h" nogil:
 
 cdef extern from * nogil:
     void __builtin_prefetch(const void*)
+
+cdef enum:
+    TOKENS_AHEAD = 64     # a batch's tokens outgrow the cache, so a pass over them prefetches

@@ -6,6 +6,8 @@ from stream_app.analysis.folding cimport TABLE_SIZE
 
 cdef enum:
     MOST_RULES = 128      # of each kind
+    AT_ONCE = 8           # letters of a plain word
+    LETTER_BITS = 31      # tell the letters of ASCII apart, whatever their case
 
 
 cdef struct Clitic:
@@ -20,6 +22,8 @@ cdef struct Composition:
 cdef struct Rules:
     uint32_t characters[TABLE_SIZE]
     uint32_t plain_letters    # 26 if a to z need no look at the table, else 0
+    bint plain_capitals       # and A to Z fold to them
+    uint64_t letter_hashes[AT_ONCE][LETTER_BITS + 1]  # what a letter adds, by its place
     int clitic_count, elision_count, composition_count
     Clitic clitics[MOST_RULES]
     uint32_t elisions[MOST_RULES]     # Token.form of what comes before the apostrophe

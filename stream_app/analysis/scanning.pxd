@@ -8,10 +8,16 @@ from stream_app.analysis.folding cimport (
     OTHER_SCRIPT, SPACE, SPACED, absorb, amend, describe, digest,
 )
 from stream_app.analysis.layout cimport Shape, Token
-from stream_app.analysis.rules cimport Rules
+from stream_app.analysis.rules cimport AT_ONCE, LETTER_BITS, Rules
+
+cdef extern from "stream_app/analysis/letters.h" nogil:
+    uint64_t eight_characters(const void* text, size_t width)
+    int small_letters(uint64_t characters)
+    uint32_t __builtin_bswap32(uint32_t)
 
 cdef enum:
     WWW = 0x777777        # as a Token.suffix
+    SMALL = 0x20          # the bit that an ASCII capital lacks
 
 ctypedef fused Unit:
     uint8_t
@@ -32,6 +38,14 @@ cdef inline uint32_t compose(const Rules* rules, uint32_t letter, uint32_t accen
         if rules.compositions[at].letter == letter and rules.compositions[at].accent == accent:
             return rules.compositions[at].composed
     return 0
+
+
+cdef inline void write_token(
+    Token* token, Py_ssize_t start, Py_ssize_t end, uint64_t state, uint32_t suffix, int shape
+) noexcept nogil:
+    memset(token, 0, sizeof(Token))
+    token.start, token.end, token.form = start, end, digest(state)
+    token.suffix, token.shape = suffix, shape
 
 
 cdef inline Py_ssize_t read_run(
@@ -98,10 +112,49 @@ cdef inline Py_ssize_t read_run(
         shape = Shape.PUNCTUATION
     else:
         shape = Shape.SYMBOL
-    memset(token, 0, sizeof(Token))
-    token.start, token.end, token.form = start, at, digest(state)
-    token.suffix, token.shape = suffix, shape
+    write_token(token, start, at, state, suffix, shape)
     return at
+
+
+cdef inline Py_ssize_t read_plain_word(
+    const Rules* rules, const Unit* text, Py_ssize_t start, Py_ssize_t length, Token* token
+) noexcept nogil:
+    """As `read_run`, for an ASCII letter and any small ones after it, with more text to follow.
+
+    Up to eight letters take no branch on their number, which the processor cannot predict.
+    """
+    cdef uint64_t letters = eight_characters(text + start, sizeof(Unit)) | SMALL, state = 0
+    cdef int count = small_letters(letters), place
+    cdef Py_ssize_t end = start + count
+    letters <<= 8 * (AT_ONCE - count)
+    cdef uint32_t suffix = __builtin_bswap32(letters >> 32)
+    for place in range(AT_ONCE):
+        state += rules.letter_hashes[place][letters >> 8 * place & LETTER_BITS]
+    while end < length and text[end] - <uint32_t>c'a' < rules.plain_letters:
+        state, suffix = absorb(state, text[end]), suffix << 8 | text[end]
+        end += 1
+    write_token(
+        token, start, end, state, suffix,
+        Shape.WORD | Shape.CAPITALISED * (text[start] & SMALL == 0),
+    )
+    return end
+
+
+cdef inline Py_ssize_t read_signs(
+    const uint32_t* table, const Unit* text, Py_ssize_t start, Py_ssize_t length, Token* token
+) noexcept nogil:
+    """A run of one sign, such as "..." or "=====", is one token."""
+    cdef uint32_t entry = describe(table, text[start]), folded = entry >> 8, suffix = folded & 0xFF
+    cdef uint64_t state = absorb(0, folded)
+    cdef Py_ssize_t end = start + 1
+    while peek(table, text, end, length) == entry:
+        state, suffix = absorb(state, folded), suffix << 8 | folded & 0xFF
+        end += 1
+    write_token(
+        token, start, end, state, suffix,
+        Shape.PUNCTUATION if entry & KIND == MARK else Shape.SYMBOL,
+    )
+    return end
 
 
 cdef inline bint is_elided(const Rules* rules, const Token* word) noexcept nogil:
@@ -175,45 +228,47 @@ cdef inline Py_ssize_t scan(
     cdef Token* last
     cdef Token* limit = tokens + min(most, length)
     cdef uint32_t entry, kind, code
-    cdef int gap = Shape.LINE_START
+    cdef int spaced, gap = Shape.LINE_START
+    cdef Py_ssize_t plain_end = length - AT_ONCE if rules.plain_capitals else 0
     while at < length and token <= limit:
-        entry = describe(table, text[at])
-        kind = entry & KIND
-        if kind <= INVISIBLE:
-            if kind == NEWLINE:
-                gap = Shape.LINE_START
-            elif kind == SPACE:
-                gap &= Shape.LINE_START
-            at += 1
-            continue
         start = at
-        if kind < DIGIT:
-            # A run of one sign, such as "..." or "=====", is one token.
-            at += 1
-            while at < length and describe(table, text[at]) == entry:
-                at += 1
-            read_run(rules, text, start, at, True, token)
-            if entry & SPACED and not gap:
-                gap = Shape.JOINED
-        else:
-            at = read_run(rules, text, at, length, False, token)
-            code = text[at] if at < length else 0
-            if code == c' ':
+        if at < plain_end and <uint32_t>(text[at] | SMALL) - <uint32_t>c'a' < rules.plain_letters:
+            at = read_plain_word(rules, text, start, length, token)
+            if at < length and text[at] == c' ':
                 token.shape |= gap
-                token += 1
-                at += 1
-                gap = 0
+                token, at, gap = token + 1, at + 1, 0
                 continue
-            if code == c':' or code == c'@' or code == c'.':
-                end = address_end(table, text, token, length)
-                if end:
-                    at = read_run(rules, text, start, end, True, token)
-                    token.shape = Shape.SYMBOL | Shape.ADDRESS
-            elif describe(table, code) >> 8 == c"'":
-                last = split_at_apostrophe(rules, text, length, token)
-                token.shape |= gap
-                token, at, gap = last, last.end, 0
+            kind = peek(table, text, at, length) & KIND
+            if kind >= DIGIT or kind == INVISIBLE:
+                at = read_run(rules, text, start, length, False, token)
+        else:
+            entry = describe(table, text[at])
+            kind = entry & KIND
+            if kind <= INVISIBLE:
+                if kind == NEWLINE:
+                    gap = Shape.LINE_START
+                elif kind == SPACE:
+                    gap &= Shape.LINE_START
+                at += 1
+                continue
+            if kind < DIGIT:
+                at = read_signs(table, text, start, length, token)
+                token.shape |= Shape.JOINED if entry & SPACED and not gap else gap
+                spaced = at < length and text[at] == c' '
+                token, at, gap = token + 1, at + spaced, Shape.JOINED * (1 - spaced)
+                continue
+            at = read_run(rules, text, start, length, False, token)
+        code = text[at] if at < length else 0
+        if code == c':' or code == c'@' or code == c'.':
+            end = address_end(table, text, token, length)
+            if end:
+                at = read_run(rules, text, start, end, True, token)
+                token.shape = Shape.SYMBOL | Shape.ADDRESS
+        elif describe(table, code) >> 8 == c"'":
+            last = split_at_apostrophe(rules, text, length, token)
+            token.shape |= gap
+            token, at, gap = last, last.end, 0
         token.shape |= gap
-        token += 1
-        gap = Shape.JOINED
+        spaced = code == c' '
+        token, at, gap = token + 1, at + spaced, Shape.JOINED * (1 - spaced)
     return token - tokens

@@ -136,6 +136,7 @@ cdef inline Py_ssize_t split(
     cdef Token* source = tokens + first
     cdef Token* target = source
     cdef Token* opening = source
+    cdef Token* plain_end
     cdef Sentence* sentence = sentences
     cdef int ending, bullet, width, wrapped_width = first_wrap(source, limit), unwrapped = 0
     cdef uint32_t line_start = source.start if source < limit else 0
@@ -146,6 +147,14 @@ cdef inline Py_ssize_t split(
             source += bullet
             source.shape |= Shape.LINE_START
             bullet = 0
+        # No sentence ends at a token that is no mark and has more after it on its line.
+        plain_end = min(limit - 1, source + (MAX_SENTENCE_TOKENS - 1 - (target - opening)))
+        while source < plain_end and not (
+            source.shape & Shape.PUNCTUATION | source[1].shape & Shape.LINE_START
+        ):
+            if target != source:
+                target[0] = source[0]
+            source, target, stopped = source + 1, target + 1, False
         if target != source:
             target[0] = source[0]
         source += 1

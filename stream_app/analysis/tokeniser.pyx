@@ -7,13 +7,17 @@ from stream_app.analysis.folding cimport TABLE_SIZE, absorb, describe, digest
 from stream_app.analysis.layout cimport (
     Analysis, Ending, Listed, Reserved, Sentence, Shape, Token,
 )
-from stream_app.analysis.rules cimport MOST_RULES, Clitic, Composition, Rules
+from stream_app.analysis.rules cimport (
+    AT_ONCE, LETTER_BITS, MOST_RULES, Clitic, Composition, Rules,
+)
 from stream_app.analysis.scanning cimport read_run, scan
 from stream_app.analysis.sentences cimport is_stop, split
 
 import numpy as np
 
-from stream_app.analysis.characters import LETTER, character_table, compositions, suffix_of
+from stream_app.analysis.characters import (
+    CAPITAL, LETTER, character_table, compositions, suffix_of,
+)
 from stream_app.analysis.language import ENGLISH
 from stream_app.analysis.layout import SENTENCE, TOKEN
 from stream_app.errors import BundleError, TextTooLarge
@@ -30,6 +34,7 @@ cdef enum:
     LOOKAHEAD = 16
     MAX_CHARACTERS = 0x7FFFFFFF
     NO_CHARACTER = 0x110000
+    USUAL_CHARACTERS_A_TOKEN = 4
 
 cdef struct Text:
     void* units
@@ -40,6 +45,17 @@ cdef struct Entry:
     uint32_t form
     uint16_t word
     uint16_t listed
+
+
+cdef void tabulate_letters(Rules* rules) noexcept:
+    """The hash is linear, so a word's is the sum of what each letter adds from its place."""
+    cdef int letter, place
+    cdef uint64_t state
+    for letter in range(LETTER_BITS + 1):
+        state = absorb(0, c'a' - 1 + letter) if letter else 0
+        for place in reversed(range(AT_ONCE)):
+            rules.letter_hashes[place][letter] = state
+            state = absorb(state, 0) - absorb(0, 0)
 
 
 cdef int compile_rules(language, Rules* rules) except -1:
@@ -56,6 +72,10 @@ cdef int compile_rules(language, Rules* rules) except -1:
         rules.characters[at] = table[at]
     plain = range(ord("a"), ord("z") + 1)
     rules.plain_letters = len(plain) * all([table[at] == at << 8 | LETTER for at in plain])
+    rules.plain_capitals = all(
+        [table[ord(chr(at).upper())] == at << 8 | LETTER | CAPITAL for at in plain]
+    )
+    tabulate_letters(rules)
     rules.ordinal_digits = language.ordinal_digits
     rules.stop_before_small = language.stop_before_small
     rules.composition_count = len(composed)
@@ -98,6 +118,10 @@ cdef inline Py_ssize_t scan_text(
     if text.width == 2:
         return scan(rules, <uint16_t*>text.units, text.length, tokens, most)
     return scan(rules, <uint32_t*>text.units, text.length, tokens, most)
+
+
+cdef inline Py_ssize_t room_for(const Text* text, Py_ssize_t most_tokens) noexcept nogil:
+    return min(text.length - 2, most_tokens) + 2
 
 
 def hash_forms(words, language=ENGLISH):
@@ -201,7 +225,7 @@ cdef class Tokeniser:
         if min(most_tokens, most_sentences) < 0:
             raise ValueError("a limit cannot be negative")
         texts = tuple(texts)
-        cdef Py_ssize_t count = len(texts), characters = 0, room = 1, index
+        cdef Py_ssize_t count = len(texts), characters = 0, most_room = 1, room = 1, index
         cdef Py_ssize_t token_count = 0, sentence_count = 0, first, found
         cdef Text* views = <Text*>PyMem_RawMalloc((count + 1) * sizeof(Text))
         cdef uint8_t[::1] token_bytes, sentence_bytes
@@ -216,18 +240,28 @@ cdef class Tokeniser:
                     raise TypeError(f"expected str, got {type(texts[index]).__name__}")
                 views[index] = view(texts[index])
                 characters += views[index].length
-                room += min(views[index].length - 2, most_tokens) + 2
+                most_room += room_for(views + index, most_tokens)
+                room = max(room, room_for(views + index, most_tokens))
             if characters >= MAX_CHARACTERS:
                 raise ValueError(f"a batch holds under {MAX_CHARACTERS} characters")
-            # Room for the worst case; pages that are never written take no memory.
+            # The allocator reuses this much from batch to batch. Room for the worst case comes as
+            # new pages, which must be cleared, though those that are never written take no memory.
+            room = min(room + characters // USUAL_CHARACTERS_A_TOKEN, most_room)
             token_room = np.empty(room * sizeof(Token), dtype=np.uint8)
-            sentence_room = np.empty(room * sizeof(Sentence), dtype=np.uint8)
+            sentence_room = np.empty(most_room * sizeof(Sentence), dtype=np.uint8)
             documents = np.empty((count, 2), dtype=np.int32)
             token_bytes, sentence_bytes, bounds = token_room, sentence_room, documents
             tokens, sentences = <Token*>&token_bytes[0], <Sentence*>&sentence_bytes[0]
             with nogil:
                 for index in range(count):
                     first = token_count
+                    if first + room_for(views + index, most_tokens) > room:
+                        with gil:
+                            room = most_room
+                            token_room = np.empty(room * sizeof(Token), dtype=np.uint8)
+                            token_room[:first * sizeof(Token)] = token_bytes[:first * sizeof(Token)]
+                            token_bytes = token_room
+                            tokens = <Token*>&token_bytes[0]
                     found = scan_text(&self.rules, views + index, tokens + first, most_tokens)
                     if found > most_tokens:
                         with gil:

@@ -4,12 +4,14 @@ Rare words raise perplexity in good and bad text alike; the gain leaves that par
 """
 
 from libc.math cimport sqrt
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int16_t, int32_t, int64_t, uint16_t
 from libc.string cimport memset
 
+from stream_app.analysis.lanes cimport TOKENS_AHEAD, __builtin_prefetch
 from stream_app.analysis.layout cimport (
     STEPS_PER_DECADE, Analysis, Listed, Reserved, Sentence, Shape, Token,
 )
+from stream_app.features.columns cimport ROWS, STRETCH, is_word, padded
 from stream_app.features.row cimport Row, filling, naming, put
 from stream_app.features.tally cimport rate
 
@@ -37,62 +39,156 @@ cdef struct Tally:
     double squares
 
 
-cdef void count(const Token* token, int length, Tally* tally) noexcept nogil:
-    cdef Tally sums = tally[0]
-    cdef int at, gain = 0, total = 0, plain, closed, content, pair, expected, matched
-    cdef int was_plain = 0, was_content = 0, last_rarity = 0, small, everyday, both, band
-    cdef int was_small = 0, was_everyday = 0, last_order = 0
-    for at in range(length):
-        gain = token[at].rarity - token[at].surprisal
-        plain = token[at].shape & Shape.WORD & (token[at].word >= Reserved.FIRST_WORD)
-        closed = (token[at].listed & Listed.STOP) != 0
-        content = plain & (closed ^ 1)
-        pair = plain & was_plain
-        expected = pair & (token[at].rarity + last_rarity < EXPECTED_PAIR)
-        matched = token[at].order > 1
-        total += gain
-        sums.jolts += gain <= JOLT
-        sums.foreseen += gain >= FORESEEN
-        sums.closed += closed
-        sums.closed_gain += gain & -closed
-        sums.content += content
-        sums.content_gain += gain & -content
-        sums.content_rarity += token[at].rarity & -content
-        sums.followers += was_content
-        sums.follower_gain += gain & -was_content
-        sums.bigrams += matched
-        sums.trigrams += token[at].order > 2
-        sums.fourgrams += token[at].order > 3
-        sums.pairs += pair
-        sums.matched_pairs += pair & matched
-        sums.expected += expected
-        sums.missed += expected & (matched ^ 1)
-        small = plain & ((token[at].shape & Shape.CAPITALISED) == 0)
-        everyday = small & ((token[at].listed & (Listed.COMMON | Listed.STOP)) == Listed.COMMON)
-        both = small & was_small
-        band = (token[at].rarity + last_rarity) // STEPS_PER_DECADE
-        sums.likely += both & (band == LIKELY)
-        sums.missed_likely += both & (band == LIKELY) & (matched ^ 1)
-        sums.possible += both & (band == POSSIBLE)
-        sums.missed_possible += both & (band == POSSIBLE) & (matched ^ 1)
-        sums.everyday += everyday
-        sums.everyday_gain += gain & -everyday
-        sums.everyday_rarity += token[at].rarity & -everyday
-        sums.gain_after += gain & -was_everyday
-        sums.in_trigrams += was_everyday & ((last_order > 2) | (token[at].order > 2))
-        sums.isolated += was_everyday & (last_order < 2) & (matched ^ 1)
-        was_small, was_everyday, last_order = small, everyday, token[at].order
-        was_plain, was_content, last_rarity = plain, content, token[at].rarity
-    sums.sentences += 1
-    sums.tokens += length
-    sums.gain += total
-    sums.opening += token[0].rarity - token[0].surprisal
-    sums.closing += gain
-    sums.squares += <double>total * total / length
-    sums.under[0] += length * (100 * total < 10 * STEPS_PER_DECADE * length)
-    sums.under[1] += length * (100 * total < 35 * STEPS_PER_DECADE * length)
-    sums.under[2] += length * (100 * total < 60 * STEPS_PER_DECADE * length)
-    tally[0] = sums
+cdef struct Columns:
+    # Row 0 is the token before the stretch.
+    int16_t word[ROWS]
+    int16_t listed[ROWS]
+    int16_t shape[ROWS]
+    int16_t gain[ROWS]
+    int16_t order[ROWS]
+    int16_t rarity[ROWS]
+    int16_t follows[ROWS]  # 1 if the row before is of the same sentence
+    int count
+
+
+cdef inline int16_t is_plain(const Columns* c, int at) noexcept nogil:
+    return is_word(c.shape[at]) & (<uint16_t>c.word[at] >= Reserved.FIRST_WORD)
+
+
+cdef inline int16_t is_closed(const Columns* c, int at) noexcept nogil:
+    return (c.listed[at] & Listed.STOP) != 0
+
+
+cdef inline int16_t is_small(const Columns* c, int at) noexcept nogil:
+    return is_plain(c, at) & ((c.shape[at] & Shape.CAPITALISED) == 0)
+
+
+cdef inline int16_t is_everyday(const Columns* c, int at) noexcept nogil:
+    return is_small(c, at) & ((c.listed[at] & (Listed.COMMON | Listed.STOP)) == Listed.COMMON)
+
+
+cdef void count_tokens(const Columns* c, int rows, Tally* tally) noexcept nogil:
+    cdef int16_t jolts = 0, foreseen = 0, closed = 0, content = 0, everyday = 0
+    cdef int16_t bigrams = 0, trigrams = 0, fourgrams = 0, is_content
+    cdef int32_t closed_gain = 0, content_gain = 0, content_rarity = 0
+    cdef int32_t everyday_gain = 0, everyday_rarity = 0
+    cdef int at
+    for at in range(1, 1 + rows):
+        is_content = is_plain(c, at) & (is_closed(c, at) ^ 1)
+        jolts += c.gain[at] <= JOLT
+        foreseen += c.gain[at] >= FORESEEN
+        closed += is_closed(c, at)
+        closed_gain += c.gain[at] * is_closed(c, at)
+        content += is_content
+        content_gain += c.gain[at] * is_content
+        content_rarity += c.rarity[at] * is_content
+        bigrams += c.order[at] > 1
+        trigrams += c.order[at] > 2
+        fourgrams += c.order[at] > 3
+        everyday += is_everyday(c, at)
+        everyday_gain += c.gain[at] * is_everyday(c, at)
+        everyday_rarity += c.rarity[at] * is_everyday(c, at)
+    tally.jolts += jolts
+    tally.foreseen += foreseen
+    tally.closed += closed
+    tally.closed_gain += closed_gain
+    tally.content += content
+    tally.content_gain += content_gain
+    tally.content_rarity += content_rarity
+    tally.bigrams += bigrams
+    tally.trigrams += trigrams
+    tally.fourgrams += fourgrams
+    tally.everyday += everyday
+    tally.everyday_gain += everyday_gain
+    tally.everyday_rarity += everyday_rarity
+
+
+cdef void count_pairs(const Columns* c, int rows, Tally* tally) noexcept nogil:
+    cdef int16_t followers = 0, pairs = 0, matched_pairs = 0, expected = 0, missed = 0, likely = 0
+    cdef int16_t missed_likely = 0, possible = 0, missed_possible = 0, in_trigrams = 0, isolated = 0
+    cdef int32_t follower_gain = 0, gain_after = 0
+    cdef int16_t was_plain, was_content, was_everyday, pair, both, rarity, band, unmatched
+    cdef int at
+    for at in range(1, 1 + rows):
+        was_plain = is_plain(c, at - 1) & (c.follows[at] > 0)
+        was_content = was_plain & (is_closed(c, at - 1) ^ 1)
+        was_everyday = is_everyday(c, at - 1) & (c.follows[at] > 0)
+        pair = is_plain(c, at) & was_plain
+        both = is_small(c, at) & is_small(c, at - 1) & (c.follows[at] > 0)
+        rarity = c.rarity[at] + c.rarity[at - 1]
+        band = <uint16_t>rarity // STEPS_PER_DECADE
+        unmatched = c.order[at] < 2
+        followers += was_content
+        follower_gain += c.gain[at] * was_content
+        pairs += pair
+        matched_pairs += pair & (unmatched ^ 1)
+        expected += pair & (rarity < EXPECTED_PAIR)
+        missed += pair & (rarity < EXPECTED_PAIR) & unmatched
+        likely += both & (band == LIKELY)
+        missed_likely += both & (band == LIKELY) & unmatched
+        possible += both & (band == POSSIBLE)
+        missed_possible += both & (band == POSSIBLE) & unmatched
+        gain_after += c.gain[at] * was_everyday
+        in_trigrams += was_everyday & ((c.order[at - 1] > 2) | (c.order[at] > 2))
+        isolated += was_everyday & (c.order[at - 1] < 2) & unmatched
+    tally.followers += followers
+    tally.follower_gain += follower_gain
+    tally.pairs += pairs
+    tally.matched_pairs += matched_pairs
+    tally.expected += expected
+    tally.missed += missed
+    tally.likely += likely
+    tally.missed_likely += missed_likely
+    tally.possible += possible
+    tally.missed_possible += missed_possible
+    tally.gain_after += gain_after
+    tally.in_trigrams += in_trigrams
+    tally.isolated += isolated
+
+
+cdef inline int lay(Columns* c, Py_ssize_t at, const Token* token, bint follows) noexcept nogil:
+    """Copy a token into a row, and return its gain."""
+    cdef int gain = token.rarity - token.surprisal
+    c.word[at], c.listed[at], c.shape[at] = token.word, token.listed, token.shape
+    c.gain[at], c.order[at], c.rarity[at], c.follows[at] = gain, token.order, token.rarity, follows
+    return gain
+
+
+cdef Token BLANK
+
+
+cdef void count_columns(Columns* c, Tally* tally) noexcept nogil:
+    cdef int rows = padded(c.count), at
+    for at in range(c.count, rows):
+        lay(c, 1 + at, &BLANK, False)
+    count_tokens(c, rows, tally)
+    count_pairs(c, rows, tally)
+    c.count = 0
+
+
+cdef void count(const Token* token, int length, Columns* c, Tally* tally) noexcept nogil:
+    """The sentence's last tokens stay in the columns, to be counted with the next sentences."""
+    cdef int total = 0, done = 0, size
+    cdef Py_ssize_t at, first
+    while done < length:
+        if c.count == STRETCH:
+            count_columns(c, tally)
+            lay(c, 0, token + done - 1 if done else &BLANK, False)
+        size, first = min(length - done, STRETCH - c.count), 1 + c.count
+        for at in range(size):
+            __builtin_prefetch(token + done + at + TOKENS_AHEAD)
+            total += lay(c, first + at, token + done + at, True)
+        c.follows[first] = done > 0
+        c.count, done = c.count + size, done + size
+    tally.sentences += 1
+    tally.tokens += length
+    tally.gain += total
+    tally.opening += token[0].rarity - token[0].surprisal
+    tally.closing += token[length - 1].rarity - token[length - 1].surprisal
+    tally.squares += <double>total * total / length
+    tally.under[0] += length * (100 * total < 10 * STEPS_PER_DECADE * length)
+    tally.under[1] += length * (100 * total < 35 * STEPS_PER_DECADE * length)
+    tally.under[2] += length * (100 * total < 60 * STEPS_PER_DECADE * length)
 
 
 cdef inline double decades(double steps, int64_t total) noexcept nogil:
@@ -143,11 +239,17 @@ cdef class FluencyFeatures:
         check_fill(analysis, ranges, out, len(NAMES))
         cdef const Sentence* sentence
         cdef Tally tally
+        cdef Columns columns
         cdef Py_ssize_t row, index
+        memset(&columns, 0, sizeof(columns))
         with nogil:
             for row in range(ranges.shape[0]):
                 memset(&tally, 0, sizeof(tally))
                 for index in range(ranges[row, 0], ranges[row, 1]):
                     sentence = analysis.sentence + index
-                    count(analysis.token + sentence.first, sentence.end - sentence.first, &tally)
+                    count(
+                        analysis.token + sentence.first, sentence.end - sentence.first, &columns,
+                        &tally,
+                    )
+                count_columns(&columns, &tally)
                 write(&tally, filling(&out[row, 0]))

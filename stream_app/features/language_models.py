@@ -7,7 +7,7 @@ import numpy as np
 from stream_app.analysis.layout import STEPS_PER_DECADE, Analysis
 
 from .group import Matrix, Ranges
-from .runs import Runs, pieces
+from .windows import sums
 
 _STEP = 1 / int(STEPS_PER_DECADE)
 
@@ -27,10 +27,7 @@ class LanguageModelFeatures:
     def fill(self, analysis: Analysis, ranges: Ranges, out: Matrix) -> None:
         costs, sentences = analysis.genre_surprisal, analysis.sentences
         first, end = ranges.T
-        totals = np.empty((len(ranges), costs.shape[1]), dtype=np.int64)
-        for piece in pieces(len(ranges)):
-            runs = Runs(ranges[piece])
-            totals[piece] = runs.reduce(np.add, costs.take(runs.sentences, axis=0))
+        totals = sums(costs, ranges)
         events = sentences["end"][end - 1] - sentences["first"][first] + (end - first)
         logarithms = totals * (_STEP / events)[:, None]
         perplexities = np.exp(logarithms * np.log(10))

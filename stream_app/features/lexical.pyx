@@ -1,10 +1,11 @@
 """Section 5.3 of Kate et al., and finer kinds of known and unknown words. All are shares of words."""
 
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
+from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint32_t
 from libc.string cimport memset
 
-from stream_app.analysis.lanes cimport add_rows
+from stream_app.analysis.lanes cimport TOKENS_AHEAD, __builtin_prefetch, add_rows
 from stream_app.analysis.layout cimport Analysis, Listed, Shape, Token
+from stream_app.features.columns cimport ROWS, STRETCH, is_word, padded
 from stream_app.features.row cimport Row, filling, naming, put
 from stream_app.features.tally cimport rate
 
@@ -17,11 +18,15 @@ from stream_app.features.group import check_fill
 cdef enum:
     KNOWN = Listed.DICTIONARY | Listed.RARE | Listed.NAME
     ENDING_BITS = 18
-    CHUNK = 256
 
 cdef struct Tally:
     int64_t words, function, known, closed, common, unknown_small, unknown_capitalised
     int64_t odd_ending, obscure, stray, small_name, common_capitalised
+
+cdef struct Columns:
+    int16_t listed[ROWS]
+    int16_t shape[ROWS]
+    int16_t is_short[ROWS]
 
 
 cdef inline uint32_t ending_slot(uint32_t suffix) noexcept nogil:
@@ -29,31 +34,43 @@ cdef inline uint32_t ending_slot(uint32_t suffix) noexcept nogil:
     return (suffix * golden_ratio) >> (32 - ENDING_BITS)
 
 
-cdef inline void count(
-    const Token* token, const uint8_t* endings, const uint8_t* classes, Tally* tally
+cdef inline void count_unlisted(
+    const Token* token, const uint8_t* endings, Tally* tally
 ) noexcept nogil:
-    cdef unsigned listed = token.listed, shape = token.shape
-    cdef unsigned word = shape & Shape.WORD
-    cdef unsigned small = (shape & (Shape.WORD | Shape.CAPITALISED)) == Shape.WORD
-    tally.words += word
-    tally.function += (listed & Listed.FUNCTION) != 0
-    tally.closed += (listed & Listed.STOP) != 0
-    tally.common += (listed & Listed.COMMON) != 0
-    tally.known += word & ((listed & KNOWN) != 0)
-    tally.common_capitalised += (
-        ((listed & (Listed.COMMON | Listed.NAME)) == Listed.COMMON)
-        & ((shape & Shape.CAPITALISED) != 0)
-    )
-    tally.stray += small & (token.end - token.start <= 2) & ((listed & Listed.STOP) == 0)
-    if word & ((listed & Listed.COMMON) == 0):
-        tally.small_name += small & ((listed & Listed.PROPER) != 0)
-        if classes[token.word] and not listed & Listed.DICTIONARY:
-            if listed & KNOWN:
-                tally.obscure += small
-            else:
-                tally.unknown_small += small
-                tally.unknown_capitalised += 1 - small
-                tally.odd_ending += not endings[ending_slot(token.suffix)]
+    cdef unsigned small = (token.shape & Shape.CAPITALISED) == 0
+    cdef unsigned unknown = (token.listed & KNOWN) == 0
+    tally.obscure += small & (unknown ^ 1)
+    tally.unknown_small += unknown & small
+    tally.unknown_capitalised += unknown & (small ^ 1)
+    tally.odd_ending += unknown & (endings[ending_slot(token.suffix)] == 0)
+
+
+cdef void count_columns(const Columns* c, int rows, Tally* tally) noexcept nogil:
+    cdef int16_t words = 0, function = 0, closed = 0, common = 0, known = 0, stray = 0
+    cdef int16_t small_name = 0, common_capitalised = 0, listed, word, capitalised, small
+    cdef int at
+    for at in range(rows):
+        listed, word = c.listed[at], is_word(c.shape[at])
+        capitalised = (c.shape[at] & Shape.CAPITALISED) != 0
+        small = word & (capitalised ^ 1)
+        words += word
+        function += (listed & Listed.FUNCTION) != 0
+        closed += (listed & Listed.STOP) != 0
+        common += (listed & Listed.COMMON) != 0
+        known += word & ((listed & KNOWN) != 0)
+        stray += small & (c.is_short[at] > 0) & ((listed & Listed.STOP) == 0)
+        small_name += small & ((listed & (Listed.COMMON | Listed.PROPER)) == Listed.PROPER)
+        common_capitalised += capitalised & (
+            (listed & (Listed.COMMON | Listed.NAME)) == Listed.COMMON
+        )
+    tally.words += words
+    tally.function += function
+    tally.closed += closed
+    tally.common += common
+    tally.known += known
+    tally.stray += stray
+    tally.small_name += small_name
+    tally.common_capitalised += common_capitalised
 
 
 cdef inline void write(const Tally* tally, Row row) noexcept nogil:
@@ -99,33 +116,48 @@ cdef class LexicalFeatures:
         }:
             self.endings[ending_slot(suffix_of(ending))] = 1
 
+    cdef void count(self, const Token* token, int size, int32_t* top, Tally* tally) noexcept nogil:
+        cdef const uint8_t* classes = &self.classes[0]
+        cdef const uint8_t* top_words = &self.top_words[0, 0]
+        cdef size_t width = self.top_words.shape[1]
+        cdef uint32_t last_word = self.top_words.shape[0] - 1
+        cdef uint32_t ids[STRETCH]
+        cdef int16_t unlisted[STRETCH]
+        cdef Columns c
+        cdef Py_ssize_t at, found = 0
+        for at in range(size):
+            __builtin_prefetch(token + at + TOKENS_AHEAD)
+            c.listed[at], c.shape[at] = token[at].listed, token[at].shape
+            c.is_short[at] = token[at].end - token[at].start <= 2
+            ids[at] = min(<uint32_t>token[at].word, last_word)
+            __builtin_prefetch(top_words + ids[at] * width)
+            unlisted[found] = at
+            found += token[at].shape & Shape.WORD & (
+                (token[at].listed & (Listed.COMMON | Listed.DICTIONARY)) == 0
+            )
+        for at in range(size, padded(size)):
+            c.listed[at] = c.shape[at] = c.is_short[at] = 0
+        count_columns(&c, padded(size), tally)
+        for at in range(found):
+            if classes[token[unlisted[at]].word]:
+                count_unlisted(token + unlisted[at], &self.endings[0], tally)
+        add_rows(top, self.models, top_words, width, ids, size)
+
     def fill(self, Analysis analysis not None, const int32_t[:, :] ranges, float[:, :] out):
         check_fill(analysis, ranges, out, len(self.names))
         cdef int32_t[::1] top = np.empty(self.models, dtype=np.int32)
-        cdef uint32_t ids[CHUNK]
-        cdef uint32_t last_word = self.top_words.shape[0] - 1
-        cdef const uint8_t* endings = &self.endings[0]
-        cdef const uint8_t* classes = &self.classes[0]
-        cdef const Token* token
-        cdef const Token* end
         cdef Tally tally
-        cdef Py_ssize_t row, size, at
+        cdef Py_ssize_t row, first, end, at
         cdef int models = self.models
         with nogil:
             for row in range(ranges.shape[0]):
-                token = analysis.token + analysis.sentence[ranges[row, 0]].first
-                end = analysis.token + analysis.sentence[ranges[row, 1] - 1].end
+                first = analysis.sentence[ranges[row, 0]].first
+                end = analysis.sentence[ranges[row, 1] - 1].end
                 memset(&tally, 0, sizeof(tally))
                 memset(&top[0], 0, models * sizeof(int32_t))
-                while token < end:
-                    size = min(end - token, <Py_ssize_t>CHUNK)
-                    for at in range(size):
-                        count(token + at, endings, classes, &tally)
-                        ids[at] = min(<uint32_t>token[at].word, last_word)
-                    add_rows(
-                        &top[0], models, &self.top_words[0, 0], self.top_words.shape[1], ids, size
-                    )
-                    token += size
+                while first < end:
+                    self.count(analysis.token + first, min(end - first, STRETCH), &top[0], &tally)
+                    first += STRETCH
                 for at in range(models):
                     out[row, at] = rate(tally.words - top[at], tally.words)
                 write(&tally, filling(&out[row, models]))

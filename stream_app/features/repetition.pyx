@@ -3,6 +3,7 @@
 from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint32_t
 from libc.string cimport memset
 
+from stream_app.analysis.lanes cimport TOKENS_AHEAD, __builtin_prefetch
 from stream_app.analysis.layout cimport Analysis, Listed, Sentence, Shape, Token
 from stream_app.features.row cimport Row, filling, naming, put
 from stream_app.features.tally cimport rate
@@ -19,6 +20,12 @@ cdef struct Seen:
     uint32_t hashed
     int32_t place         # in the batch's tokens; one before the current range counts as empty
 
+cdef enum:
+    AT_ONCE = 128         # tokens
+
+cdef struct Repeat:
+    int32_t place, before, times
+
 cdef struct Memory:
     Seen word[1 << SLOT_BITS]
     Seen pair[1 << SLOT_BITS]
@@ -29,44 +36,58 @@ cdef struct Tally:
     int64_t tokens, sentences
 
 
-cdef inline void count_words(
-    const Token* token, int first, const Sentence* sentence, int previous, Memory* memory,
-    Tally* tally,
+cdef void count_words(
+    const Token* token, int first, Sentence sentence, int previous, Memory* memory, Tally* tally
 ) noexcept nogil:
-    cdef int at, before, content, again, times, linked = 0
-    cdef uint32_t slot
-    for at in range(sentence.first, sentence.end):
-        content = token[at].shape & Shape.WORD & ((token[at].listed & Listed.STOP) == 0)
-        slot = token[at].form >> (32 - SLOT_BITS)
-        before = memory.word[slot].place
-        again = content & (before >= first) & (memory.word[slot].hashed == token[at].form)
-        times = (memory.times[slot] & -again) + 1
-        memory.word[slot], memory.times[slot] = Seen(token[at].form, at), times
-        tally.content += content
-        tally.repeated += again
-        tally.near += again & (at - before <= NEAR)
-        tally.often += times > 3
-        tally.top = max(tally.top, <int64_t>times - 1)
-        linked |= again & (before >= previous) & (before < sentence.first)
+    """Every token is remembered, and the few that come again are then counted."""
+    cdef int before, content, again, times, contents = 0, linked = 0
+    cdef Py_ssize_t at, found, start = sentence.first, end
+    cdef uint32_t form, slot
+    cdef Repeat repeats[AT_ONCE]
+    cdef Repeat repeat
+    while start < sentence.end:
+        end, found = min(start + AT_ONCE, <Py_ssize_t>sentence.end), 0
+        for at in range(start, end):
+            __builtin_prefetch(token + at + TOKENS_AHEAD)
+            content = token[at].shape & Shape.WORD & ((token[at].listed & Listed.STOP) == 0)
+            form = token[at].form
+            slot = form >> (32 - SLOT_BITS)
+            before = memory.word[slot].place
+            again = content & (before >= first) & (memory.word[slot].hashed == form)
+            times = (memory.times[slot] & -again) + 1
+            memory.word[slot], memory.times[slot] = Seen(form, at), times
+            repeats[found] = Repeat(at, before, times)
+            found += again
+            contents += content
+        tally.repeated += found
+        for repeat in repeats[:found]:
+            tally.near += repeat.place - repeat.before <= NEAR
+            tally.often += repeat.times > 3
+            tally.top = max(tally.top, <int64_t>repeat.times - 1)
+            linked |= (repeat.before >= previous) & (repeat.before < sentence.first)
+        start = end
+    tally.content += contents
     tally.linked += linked
 
 
-cdef inline int count_pairs(
-    const Token* token, int first, const Sentence* sentence, int run, Memory* memory, Tally* tally
+cdef int count_pairs(
+    const Token* token, int first, Sentence sentence, int run, Memory* memory, Tally* tally
 ) noexcept nogil:
     """`run` is how many pairs in a row, up to here, have come before."""
-    cdef int at, again
+    cdef Py_ssize_t at
     cdef uint32_t hashed, slot
     for at in range(max(sentence.first, first + 1), sentence.end):
         hashed = token[at].form + 3 * token[at - 1].form
         slot = hashed >> (32 - SLOT_BITS)
-        again = (memory.pair[slot].place >= first) & (memory.pair[slot].hashed == hashed)
+        if (memory.pair[slot].place >= first) & (memory.pair[slot].hashed == hashed):
+            run += 1
+            tally.pairs += 1
+            tally.triples += run > 1
+            tally.phrases += run > 5
+            tally.openings += at == sentence.first + 1
+        else:
+            run = 0
         memory.pair[slot] = Seen(hashed, at)
-        run = (run + 1) & -again
-        tally.pairs += again
-        tally.triples += run > 1
-        tally.phrases += run > 5
-        tally.openings += again & (at == sentence.first + 1)
     return run
 
 
@@ -121,8 +142,8 @@ cdef class RepetitionFeatures:
                 run = 0
                 for index in range(ranges[row, 0], ranges[row, 1]):
                     sentence = analysis.sentence + index
-                    count_words(analysis.token, first, sentence, previous, &memory, &tally)
-                    run = count_pairs(analysis.token, first, sentence, run, &memory, &tally)
+                    count_words(analysis.token, first, sentence[0], previous, &memory, &tally)
+                    run = count_pairs(analysis.token, first, sentence[0], run, &memory, &tally)
                     if is_copy(
                         analysis.token, sentence, min(index - ranges[row, 0], RECENT_SENTENCES)
                     ):

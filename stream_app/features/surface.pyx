@@ -4,6 +4,7 @@ from libc.math cimport log2
 from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memset
 
+from stream_app.analysis.lanes cimport TOKENS_AHEAD, __builtin_prefetch
 from stream_app.analysis.layout cimport Analysis, Ending, Sentence, Shape, Token
 from stream_app.features.row cimport Row, filling, naming, put
 from stream_app.features.tally cimport rate
@@ -48,17 +49,17 @@ cdef inline void count_unusual(unsigned shape, Tally* tally) noexcept nogil:
 
 
 cdef inline void count_mark(const Token* token, const Token* last, Tally* tally) noexcept nogil:
-    cdef unsigned mark = token.suffix & 0xFF
+    cdef const Token* following = token + (token < last)
+    cdef unsigned mark = token.suffix & 0xFF, joined = (token.shape & Shape.JOINED) != 0
     cdef unsigned pause = (mark == c',') | (mark == c'.') | (mark == c';')
+    cdef unsigned between = joined & following.shape & Shape.WORD
+    cdef unsigned spaced = (following.shape & Shape.JOINED) == 0
     tally.marks += 1
     tally.commas += mark == c','
     tally.brackets += (mark == c':') | (mark == c'(') | (mark == c'[')
-    tally.loose += pause & ((token.shape & Shape.JOINED) == 0)
-    if token < last and token[1].shape & Shape.WORD and token.shape & Shape.JOINED:
-        tally.glued += pause & ((token[1].shape & Shape.JOINED) != 0) & (
-            token[1].end - token[1].start > 1
-        )
-        tally.broken += (token.suffix == c'-') & ((token[1].shape & Shape.JOINED) == 0)
+    tally.loose += pause & (joined ^ 1)
+    tally.glued += between & pause & (spaced ^ 1) & (following.end - following.start > 1)
+    tally.broken += between & (token.suffix == c'-') & spaced
 
 
 cdef void count(const Token* token, int length, int ending, Tally* tally) noexcept nogil:
@@ -66,6 +67,7 @@ cdef void count(const Token* token, int length, int ending, Tally* tally) noexce
     cdef int64_t letters = 0
     cdef unsigned shape, size, word, last_form = 0
     for at in range(length):
+        __builtin_prefetch(token + at + TOKENS_AHEAD)
         shape = token[at].shape
         word = shape & Shape.WORD
         size = (token[at].end - token[at].start) & -word

@@ -41,3 +41,17 @@ def windows(Analysis analysis not None, documents=None):
 def token_counts(Analysis analysis not None, ranges):
     sentences = analysis.sentences
     return sentences["end"][ranges[:, 1] - 1] - sentences["first"][ranges[:, 0]]
+
+
+def sums(const int32_t[:, ::1] values, const int32_t[:, :] ranges):
+    """Each range's totals of the columns of `values`, which has a row for each sentence."""
+    cdef Py_ssize_t width = values.shape[1], row, index, column
+    cdef int64_t[:, ::1] totals = np.zeros((ranges.shape[0], width), dtype=np.int64)
+    with nogil:
+        for row in range(ranges.shape[0]):
+            if ranges[row, 0] < 0 or ranges[row, 1] > values.shape[0]:
+                raise ValueError("a range lies outside the sentences")
+            for index in range(ranges[row, 0], ranges[row, 1]):
+                for column in range(width):
+                    totals[row, column] += values[index, column]
+    return np.asarray(totals)

@@ -23,6 +23,9 @@ def fields(token):
 @settings(max_examples=200)
 @given(batches)
 @example(["word " * 300, "", "- ", "1.", "a://", "n't", "www.", "x'"])
+# Denser than the room that a batch first gets; and words about the eight letters read at once.
+@example(["The dog runs.", *["a.,b" * 50] * 4])
+@example([f"{'Abcdefghijk'[:n]}{end}dog runs on" for n in (1, 7, 8, 9) for end in " ,Z2š\u8061😭"])
 def test_tokens_and_sentences(texts):
     compare(texts, LEXICON, LISTED)
 

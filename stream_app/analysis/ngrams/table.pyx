@@ -6,7 +6,7 @@ and a longer n-gram is only tried where both of its shorter ones were found.
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from stream_app.analysis.lanes cimport __builtin_prefetch, add_rows
+from stream_app.analysis.lanes cimport TOKENS_AHEAD, __builtin_prefetch, add_rows
 from stream_app.analysis.layout cimport Analysis, Reserved, Sentence, Token
 
 import numpy as np
@@ -31,10 +31,9 @@ cdef struct Block:
     int size
     uint16_t word[BLOCK]
     uint32_t row[BLOCK]          # of the longest match that ends here
-    uint64_t hashed[BLOCK]       # of that match
     int tries
     int place[BLOCK]             # where a longer n-gram may end
-    uint64_t wanted[BLOCK + LOOKAHEAD]
+    uint64_t wanted[BLOCK + LOOKAHEAD]  # its hash
 
 
 cdef inline uint64_t extend(uint64_t prefix, uint16_t word) noexcept nogil:
@@ -49,6 +48,13 @@ cdef inline uint64_t bucket_of(uint64_t hashed, uint64_t buckets) noexcept nogil
 
 cdef inline uint32_t fingerprint(uint64_t hashed) noexcept nogil:
     return <uint32_t>hashed | (<uint32_t>hashed == 0)
+
+
+cdef inline void add_bigram(
+    Block* block, int at, int attempt, uint16_t before, uint16_t word
+) noexcept nogil:
+    block.row[at] = block.word[at] = word
+    block.place[attempt], block.wanted[attempt] = at, extend(extend(0, before), word)
 
 
 def extend_hashes(const uint64_t[::1] prefixes, const uint16_t[::1] words):
@@ -77,6 +83,7 @@ def place(uint32_t[:, ::1] keys, const uint64_t[::1] hashes):
 cdef class Table:
     cdef const uint32_t[:, ::1] keys
     cdef const uint8_t[:, ::1] rows
+    cdef const uint8_t[::1] rarities  # by word; a sixteenth of the cache that its row would take
     cdef readonly int models, words
 
     def __init__(self, keys, rows, int models):
@@ -89,6 +96,8 @@ cdef class Table:
             or self.words < Reserved.FIRST_WORD
         ):
             raise BundleError("the n-gram table has the wrong shape")
+        unigrams = rows[:self.words].astype(np.int16)
+        self.rarities = np.maximum(unigrams[:, 0] - BIAS - unigrams[:, models], 0).astype(np.uint8)
 
     def annotate(self, Analysis analysis):
         """Fill genre_surprisal, and each token's surprisal, order and rarity."""
@@ -109,36 +118,31 @@ cdef class Table:
 
     cdef Py_ssize_t load(self, Block* block, Analysis analysis, Py_ssize_t index) noexcept nogil:
         """Take as many sentences as fit, between their markers; return the next one's index."""
-        cdef Sentence* sentence
-        cdef int size = 0, tries = 0, at
+        cdef const Token* token = analysis.token
+        cdef Sentence sentence
+        cdef int size = 0, tries = 0, last_word = self.words - 1, at
+        cdef uint16_t word, before
         while index < analysis.sentence_count:
-            sentence = analysis.sentence + index
+            sentence = analysis.sentence[index]
             if size + sentence.end - sentence.first + 2 > BLOCK:
                 break
-            block.word[size] = Reserved.SENTENCE_START
+            block.row[size] = block.word[size] = before = Reserved.SENTENCE_START
             size += 1
             for at in range(sentence.first, sentence.end):
-                block.word[size] = min(<int>analysis.token[at].word, self.words - 1)
-                size += 1
-            block.word[size] = Reserved.SENTENCE_END
-            size += 1
-            index += 1
-        for at in range(size):
-            block.row[at] = block.word[at]
-            block.hashed[at] = extend(0, block.word[at])
-            block.place[tries] = at
-            tries += block.word[at] != Reserved.SENTENCE_START
+                __builtin_prefetch(token + at + TOKENS_AHEAD)
+                word = min(<int>token[at].word, last_word)
+                add_bigram(block, size, tries, before, word)
+                size, tries, before = size + 1, tries + (word != Reserved.SENTENCE_START), word
+            add_bigram(block, size, tries, before, Reserved.SENTENCE_END)
+            size, tries, index = size + 1, tries + 1, index + 1
         block.size, block.tries = size, tries
         return index
 
     cdef void match_longer(self, Block* block) noexcept nogil:
         cdef const uint32_t* keys = &self.keys[0, 0]
-        cdef uint64_t buckets = self.keys.shape[0] - 1, hashed, slot
-        cdef int tries = block.tries, next_tries = 0, last_found = -1, index, at, found
+        cdef uint64_t buckets = self.keys.shape[0] - 1, hashed, last_hashed = 0, slot
+        cdef Py_ssize_t tries = block.tries, next_tries = 0, last_found = -1, index, at, found
         cdef uint32_t matches, words = self.words, row
-        for index in range(tries):
-            at = block.place[index]
-            block.wanted[index] = extend(block.hashed[at - 1], block.word[at])
         for index in range(LOOKAHEAD):
             block.wanted[tries + index] = 0
             __builtin_prefetch(keys + bucket_of(block.wanted[index], buckets) * BUCKET_SLOTS)
@@ -149,17 +153,18 @@ cdef class Table:
             at, hashed = block.place[index], block.wanted[index]
             slot = bucket_of(hashed, buckets) * BUCKET_SLOTS
             matches = matching_slots(keys + slot, fingerprint(hashed))
-            while (matches == 0) & (keys[slot + BUCKET_SLOTS - 1] != 0):
+            # The last slot of a full bucket is taken. One test of both, as each alone is a toss-up.
+            while not (matches | (keys[slot + BUCKET_SLOTS - 1] == 0)):
                 slot += BUCKET_SLOTS
                 matches = matching_slots(keys + slot, fingerprint(hashed))
             # Whether an n-gram is there is a coin toss to the branch predictor, so use masks.
             found = matches != 0
             row = words + slot + __builtin_ctz(matches | 1 << BUCKET_SLOTS)
             block.row[at] ^= (block.row[at] ^ row) & -found
-            block.hashed[at] = hashed
             block.place[next_tries] = at
+            block.wanted[next_tries] = extend(last_hashed, block.word[at])
             next_tries += found & (last_found == at - 1)
-            last_found = at | (found - 1)
+            last_found, last_hashed = at | (found - 1), hashed
         block.tries = next_tries
 
     cdef void score(
@@ -167,7 +172,7 @@ cdef class Table:
     ) noexcept nogil:
         cdef const uint8_t* rows = &self.rows[0, 0]
         cdef const uint8_t* row
-        cdef const uint8_t* unigram
+        cdef const uint8_t* rarities = &self.rarities[0]
         cdef size_t width = self.rows.shape[1]
         cdef int models = self.models, at = 0, fetched = 0, length, index, pending, model
         cdef Token* token
@@ -184,10 +189,9 @@ cdef class Table:
                     __builtin_prefetch(rows + block.row[fetched] * width)
                     fetched += 1
                 row = rows + block.row[at + 1 + index] * width
-                unigram = rows + block.word[at + 1 + index] * width
                 token[index].surprisal = max(0, row[0] - BIAS - row[models] + pending)
                 token[index].order = row[models + 1]
-                token[index].rarity = max(0, unigram[0] - BIAS - unigram[models])
+                token[index].rarity = rarities[block.word[at + 1 + index]]
                 pending = row[models]
             # The start marker is never predicted: its row holds its back-off alone.
             add_rows(totals, models, rows, width, block.row + at, length + 2)
