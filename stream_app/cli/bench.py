@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from stream_app.cli.document_options import document_options, file_type_option
+from stream_app.cli.document_options import document_options, encoding_option, file_type_option
 from stream_app.cli.kafka_options import (
     compression_option,
-    connection_options,
     delivery_option,
     new_topic_options,
+    reading_connection_options,
 )
 from stream_app.cli.options import Number, option
 from stream_app.cli.scoring_options import scoring_options, threads_option
@@ -33,10 +33,11 @@ if TYPE_CHECKING:
 @threads_option
 @delivery_option
 @option("--seconds", type=Number(min=1, max=3600), default=5, help="Length of each measurement.")
-@connection_options
+@reading_connection_options
 @compression_option
 @new_topic_options
 @file_type_option
+@encoding_option
 @scoring_options
 @document_options
 def bench(
@@ -51,6 +52,7 @@ def bench(
     compression: str | None,
     new_topics: NewTopics,
     file_type: str | None,
+    encoding: str | None,
     load_scorer: Callable[[], "Scorer"],
     reader: MessageReader,
 ) -> None:
@@ -70,7 +72,7 @@ def bench(
         raise ReadgateError("give files or --from-topic, not both")
     asyncio.run(check_cluster(connection, []))
     if files:
-        records = read_files(files, reader, file_type, progress=False)
+        records = read_files(files, reader, file_type, progress=False, encoding=encoding)
         values = documents.first_messages(record.message for record in records)
     elif from_topic:
         sample = sample_topics(connection, [from_topic], documents.MAX_MESSAGES // 4)

@@ -8,11 +8,12 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 import click
+import orjson
 
-from stream_app.cli.document_options import document_options, file_type_option
+from stream_app.cli.document_options import document_options, encoding_option, file_type_option
 from stream_app.cli.printable import printable
 from stream_app.cli.scoring_options import scoring_options
-from stream_app.documents import Document, MessageReader, read_files
+from stream_app.documents import MessageReader, Unusable, read_files
 from stream_app.streaming.kafka.topics import Topics
 
 if TYPE_CHECKING:
@@ -26,11 +27,13 @@ _COLOURS = {"readable": "green", "unreadable": "yellow", "dead_letter": "red"}
 @click.command()
 @click.argument("files", nargs=-1, metavar="[FILE]...")
 @file_type_option
+@encoding_option
 @scoring_options
 @document_options
 def demo(
     files: tuple[str, ...],
     file_type: str | None,
+    encoding: str | None,
     load_scorer: Callable[[], "Scorer"],
     reader: MessageReader,
 ) -> None:
@@ -41,9 +44,9 @@ def demo(
     from stream_app.streaming.tools.brokers.embedded import embedded_broker
     from stream_app.streaming.tools.demo import SAMPLE, filter_through_broker
 
-    records = read_files(files or [SAMPLE], reader, file_type)
+    records = read_files(files or [SAMPLE], reader, file_type, encoding=encoding)
     scorer = load_scorer()
-    summary = _Summary(reader)
+    summary = _Summary(reader, scorer)
     with embedded_broker() as brokers:
         click.echo(f"Broker {brokers}, model {scorer.version}, threshold {scorer.threshold}")
         try:
@@ -57,9 +60,12 @@ def demo(
 
 
 class _Summary:
-    def __init__(self, reader: MessageReader) -> None:
+    def __init__(self, reader: MessageReader, scorer: "Scorer") -> None:
         self._reader = reader
+        self._scorer = scorer
         self._rows: list[tuple[str, str, str, str, str]] = []
+        self._records = 0
+        self._last_key: bytes | None = None
         self._topics: Counter[str] = Counter()
         self._reasons: dict[str, Counter[str]] = {topic: Counter() for topic in Topics().outputs}
 
@@ -67,15 +73,30 @@ class _Summary:
         headers = {name: (value or b"").decode() for name, value in routed.headers}
         reason = headers["readgate.reasons"].partition(",")[0]
         self._topics[routed.topic] += 1
+        # A record's pages come one after another.
+        self._records += routed.key != self._last_key
+        self._last_key = routed.key
         if reason:
             self._reasons[routed.topic][reason] += 1
         if len(self._rows) < _ROWS_SHOWN:
-            content = self._reader.read(routed.value)
-            name = PurePath(headers["origin"]).name if content.id is None else str(content.id)
-            text = content.text if isinstance(content, Document) else content.detail
+            id, text = self._content(routed, headers)
+            name = PurePath(headers["origin"]).name if id is None else str(id)
             score = headers.get("readgate.score")
             shown = f"{float(score):.2f}" if score else "-"
             self._rows.append((name, headers["readgate.route"], shown, reason, text[:200]))
+
+    def _content(self, routed: "Message", headers: dict[str, str]) -> tuple[object, str]:
+        """The document's own id, and the text that was scored, or why none was."""
+        detail = headers.get("readgate.detail")
+        if self._scorer.options.clean and detail is None:
+            emitted = orjson.loads(routed.value or b"")
+            is_own = str(emitted["id"]).partition("#")[0] != headers["readgate.source"]
+            return emitted["id"] if is_own else None, emitted["text"] or ""
+        content = self._reader.read(routed.value)
+        if detail is not None or isinstance(content, Unusable):
+            return content.id, detail or ""
+        # The message holds the page as it came, and only scoring finds its main text.
+        return content.id, self._scorer.score_documents([content], [None])[0].text or ""
 
     def show(self) -> None:
         total = self._topics.total()
@@ -84,7 +105,7 @@ class _Summary:
             self._show_rows()
         if total > len(self._rows):
             click.echo(f"... and {total - len(self._rows):,} more")
-        click.echo(f"\n{total:,} published to {Topics.inputs[0]}, and read back from:")
+        click.echo(f"\n{self._records:,} published to {Topics.inputs[0]}, and read back from:")
         for topic, reasons in self._reasons.items():
             why = ", ".join(f"{reason} {count:,}" for reason, count in reasons.most_common())
             click.echo(f"  {topic:<22}{self._topics[topic]:>8,}  {why}".rstrip())

@@ -6,7 +6,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from stream_app.cli.document_options import document_options, file_type_option, files_argument
+from stream_app.cli.document_options import (
+    document_options,
+    encoding_option,
+    file_type_option,
+    files_argument,
+)
 from stream_app.cli.kafka_options import (
     compression_option,
     connection_options,
@@ -19,9 +24,11 @@ from stream_app.cli.printable import printable
 from stream_app.documents import MessageReader, Record, read_files
 from stream_app.errors import ReadgateError
 from stream_app.streaming.kafka.topics import NewTopics, Topics, check_topic_name
+from stream_app.streaming.worker.settings import WorkerSettings
 
 if TYPE_CHECKING:
     from stream_app.streaming.kafka.connection import Connection
+    from stream_app.streaming.tools.brokers.drops import Pace
     from stream_app.streaming.tools.publisher import Publisher
 
 
@@ -33,22 +40,30 @@ if TYPE_CHECKING:
     default=Topics.inputs,
     help="Where to publish; of several, the first.",
 )
+@option(
+    "--group",
+    default=WorkerSettings.group,
+    help="On the embedded broker, wait for this group, so that nothing is dropped unread.",
+)
 @connection_options
 @compression_option
 @max_message_bytes_option
 @create_topics_option
 @new_topic_options
 @file_type_option
+@encoding_option
 @document_options
 def publish(
     files: tuple[str, ...],
     input_topic: tuple[str, ...],
+    group: str,
     connection: "Connection",
     compression: str | None,
     max_message_bytes: int | None,
     create_topics: bool,
     new_topics: NewTopics,
     file_type: str | None,
+    encoding: str | None,
     reader: MessageReader,
 ) -> None:
     """Send files to the input topic, a message for each record. - is standard input.
@@ -61,17 +76,29 @@ def publish(
 
     topic = input_topic[0].partition(",")[0]
     check_topic_name(topic)
-    records = read_files(files, reader, file_type)
+    records = read_files(files, reader, file_type, encoding=encoding)
 
     async def main() -> None:
         await check_cluster(connection, [topic], new_topics if create_topics else None)
         async with open_publisher(connection, topic, compression, max_message_bytes) as publisher:
-            await _send_all(publisher, records)
+            await _send_all(publisher, records, await _pace(connection, group, topic))
 
     asyncio.run(main())
 
 
-async def _send_all(publisher: "Publisher", records: Iterable[Record]) -> None:
+async def _pace(connection: "Connection", group: str, topic: str) -> "Pace | None":
+    from stream_app.streaming.kafka.cluster import reported
+    from stream_app.streaming.kafka.group import is_embedded
+    from stream_app.streaming.tools.brokers.drops import Pace
+
+    with reported(f"cannot publish to {topic!r}"):
+        cluster = await connection.ask(lambda admin: admin.describe_cluster())
+    return (
+        Pace(connection.brokers, group, topic) if is_embedded(cluster.get("cluster_id")) else None
+    )
+
+
+async def _send_all(publisher: "Publisher", records: Iterable[Record], pace: "Pace | None") -> None:
     from stream_app.streaming.tools.publisher import in_chunks
 
     sent = left_out = 0
@@ -86,6 +113,14 @@ async def _send_all(publisher: "Publisher", records: Iterable[Record]) -> None:
                     left_out += 1
                     size = len(record.message)
                     click.echo(f"{printable(record.place)}: {size:,} bytes, not sent", err=True)
+            total = sum(message.size() for message in messages)
+            if pace and not await asyncio.to_thread(pace.wait_for_room, total):
+                pace = None
+                click.echo(
+                    "Warning: --group reads nothing, and the embedded broker keeps about 5 MB a "
+                    "partition. Sending on, though it may drop the oldest records.",
+                    err=True,
+                )
             await publisher.send(messages)
             sent += len(messages)
     finally:

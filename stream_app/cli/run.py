@@ -10,16 +10,18 @@ import click
 from stream_app.cli.document_options import document_options
 from stream_app.cli.kafka_options import (
     compression_option,
-    connection_options,
     create_topics_option,
     delivery_option,
     max_message_bytes_option,
     new_topic_options,
+    reading_connection_options,
+    route_option,
 )
 from stream_app.cli.options import Number, option, option_group
 from stream_app.cli.scoring_options import scoring_options, threads_option
 from stream_app.documents import MessageReader
 from stream_app.errors import ReadgateError
+from stream_app.scoring.routes import Routes
 from stream_app.streaming.kafka.topics import NewTopics, Topics
 from stream_app.streaming.worker.settings import WorkerSettings
 
@@ -35,7 +37,9 @@ def _topics(
     dead_letter_topic: str,
     annotate_only: bool,
     annotated_topic: str | None,
+    route: tuple[str, ...],
 ) -> Topics:
+    routes = Routes.parse(route)
     inputs = tuple(name.strip() for names in input_topic for name in names.split(",") if name)
     if not inputs:
         raise ReadgateError("--input-topic must not be empty")
@@ -44,7 +48,7 @@ def _topics(
         return Topics(inputs, only, only, only)
     if annotated_topic:
         raise ReadgateError("--annotated-topic needs --annotate-only")
-    return Topics(inputs, readable_topic, unreadable_topic, dead_letter_topic)
+    return Topics(inputs, readable_topic, unreadable_topic, dead_letter_topic, routes)
 
 
 topic_options = option_group(
@@ -58,6 +62,7 @@ topic_options = option_group(
     dead_letter_topic=option(
         "--dead-letter-topic", default=Topics.dead_letter, help="For records that cannot be used."
     ),
+    route=route_option,
     annotate_only=option(
         "--annotate-only", is_flag=True, help="Send everything to one topic, with its verdict."
     ),
@@ -71,7 +76,7 @@ topic_options = option_group(
 @topic_options
 @option("--group", default=WorkerSettings.group, help="The consumer group that workers share.")
 @option("--embedded", is_flag=True, help="Start a trial broker here and print its address.")
-@connection_options
+@reading_connection_options
 @delivery_option
 @option(
     "--emit",
@@ -144,6 +149,7 @@ def run(
 
 
 def _start_embedded(stack: ExitStack, connection: "Connection", settings: WorkerSettings) -> str:
+    from stream_app.streaming.tools.brokers.drops import reporting_drops
     from stream_app.streaming.tools.brokers.embedded import embedded_broker
 
     source = click.get_current_context().get_parameter_source("brokers")
@@ -152,6 +158,7 @@ def _start_embedded(stack: ExitStack, connection: "Connection", settings: Worker
     if connection.security_protocol != "PLAINTEXT":
         raise ReadgateError("the embedded broker has neither TLS nor SASL")
     address = stack.enter_context(embedded_broker())
+    stack.enter_context(reporting_drops(address, settings.group, settings.topics))
     click.echo(f"Embedded broker: {address}")
     click.echo("It is for trials: it keeps about 5 MB a partition, and nothing once we stop.")
     if settings.delivery == "exactly-once":

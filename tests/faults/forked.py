@@ -1,8 +1,8 @@
-"""Workers forked from a process that has done the imports, for runs that start hundreds."""
+"""Workers forked from a process that has done the imports, which take most of a start."""
 
+import importlib
 import multiprocessing
 import os
-import runpy
 import sys
 
 from tests.streaming.harness import Filter
@@ -10,7 +10,9 @@ from tests.streaming.harness import Filter
 _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(
     [
+        "stream_app.cli.main",
         "stream_app.cli.run",
+        "tests.faults.saboteur",
         "stream_app.streaming.worker.app",
         "faust.transport.drivers.aiokafka",
         __name__,
@@ -32,19 +34,21 @@ class _Process(_CONTEXT.Process):
         os.kill(self.pid, number)
 
 
-def _run(module, arguments, env, log):
-    with log.open("ab") as file:
-        os.dup2(file.fileno(), 1)
-        os.dup2(file.fileno(), 2)
+def _run(module, arguments, env, streams):
+    for number, path in enumerate(streams, start=1):
+        with path.open("ab") as file:
+            os.dup2(file.fileno(), number)
     os.environ.clear()
     os.environ.update(env)
     sys.argv[1:] = arguments
-    runpy.run_module(module, run_name="__main__")
+    importlib.import_module(module.replace("stream_app", "stream_app.cli.main")).main()
 
 
 class ForkedFilter(Filter):
     def _spawn(self, module, arguments, env, cwd):
-        self._log.touch()
-        process = _Process(target=_run, args=(module, arguments, env, self._log))
+        streams = (self._out, self._log)
+        for path in streams:
+            path.touch()
+        process = _Process(target=_run, args=(module, arguments, env, streams))
         process.start()
         return process

@@ -9,8 +9,6 @@ import orjson
 
 from tests.streaming.harness import PATIENCE, PROSE, SPAM, wait_until
 
-_KEYS = 61
-
 
 @dataclass
 class Audit:
@@ -32,8 +30,12 @@ class Ledger:
         # Documents before this one are no longer looked for.
         self.first = 0
         self._padding = "x" * padding
-        self._producer = site.producer(**{"message.timeout.ms": 0})
         self._failures = []
+        self.reconnect()
+
+    def reconnect(self):
+        """A producer's sequence numbers do not carry over to a recreated topic."""
+        self._producer = self.site.producer(**{"message.timeout.ms": 0})
 
     def value(self, number):
         """Of every ten, seven are readable, two are not and one is unusable."""
@@ -49,9 +51,9 @@ class Ledger:
         done = threading.Event()
 
         def feed():
-            while not done.wait(0.05):
+            while not done.wait(0.1):
                 if len(self._producer) < 50_000:
-                    self._enqueue(per_second // 20)
+                    self._enqueue(per_second // 10)
 
         feeder = threading.Thread(target=feed)
         feeder.start()
@@ -69,9 +71,21 @@ class Ledger:
         ]
         wait_until(lambda: (self.site.committed() or 0) >= start + records, "the group moves on")
 
+    def wait_until_committed(self):
+        def caught_up():
+            offsets, ends = self.site.offsets(), self.site.input_ends()
+            return offsets and ends and all(offsets.get(n, 0) == end for n, end in ends.items())
+
+        wait_until(caught_up, "all is committed", 2 * PATIENCE)
+
+    def check(self, delivery):
+        audit = self.audit()
+        assert audit.holds(delivery), audit
+        return audit
+
     def audit(self):
         """Waits until the group has committed everything, then reads the outputs."""
-        wait_until(lambda: self.site.committed() == self.sent, "all is committed", 2 * PATIENCE)
+        self.wait_until_committed()
         out = self._settled_output()
         seen = Counter()
         latest = {}
@@ -81,8 +95,9 @@ class Ledger:
             altered += (message.key, message.value) != (self._key(number), self.value(number))
             # A repeat may come late, but no document may first appear after its successor.
             if not seen[number]:
-                out_of_order += number < latest.get((message.topic, message.key), -1)
-                latest[message.topic, message.key] = number
+                path = (message["source"].split(":")[1], message.topic, message.partition)
+                out_of_order += number < latest.get(path, -1)
+                latest[path] = number
             seen[number] += 1
         lost = sum(number not in seen for number in range(self.first, self.sent))
         return Audit(self.sent, lost, len(out) - len(seen), out_of_order, altered)
@@ -98,7 +113,8 @@ class Ledger:
         return self.site.read()
 
     def _key(self, number):
-        return b"key-%d" % (number % _KEYS)
+        """Each has its own, so that compaction removes none."""
+        return b"key-%d" % number
 
     def _enqueue(self, count):
         for number in range(self.sent, self.sent + count):

@@ -9,7 +9,7 @@ from pathlib import Path
 from aiokafka import AIOKafkaProducer
 
 from stream_app import Scorer
-from stream_app.cli.main import main
+from stream_app.cli.main import main as readgate
 from stream_app.streaming.kafka.sender import Sender
 from stream_app.streaming.worker import delivery
 from stream_app.streaming.worker.router import Router
@@ -31,13 +31,13 @@ def hold_until(path):
         time.sleep(0.05)
 
 
-def strike(point, number):
-    """Send ourselves a signal at `point` of the third batch."""
+def strike(point, number, batch):
+    """Send ourselves a signal at `point` of that batch."""
     calls = itertools.count(1)
     send = Sender.send
 
     def due():
-        return next(calls) == 3
+        return next(calls) == batch
 
     def signal_self():
         print("struck", flush=True)
@@ -63,24 +63,49 @@ def commit_early():
     attempt = delivery.AtLeastOnce._attempt
 
     async def commit_then_attempt(self, batch):
-        await self.consumer.commit(delivery._next_offsets(batch))
+        await self.group.commit(delivery._next_offsets(batch))
         await attempt(self, batch)
 
     delivery.AtLeastOnce._attempt = commit_then_attempt
 
 
-if __name__ == "__main__":
+def hold_large_records(path):
+    route = Router.route
+
+    def hold_then_route(self, records):
+        if any(len(record.value) > 1 << 20 for record in records):
+            hold_until(path)
+        return route(self, records)
+
+    Router.route = hold_then_route
+
+
+def escape_fencing():
+    """With a transactional id that no successor opens, only the group can stop a zombie."""
+    open_sender = Sender.open
+    Sender.open = lambda *arguments: open_sender(*arguments[:-1], f"{arguments[-1]}-{os.getpid()}")
+
+
+def main():
     setting = os.environ.get
     if setting("HOLD_LOADING_UNTIL"):
         before(Scorer, "load", lambda: hold_until(setting("HOLD_LOADING_UNTIL")))
     if setting("HOLD_SCORING_UNTIL"):
         before(Router, "route", lambda: hold_until(setting("HOLD_SCORING_UNTIL")))
+    if setting("HOLD_LARGE_UNTIL"):
+        hold_large_records(setting("HOLD_LARGE_UNTIL"))
+    if setting("ESCAPE_FENCING"):
+        escape_fencing()
     if setting("BATCH_SECONDS"):
         before(Router, "route", lambda: time.sleep(float(setting("BATCH_SECONDS"))))
     if setting("KILL_AT"):
-        strike(setting("KILL_AT"), signal.SIGKILL)
+        strike(setting("KILL_AT"), signal.SIGKILL, int(setting("AT_BATCH", 3)))
     if setting("FREEZE_AT"):
-        strike(setting("FREEZE_AT"), signal.SIGSTOP)
+        strike(setting("FREEZE_AT"), signal.SIGSTOP, int(setting("AT_BATCH", 3)))
     if setting("COMMIT_EARLY"):
         commit_early()
+    readgate()
+
+
+if __name__ == "__main__":
     main()

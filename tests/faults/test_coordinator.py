@@ -2,6 +2,7 @@
 
 import asyncio
 
+import pytest
 from aiokafka import TopicPartition
 
 from stream_app.streaming.kafka.connection import Connection
@@ -9,6 +10,7 @@ from tests.streaming.client import Site
 from tests.streaming.harness import apache_kafka
 
 
+@pytest.mark.slow
 def test_asking_the_wrong_broker_is_not_taken_for_having_no_offset():
     async def committed_after_a_move(site):
         partition = TopicPartition(site.input, 0)

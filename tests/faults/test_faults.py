@@ -8,36 +8,7 @@ import pytest
 
 from tests.faults.crew import SESSION_SECONDS, Crew
 from tests.faults.ledger import Ledger
-from tests.streaming.client import Site
-from tests.streaming.harness import PATIENCE, apache_kafka, wait_until
-
-
-@pytest.fixture(scope="module")
-def kafka():
-    with apache_kafka(properties={"auto.create.topics.enable": "false"}) as cluster:
-        yield cluster
-
-
-@pytest.fixture
-def site(kafka):
-    return Site(kafka.brokers).create()
-
-
-@pytest.fixture
-def ledger(site):
-    return Ledger(site)
-
-
-@pytest.fixture(params=["at-least-once", "exactly-once"])
-def crew(request, site, tmp_path):
-    with Crew(site, request.param, tmp_path) as crew:
-        yield crew
-
-
-def accounted_for(ledger, crew):
-    audit = ledger.audit()
-    assert audit.holds(crew.delivery), audit
-    return audit
+from tests.streaming.harness import PATIENCE, wait_until
 
 
 def die_at(crew, point, **faults):
@@ -50,7 +21,7 @@ def test_sigkill_at_each_step_of_a_batch(site, ledger, crew):
     for point in ("before-send", "mid-send", last):
         die_at(crew, point)
     crew.start()
-    accounted_for(ledger, crew)
+    ledger.check(crew.delivery)
     # The kills did cut off work: it was written twice, whether or not readers are shown that.
     assert len(site.read(isolation="read_uncommitted")) > ledger.sent
 
@@ -73,7 +44,7 @@ def test_sigterm_finishes_the_batches_under_way(site, ledger, crew):
     assert "grace period" not in worker.log
     assert 200 <= site.committed() == len(site.read(isolation="read_uncommitted")) < ledger.sent
     crew.start(batch_size=500, session_seconds=60)
-    assert accounted_for(ledger, crew).repeated == 0
+    assert ledger.check(crew.delivery).repeated == 0
 
 
 def test_workers_join_and_leave_under_load(ledger, crew):
@@ -86,7 +57,7 @@ def test_workers_join_and_leave_under_load(ledger, crew):
         ledger.wait_for_progress(100)
         workers[1].kill()
         ledger.wait_for_progress(100)
-    accounted_for(ledger, crew)
+    ledger.check(crew.delivery)
 
 
 def test_a_frozen_worker_wakes_after_its_partitions_have_moved_on(ledger, crew):
@@ -94,12 +65,34 @@ def test_a_frozen_worker_wakes_after_its_partitions_have_moved_on(ledger, crew):
     frozen = crew.start(freeze_at="mid-send")
     frozen.wait_until(lambda: "struck" in frozen.output, "the worker freezes")
     successor = crew.start()
-    accounted_for(ledger, crew)
+    ledger.check(crew.delivery)
     frozen.process.send_signal(signal.SIGCONT)
     frozen.wait_until(lambda: frozen.metric("readgate_failures_total"), "it learns of its loss")
     assert successor.terminate() == 0
     ledger.publish(500)
-    accounted_for(ledger, crew)
+    ledger.check(crew.delivery)
+
+
+@pytest.mark.parametrize("point", ["mid-send", "before-transaction-end"])
+def test_the_group_alone_keeps_a_zombie_from_repeating(site, ledger, point, tmp_path):
+    """It either has yet to hand in its offsets, or has, and can still commit them."""
+    ledger.publish(1000)
+    with Crew(site, "exactly-once", tmp_path) as crew:
+        frozen = crew.start(freeze_at=point, escape_fencing=1)
+        frozen.wait_until(lambda: "struck" in frozen.output, "the worker freezes")
+        successor = crew.start("--kafka-option", "client.id=successor")
+        if point == "mid-send":
+            ledger.wait_until_committed()
+        else:
+            wait_until(lambda: site.owners() == ["successor"], "the zombie is expelled")
+            time.sleep(2)
+            assert successor.metric("readgate_documents_total") == 0
+        frozen.process.send_signal(signal.SIGCONT)
+        frozen.wait_until(lambda: frozen.metric("readgate_failures_total"), "it learns of its loss")
+        # An open transaction would hide what follows until it timed out.
+        name = f"{site.group}:{site.input}:0-{frozen.process.pid}"
+        site.producer(**{"transactional.id": name}).init_transactions(PATIENCE)
+        ledger.check(crew.delivery)
 
 
 def test_the_broker_is_killed_and_restarted(kafka, ledger, crew):
@@ -109,7 +102,7 @@ def test_the_broker_is_killed_and_restarted(kafka, ledger, crew):
         kafka.kill(0)
         kafka.start(0)
         ledger.wait_for_progress(200)
-    accounted_for(ledger, crew)
+    ledger.check(crew.delivery)
     assert worker.process.poll() is None
 
 
@@ -121,7 +114,7 @@ def test_refused_sends(site, crew):
     # Every batch is now too large, though no document is.
     site.configure(site.readable, "max.message.bytes", 4000)
     ledger.publish(100)
-    accounted_for(ledger, crew)
+    ledger.check(crew.delivery)
     assert worker.metric("readgate_failures_total", kind="refused") > 0
     assert len({message.value for message in site.read(site.dead)}) == ledger.sent // 10
 
@@ -129,17 +122,15 @@ def test_refused_sends(site, crew):
 def test_nothing_is_committed_while_the_output_topics_are_gone(site, ledger, crew):
     worker = crew.start()
     ledger.publish(100)
-    accounted_for(ledger, crew)
-    for deletion in site.admin.delete_topics(list(site.outputs)).values():
-        deletion.result()
-    wait_until(lambda: not site.topics().keys() & set(site.outputs), "the topics are gone")
+    ledger.check(crew.delivery)
+    site.delete(*site.outputs)
     ledger.first = ledger.sent
     ledger.publish(200)
     worker.wait_until(lambda: worker.metric("readgate_lag") == 200, "the records are waiting")
     time.sleep(2)
     assert site.committed() == 100
     site.create(*site.outputs)
-    accounted_for(ledger, crew)
+    ledger.check(crew.delivery)
 
 
 def test_a_backlog_leaves_memory_level(site, crew):
@@ -155,7 +146,7 @@ def test_a_backlog_leaves_memory_level(site, crew):
         return readings[-1][0] >= ledger.sent
 
     worker.wait_until(finished, "the backlog is gone")
-    accounted_for(ledger, crew)
+    ledger.check(crew.delivery)
     # The backlog is over 200 MB. Neither may it be read ahead, nor may anything of it stay.
     warm = [megabytes for delivered, megabytes in readings if delivered >= 5000]
     assert max(warm) - warm[0] < 40, readings
@@ -170,5 +161,5 @@ def test_a_batch_outlasts_the_session_timeout(ledger, crew, tmp_path):
     wait_until(lambda: "holding" in worker.output, "scoring has begun")
     time.sleep(session_seconds + 2)
     release.touch()
-    assert accounted_for(ledger, crew).repeated == 0
+    assert ledger.check(crew.delivery).repeated == 0
     assert worker.log.count("joined the group") == 1

@@ -72,6 +72,11 @@ class Site:
         wait_until(lambda: set(topics) <= self.topics().keys(), "the topics exist")
         return self
 
+    def delete(self, *topics):
+        for deletion in self.admin.delete_topics(list(topics), request_timeout=PATIENCE).values():
+            deletion.result()
+        wait_until(lambda: not self.topics().keys() & set(topics), "the topics are gone")
+
     def topics(self):
         return self.admin.list_topics(timeout=PATIENCE).topics
 
@@ -79,12 +84,11 @@ class Site:
         entry = ConfigEntry(name, str(value), incremental_operation=AlterConfigOpType.SET)
         resource = ConfigResource("topic", topic, incremental_configs=[entry])
         self.admin.incremental_alter_configs([resource])[resource].result()
+        wait_until(lambda: self.setting(topic, name) == str(value), f"{name} has changed")
 
-        def current():
-            asked = ConfigResource("topic", topic)
-            return self.admin.describe_configs([asked])[asked].result()[name].value
-
-        wait_until(lambda: current() == str(value), f"{name} has changed")
+    def setting(self, topic, name):
+        asked = ConfigResource("topic", topic)
+        return self.admin.describe_configs([asked])[asked].result()[name].value
 
     def producer(self, **settings):
         defaults = {
@@ -142,14 +146,33 @@ class Site:
 
     def committed(self):
         """The sum of the group's offsets, or None while the cluster cannot tell."""
+        offsets = self.offsets()
+        return None if offsets is None else sum(offsets.values())
+
+    def offsets(self):
+        """The group's, by partition number, or None while the cluster cannot tell."""
         consumer = self._consumer()
         try:
-            offsets = consumer.committed(self.partitions(self.input), timeout=10)
-            return sum(max(0, partition.offset) for partition in offsets)
+            found = consumer.committed(self.partitions(self.input), timeout=10)
+            return {place.partition: place.offset for place in found if place.offset >= 0}
         except KafkaException:
             return None
         finally:
             consumer.close()
+
+    def input_ends(self):
+        """By partition number, or None while the cluster cannot tell."""
+        wanted = {partition: OffsetSpec.latest() for partition in self.partitions(self.input)}
+        try:
+            ends = self.admin.list_offsets(wanted, isolation_level=IsolationLevel.READ_UNCOMMITTED)
+            return {place.partition: end.result().offset for place, end in ends.items()}
+        except KafkaException:
+            return None
+
+    def owners(self):
+        """The client ids of the members that have partitions."""
+        group = self.admin.describe_consumer_groups([self.group])[self.group].result()
+        return [member.client_id for member in group.members if member.assignment.topic_partitions]
 
     def end_offsets(self, isolation):
         """The sum of the output topics' end offsets, at that isolation level."""

@@ -114,6 +114,10 @@ class Filter:
     def log(self):
         return self._log.read_text()
 
+    def lines(self):
+        """The log's finished lines, parsed."""
+        return [orjson.loads(line) for line in self.log.split("\n")[:-1]]
+
     @property
     def output(self):
         return self._out.read_text()

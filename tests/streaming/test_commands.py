@@ -15,12 +15,13 @@ from stream_app.streaming.kafka.connection import Connection
 from stream_app.streaming.tools.brokers.embedded import RETAINED_BYTES
 from stream_app.streaming.tools.demo import SAMPLE
 from stream_app.streaming.tools.sampling import sample_topics
+from tests.streaming.client import Site
 from tests.streaming.harness import PATIENCE, PROSE, ROOT, SPAM, Filter, document, readgate
 
 
-def demo_counts(*arguments):
+def demo_counts(*arguments, warning=""):
     result = readgate("demo", *arguments)
-    assert (result.returncode, result.stderr) == (0, "")
+    assert (result.returncode, result.stderr) == (0, warning)
     counts = re.findall(r"^  documents\.(\S+) +([\d,]+)", result.stdout, re.MULTILINE)
     return {topic: int(count.replace(",", "")) for topic, count in counts}, result.stdout
 
@@ -34,6 +35,7 @@ def test_the_demo_routes_its_sample_as_score_does():
     assert re.search(r"^keyword-spam +unreadable", shown, re.MULTILINE)
 
 
+@pytest.mark.slow
 def test_the_demo_counts_more_than_its_broker_retains(tmp_path):
     bulky = orjson.dumps({"text": PROSE, "padding": "x" * 100_000})
     many = 5 * RETAINED_BYTES // len(bulky)
@@ -49,9 +51,70 @@ def test_the_demo_counts_more_than_its_broker_retains(tmp_path):
     assert "1 of them, too large" in shown
 
 
+@pytest.mark.slow
 def test_the_demo_takes_an_empty_file(tmp_path):
     (tmp_path / "in.jsonl").touch()
-    assert set(demo_counts(tmp_path / "in.jsonl")[0].values()) == {0}
+    counts, _ = demo_counts(tmp_path / "in.jsonl", warning="The input holds no record.\n")
+    assert set(counts.values()) == {0}
+
+
+PAGE = (
+    "<html><body><nav><a href='/'>Home</a> <a href='/shop'>Basket</a></nav>"
+    f"<article><p>{PROSE}</p></article></body></html>"
+)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("flags", [(), ("--clean",)], ids=["default", "clean"])
+def test_the_demo_shows_the_text_that_was_scored(flags, tmp_path):
+    pages = {"data": [{"markdown": f"**The** {PROSE[4:]}"}, {"markdown": PROSE}]}
+    records = [{"id": "page", "html": PAGE}, {"html": PAGE}, pages]
+    (tmp_path / "in.jsonl").write_bytes(b"\n".join(map(orjson.dumps, records)))
+    _, shown = demo_counts(tmp_path / "in.jsonl", *flags)
+    names = re.findall(r"^(\S+) +\w+ +[\d.]+ +\w* +The ferry leaves", shown, re.MULTILINE)
+    assert names == ["page", "in.jsonl:2", *["in.jsonl:3"] * (2 if flags else 1)]
+    assert "3 published" in shown
+
+
+def test_clean_implies_emit_text(embedded_site, tmp_path):
+    site = embedded_site
+    site.send(orjson.dumps({"id": "page", "html": PAGE}))
+    with Filter(tmp_path, *site.arguments, "--clean") as worker:
+        worker.wait_delivered(1)
+    (emitted,) = [orjson.loads(message.value) for message in site.read()]
+    assert list(emitted) == ["id", "url", "text", "verdict"]
+    assert emitted["text"].startswith(PROSE)
+    assert "Basket" not in emitted["text"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("delivery", ["at-least-once", "exactly-once"])
+def test_a_trial_reads_more_than_its_broker_retains_and_says_what_it_drops(delivery, tmp_path):
+    bulky = orjson.dumps({"text": PROSE, "padding": "x" * 100_000})
+    many = 8 * RETAINED_BYTES // len(bulky)
+    (tmp_path / "in.jsonl").write_bytes(b"\n".join([bulky] * many))
+    slowed = {"module": "tests.faults.saboteur", "env": {"BATCH_SECONDS": "0.1"}}
+    with Filter(tmp_path, "--embedded", "--delivery", delivery, **slowed) as worker:
+        address = re.search(r"127\.0\.0\.1:\d+", worker.wait_ready().output)[0]
+        result = readgate("publish", "--brokers", address, tmp_path / "in.jsonl")
+        assert (result.returncode, result.stderr) == (0, "")
+        worker.wait_delivered(many)
+        assert worker.metric("readgate_offset_resets_total") == 0
+        assert worker.terminate() == 0
+    (*_, last) = [line for line in worker.lines() if "has dropped" in line["message"]]
+    assert (last["level"], "of documents.readable" in last["message"]) == ("WARNING", True)
+
+
+@pytest.mark.slow
+def test_a_trial_warns_of_input_that_was_dropped_before_it_had_started(tmp_path):
+    release = tmp_path / "release"
+    held = {"module": "tests.faults.saboteur", "env": {"HOLD_LOADING_UNTIL": str(release)}}
+    with Filter(tmp_path, "--embedded", **held) as worker:
+        address = worker.wait_until(lambda: re.search(r"127\S+", worker.output), "it starts")[0]
+        bulky = {"value": document(1, " " * 500_000), "partition": 0}
+        Site(address).send(*[bulky] * 20, topic="documents")
+        release.touch()
+        worker.wait_until(lambda: "records were deleted unread" in worker.log, "it warns")
 
 
 def test_publish_sends_each_line_as_it_is(either_site, tmp_path):

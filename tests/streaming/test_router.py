@@ -26,14 +26,19 @@ class FragileScorer:
     def score_documents(self, documents, ids):
         if any(each.text == "poison" for each in documents):
             raise ValueError("a fault of ours")
-        return [Verdict(0, "readable", 4.25, 4, [], "v1", perplexity=310.5) for _ in ids]
+        return [
+            Verdict.dead_letter(0, "too_large", "v1", "too many lines")
+            if each.text == "endless"
+            else Verdict(0, "readable", 4.25, 4, [], "v1", perplexity=310.5)
+            for each in documents
+        ]
 
 
-def route(*records):
+def route(*records, emit_text=False):
     topics = Topics(("t" * 249,))
     envelopes = Envelopes(topics, Limits(Connection(), topics.outputs, LIMIT), "v1")
     router = Router(
-        MessageReader(), FragileScorer(), envelopes, Metrics(Health(9)), emit_text=False
+        MessageReader(), FragileScorer(), envelopes, Metrics(Health(9)), emit_text=emit_text
     )
     return [routed.messages[0] for routed in router.route(list(records))]
 
@@ -48,6 +53,22 @@ def test_a_record_that_breaks_the_scorer_is_the_only_dead_letter():
     reasons = [own_headers(message.headers)["readgate.reasons"] for message in out]
     assert reasons == [""] * 5 + ["internal_error"] + [""] * 3
     assert [message.value for message in out] == [document(n, text) for n, text in enumerate(texts)]
+
+
+@pytest.mark.parametrize("emit_text", [False, True])
+def test_what_the_scorer_refuses_is_a_dead_letter_with_its_bytes(emit_text):
+    value = document(1, "endless")
+    refused, other = route(record(value), record(document(2)), emit_text=emit_text)
+    headers = own_headers(refused.headers)
+    assert (refused.topic, refused.value, other.topic) == (
+        Topics.dead_letter,
+        value,
+        Topics.readable,
+    )
+    assert (headers["readgate.reasons"], headers["readgate.detail"]) == (
+        "too_large",
+        "too many lines",
+    )
 
 
 def test_perplexity_is_a_header():

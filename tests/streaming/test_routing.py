@@ -49,6 +49,7 @@ def test_a_message_is_forwarded_whole_with_its_verdict(either_site, tmp_path):
         ("readgate.score", good["score"].encode()),
         ("readgate.reasons", ",".join(expected.reasons).encode()),
         ("readgate.model", expected.model.encode()),
+        ("readgate.language", b"en"),
         ("readgate.source", f"{site.input}:2:0".encode()),
     ]
     assert float(good["score"]) == pytest.approx(expected.score, abs=1e-3)
@@ -119,6 +120,20 @@ def test_annotate_only_uses_one_topic(bare_site, tmp_path):
     with Filter(tmp_path, *site.arguments, "--annotate-only", "--annotated-topic", trial):
         routes = sorted(message["route"] for message in site.receive(3, trial))
     assert routes == ["dead_letter", "readable", "unreadable"]
+
+
+def test_routes_by_reason_and_by_language(bare_site, delivery, tmp_path):
+    site = bare_site
+    short, english = f"{site.group}.short", f"{site.group}.en"
+    site.create(site.input)
+    values = [document(1), document(2, SPAM), document(3, "Hello"), b"{"]
+    site.send(*values)
+    routes = ("--route", f"too_short={short}", "--route", f"en={english}")
+    creating = ("--create-topics", "--partitions", 1)
+    with Filter(tmp_path, *site.arguments, *routes, *creating, "--delivery", delivery):
+        out = site.receive(4, short, english, *site.outputs)
+    topics = [english, site.unreadable, short, site.dead]
+    assert sorted((m.topic, m.value) for m in out) == sorted(zip(topics, values, strict=True))
 
 
 def test_emit_text_gives_a_message_for_each_page(embedded_site, tmp_path):

@@ -57,6 +57,7 @@ def test_client_options_take_both_spellings():
     }
 
 
+@pytest.mark.slow
 def test_no_broker_at_the_address():
     address = f"127.0.0.1:{free_port()}"
     assert f"{address} refused the connection" in refusal("--brokers", address)
@@ -76,6 +77,7 @@ def test_a_broker_that_is_down_does_not_stop_the_start(embedded_site):
     assert asyncio.run(connection.ask(question))[0]["topic"] == "a"
 
 
+@pytest.mark.slow
 def test_a_malformed_address():
     assert "HOST:PORT" in refusal("--brokers", "127.0.0.1:kafka")
 

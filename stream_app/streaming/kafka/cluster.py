@@ -14,6 +14,7 @@ from aiokafka.protocol.metadata import MetadataRequest
 from stream_app.errors import ReadgateError
 from stream_app.streaming.kafka.connection import Connection
 from stream_app.streaming.kafka.topics import NewTopics
+from stream_app.streaming.registry.errors import RegistryUnavailable
 
 _CONNECT_SECONDS = 10
 # A broker that creates topics on first use reports them missing for a moment.
@@ -22,14 +23,17 @@ _CREATE_SECONDS = 30.0
 
 
 async def check_cluster(
-    connection: Connection, topics: Sequence[str], create: NewTopics | None = None
+    connection: Connection,
+    topics: Sequence[str],
+    create: NewTopics | None = None,
+    outputs: Sequence[str] = (),
 ) -> None:
     """Raise a ReadgateError that names what is wrong, if anything is."""
     with _quiet_client():
         await _reach_a_broker(connection)
         with reported(f"cannot check the topics at {connection.brokers}"):
             if create is not None:
-                await connection.ask(lambda admin: _create_missing(admin, topics, create))
+                await connection.ask(lambda admin: _create_missing(admin, topics, create, outputs))
             patience = _AUTO_CREATE_SECONDS if create is None else _CREATE_SECONDS
             await connection.ask(lambda admin: _wait_for_topics(admin, topics, patience))
 
@@ -39,7 +43,7 @@ def reported(what_failed: str) -> Iterator[None]:
     """Turn a Kafka failure into one line for the user."""
     try:
         yield
-    except (errors.KafkaError, TimeoutError) as error:
+    except (errors.KafkaError, TimeoutError, RegistryUnavailable) as error:
         raise ReadgateError(f"{what_failed}: {describe(error)}") from error
 
 
@@ -84,9 +88,10 @@ async def _reach_a_broker(connection: Connection) -> None:
 
 
 def _cause(error: Exception, connection: Connection) -> str:
+    user = connection.sasl_username
     match error:
         case errors.SaslAuthenticationFailed() | errors.AuthenticationFailedError():
-            return f"rejected the SASL credentials of {connection.sasl_username!r}"
+            return "rejected the SASL credentials" + (f" of {user!r}" if user else "")
         case errors.UnsupportedSaslMechanismError() | errors.IllegalSaslStateError():
             return f"does not offer SASL {connection.sasl_mechanism}"
         case ssl.SSLCertVerificationError():
@@ -104,7 +109,7 @@ def _cause(error: Exception, connection: Connection) -> str:
 
 
 async def _create_missing(
-    admin: AIOKafkaAdminClient, topics: Sequence[str], shape: NewTopics
+    admin: AIOKafkaAdminClient, topics: Sequence[str], shape: NewTopics, outputs: Sequence[str]
 ) -> None:
     cluster = await admin.describe_cluster()
     if cluster["controller_id"] not in {broker["node_id"] for broker in cluster["brokers"]}:
@@ -117,6 +122,9 @@ async def _create_missing(
     for topic in wanted:
         # The constructor rejects -1, which brokers read as their own default.
         topic.replication_factor = shape.replication_factor
+        if topic.name in outputs:
+            # Retention then counts from delivery, however old the backlog.
+            topic.topic_configs = {"message.timestamp.type": "LogAppendTime"}
     response = await admin.create_topics(wanted)
     for name, code, *message in response.topic_errors:
         # Another worker may have been quicker.

@@ -2,12 +2,14 @@
 
 import asyncio
 import random
-from collections import defaultdict
+import time
+from collections import Counter, defaultdict
 from collections.abc import Awaitable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
-from aiokafka import AIOKafkaProducer
+from aiokafka import AIOKafkaProducer, TopicPartition
+from aiokafka.errors import MessageSizeTooLargeError
 from aiokafka.partitioner import murmur2
 
 from stream_app.streaming.kafka.connection import Connection, stop_producer
@@ -18,6 +20,10 @@ Headers = list[tuple[str, bytes | None]]
 # A record batch's own header, and a record's fixed fields at their widest.
 _FRAMING_BYTES = 61 + 21 + 15
 _HEADER_FRAMING_BYTES = 10
+# A batch's place in a request, with the longest name that a topic can have.
+_PLACE_BYTES = 265
+TIMESTAMP_HEADER = "readgate.timestamp"
+_TIMESTAMP_HEADER_BYTES = _HEADER_FRAMING_BYTES + len(TIMESTAMP_HEADER) + 19
 
 
 @dataclass(slots=True)
@@ -33,7 +39,7 @@ class Message:
         size = _FRAMING_BYTES + len(self.key or b"") + len(self.value or b"")
         for name, value in self.headers:
             size += _HEADER_FRAMING_BYTES + len(name.encode()) + len(value or b"")
-        return size
+        return size if self.timestamp is None else size + _TIMESTAMP_HEADER_BYTES
 
 
 class Sender:
@@ -42,8 +48,13 @@ class Sender:
     After a failure, close it: its sequence numbers have a gap.
     """
 
-    def __init__(self, producer: AIOKafkaProducer) -> None:
+    def __init__(self, producer: AIOKafkaProducer, limits: Limits) -> None:
         self.producer = producer
+        self._limits = limits
+        # aiokafka would put all that waits for a broker into one request, of any size.
+        self._waiting = producer._message_accumulator
+        self._take_all = self._waiting.drain_by_nodes
+        self._waiting.drain_by_nodes = self._take_for_requests
 
     @classmethod
     async def open(
@@ -63,7 +74,7 @@ class Sender:
         except BaseException:
             await stop_producer(producer)
             raise
-        return cls(producer)
+        return cls(producer, limits)
 
     async def close(self) -> None:
         await stop_producer(self.producer)
@@ -78,31 +89,56 @@ class Sender:
         queues: defaultdict[tuple[str, int], list[Message]] = defaultdict(list)
         for message in messages:
             topic, key = message.topic, message.key
-            if key is None:
-                partition = for_unkeyed[topic]
-            else:
-                partition = (murmur2(key) & 0x7FFFFFFF) % counts[topic]
+            partition = for_unkeyed[topic] if key is None else partition_of(key, counts[topic])
             queues[topic, partition].append(message)
         await all_or_cancel(self._write(*place, queue) for place, queue in queues.items())
 
     async def _write(self, topic: str, partition: int, messages: list[Message]) -> None:
         # Each batch is confirmed before the next leaves, so none can overtake a refused one.
+        oldest = self._limits.oldest_timestamp(topic, time.time() * 1000)
         written = 0
         while written < len(messages):
             batch = self.producer.create_batch()
             while written < len(messages):
                 message = messages[written]
+                timestamp, headers = message.timestamp, message.headers
+                if timestamp is not None and timestamp < oldest:
+                    timestamp, headers = None, [*headers, (TIMESTAMP_HEADER, b"%d" % timestamp)]
                 added = batch.append(
-                    timestamp=message.timestamp,
-                    key=message.key,
-                    value=message.value,
-                    headers=message.headers,
+                    timestamp=timestamp, key=message.key, value=message.value, headers=headers
                 )
                 if added is None:
                     break
                 written += 1
             confirmation = await self.producer.send_batch(batch, topic, partition=partition)
             await confirmation
+
+    def _take_for_requests(
+        self, ignore_nodes: set[int], muted_partitions: set[TopicPartition]
+    ) -> tuple[dict[int, Any], bool]:
+        """A request's worth of batches for each broker. The others go once it is answered."""
+        sizes: Counter[int] = Counter()
+        later = set(muted_partitions)
+        for partition, batches in self._waiting._batches.items():
+            if batches and partition not in later:
+                broker = self.producer.client.cluster.leader_for_partition(partition)
+                size = batches[0]._builder.size() + _PLACE_BYTES
+                if sizes[broker] and sizes[broker] + size > self._limits.request_bytes:
+                    later.add(partition)
+                else:
+                    sizes[broker] += size
+        requests, leaders_unknown = self._take_all(ignore_nodes, later)
+        for broker, batches in list(requests.items()):
+            # Only now is the compressed size known.
+            size = sum(len(batch.get_data_buffer()) for batch in batches.values())
+            if size > self._limits.hard_request_bytes:
+                for batch in requests.pop(broker).values():
+                    batch.failure(MessageSizeTooLargeError("over socket.request.max.bytes"))
+        return requests, leaders_unknown
+
+
+def partition_of(key: bytes, partitions: int) -> int:
+    return (murmur2(key) & 0x7FFFFFFF) % partitions
 
 
 async def all_or_cancel(work: Iterable[Awaitable[None]]) -> None:

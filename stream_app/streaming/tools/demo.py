@@ -1,18 +1,20 @@
 """Sends records through a real worker on the embedded broker, and reads its topics back."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from pathlib import Path
 
 from aiokafka import AIOKafkaConsumer, ConsumerRecord
 
 from stream_app import Scorer
-from stream_app.documents import MessageReader, Record
+from stream_app.documents import Document, MessageReader, Record
 from stream_app.errors import ReadgateError
 from stream_app.streaming.kafka.cluster import check_cluster, reported
 from stream_app.streaming.kafka.connection import Connection
 from stream_app.streaming.kafka.sender import Message
-from stream_app.streaming.tools.brokers.embedded import RETAINED_BYTES
+from stream_app.streaming.kafka.topics import Topics
+from stream_app.streaming.tools.brokers.embedded import SAFE_BYTES
 from stream_app.streaming.tools.publisher import Publisher, open_publisher
 from stream_app.streaming.tools.sampling import assign_all
 from stream_app.streaming.worker.app import serve
@@ -21,9 +23,6 @@ from stream_app.streaming.worker.settings import WorkerSettings
 
 SAMPLE = Path(__file__).with_name("sample.jsonl")
 
-# The broker drops old records, so no more is sent at a time than it is sure to keep.
-# Two windows must fit: having dropped all but the newest batch, it loses that one too.
-_WINDOW_BYTES = RETAINED_BYTES * 2 // 5
 # Room for what the verdict adds to a message; --features adds the most.
 _VERDICT_BYTES = 8 << 10
 _SILENCE_SECONDS = 600.0
@@ -36,7 +35,7 @@ async def filter_through_broker(
     scorer: Scorer,
     on_routed: Callable[[Message], None],
 ) -> int:
-    """Calls `on_routed` once for each record, in their order, with the message that came out.
+    """Calls `on_routed` with each message that came out, in the order of the records.
 
     A record too large for a window goes straight to the worker's router. Returns how
     many did.
@@ -48,6 +47,12 @@ async def filter_through_broker(
     worker = Worker(connection, settings, reader, lambda: scorer)
     serving = asyncio.create_task(serve(worker))
     bypassed = 0
+
+    def pages(message: Message) -> int:
+        """Cleaned text leaves as one message a page."""
+        content = reader.read(message.value) if scorer.options.clean else None
+        return max(1, len(content.pages)) if isinstance(content, Document) else 1
+
     try:
         async with (
             open_publisher(connection, topics.inputs[0]) as publisher,
@@ -55,12 +60,13 @@ async def filter_through_broker(
         ):
             await assign_all(connection, consumer, topics.outputs)
             for window in _windows(records, publisher):
-                if window[0].size() > _WINDOW_BYTES:
+                if window[0].size() > SAFE_BYTES:
                     bypassed += 1
-                    on_routed(await asyncio.to_thread(_route_directly, window[0], worker, scorer))
+                    for routed in await asyncio.to_thread(_route_alone, window[0], worker, scorer):
+                        on_routed(routed)
                     continue
                 await publisher.send(window)
-                async for routed in _read_back(window, consumer, serving):
+                async for routed in _read_back(window, consumer, serving, pages):
                     on_routed(routed)
     finally:
         worker.stopping.set()
@@ -69,6 +75,7 @@ async def filter_through_broker(
 
 
 def _windows(records: Iterable[Record], publisher: Publisher) -> Iterator[list[Message]]:
+    """The broker drops old records, so no more is sent at a time than it is sure to keep."""
     window: list[Message] = []
     size = 0
     try:
@@ -76,7 +83,7 @@ def _windows(records: Iterable[Record], publisher: Publisher) -> Iterator[list[M
             message = publisher.message(record)
             message.key = str(number).encode()
             cost = message.size() + _VERDICT_BYTES
-            if window and size + cost > _WINDOW_BYTES:
+            if window and size + cost > SAFE_BYTES:
                 yield window
                 window, size = [], 0
             window.append(message)
@@ -89,24 +96,29 @@ def _windows(records: Iterable[Record], publisher: Publisher) -> Iterator[list[M
 
 
 async def _read_back(
-    window: list[Message], consumer: AIOKafkaConsumer, serving: asyncio.Task[bool]
+    window: list[Message],
+    consumer: AIOKafkaConsumer,
+    serving: asyncio.Task[bool],
+    pages: Callable[[Message], int],
 ) -> AsyncIterator[Message]:
-    arrived: dict[bytes | None, Message] = {}
+    arrived: defaultdict[bytes | None, list[Message]] = defaultdict(list)
     for message in window:
+        out, expected = arrived[message.key], pages(message)
         with reported("the trial broker stopped answering"):
             async with asyncio.timeout(_SILENCE_SECONDS):
-                while message.key not in arrived:
+                while len(out) < expected and not (out and out[0].topic == Topics.dead_letter):
                     if serving.done():
                         serving.result()
                     for share in (await consumer.getmany(timeout_ms=100)).values():
                         for r in share:
-                            arrived[r.key] = Message(r.topic, r.key, r.value, None, [*r.headers])
-        yield arrived[message.key]
+                            arrived[r.key] += [Message(r.topic, r.key, r.value, None, [*r.headers])]
+        for routed in out:
+            yield routed
 
 
-def _route_directly(message: Message, worker: Worker, scorer: Scorer) -> Message:
+def _route_alone(message: Message, worker: Worker, scorer: Scorer) -> list[Message]:
     record = ConsumerRecord(
         message.topic, -1, -1, -1, 0, message.key, message.value, None, 0, 0, message.headers
     )
     (routed,) = worker.router(scorer).route([record])
-    return routed.messages[0]
+    return routed.messages

@@ -81,9 +81,15 @@ async def _sample(connection: Connection, topics: Sequence[str], count: int) -> 
             ends = await consumer.end_offsets(partitions)
             starts = _starts(firsts, ends, count)
             return [
-                Sampled(source_of(record), record.value, own_headers(record.headers))
+                Sampled(source_of(record), _value(connection, record), own_headers(record.headers))
                 async for record in read_between(consumer, starts, ends)
             ]
+
+
+def _value(connection: Connection, record: ConsumerRecord) -> bytes | None:
+    value: bytes | None = record.value
+    registry = connection.registry
+    return registry.decoded_if_sound(value, record.headers) if registry else value
 
 
 def _starts(

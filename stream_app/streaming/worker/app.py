@@ -19,7 +19,6 @@ from stream_app.streaming.worker.service import Worker
 
 log = logging.getLogger(__name__)
 
-_LAG_SECONDS = 2.0
 _LIMITS_SECONDS = 60.0
 # Services would otherwise log Faust's own chatter under this module's name.
 _FAUST_LOG = logging.getLogger("faust")
@@ -128,6 +127,5 @@ def _build_app(worker: Worker) -> faust.App:
         headers = {"Content-Type": CONTENT_TYPE_PLAIN_0_0_4}
         return view.bytes(worker.metrics.render(), headers=headers)
 
-    app.timer(_LAG_SECONDS, traced=False)(worker.measure_lag)
     app.timer(_LIMITS_SECONDS, traced=False)(worker.limits.refresh)
     return app

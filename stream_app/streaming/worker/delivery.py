@@ -1,18 +1,19 @@
-"""The order of sending, confirming and committing. No other file commits an offset.
+"""The order of sending, confirming and committing. No other file commits a record's offset.
 
 An offset moves only once the broker has confirmed all that was published for the records before
 it. Any failure that is not handled here leaves the offset where it was.
 """
 
+import asyncio
 import logging
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from itertools import groupby
 
-from aiokafka import AIOKafkaConsumer, TopicPartition, errors
+from aiokafka import TopicPartition, errors
 
 from stream_app.streaming.kafka.aiokafka_fixes import InvalidRecordError
 from stream_app.streaming.kafka.connection import Connection
+from stream_app.streaming.kafka.group import Group
 from stream_app.streaming.kafka.limits import Limits
 from stream_app.streaming.kafka.sender import Message, Sender, all_or_cancel
 from stream_app.streaming.worker.envelopes import Envelopes, Routed
@@ -24,34 +25,42 @@ log = logging.getLogger(__name__)
 # Errors by which a broker objects to a message itself, so that sending it again cannot help.
 _TOO_LARGE = (errors.MessageSizeTooLargeError, errors.RecordListTooLargeError)
 _REFUSALS = (*_TOO_LARGE, InvalidRecordError, errors.InvalidTimestampError)
+# A commit takes longer than a send, so small batches share one.
+_COMMIT_SECONDS = 0.1
+_TRANSACTION_TIMEOUT_MS = 60_000
 
 
 @dataclass
 class Delivery(ABC):
-    consumer: AIOKafkaConsumer
+    group: Group
     connection: Connection
     settings: WorkerSettings
     limits: Limits
     envelopes: Envelopes
     metrics: Metrics
+    # By the event loop's clock. None while all that was delivered is committed.
+    commit_due: float | None = field(default=None, init=False)
+    _sender: Sender | None = field(default=None, init=False)
 
     @abstractmethod
-    async def deliver(self, batch: list[Routed]) -> None:
-        """Publish a batch and commit it. Batches must come one at a time, in the order fetched."""
+    async def take_over(self, partitions: set[TopicPartition]) -> None:
+        """These are now ours. No batch is under way, and their offsets have yet to be read."""
 
     @abstractmethod
-    async def release(self) -> None:
-        """The partitions are going to another worker. No batch is under way."""
-
-    @abstractmethod
-    async def close(self) -> None:
-        """Abandon whatever is under way."""
+    async def commit_if_due(self) -> None: ...
 
     @abstractmethod
     async def _attempt(self, batch: list[Routed]) -> None:
         """Send, confirm, commit. After a refusal the next attempt has a fresh producer."""
 
-    async def _despite_refusals(self, batch: list[Routed]) -> None:
+    async def close(self) -> None:
+        """Abandon whatever is under way."""
+        sender, self._sender = self._sender, None
+        if sender is not None:
+            await sender.close()
+
+    async def deliver(self, batch: list[Routed]) -> None:
+        """Publish a batch. Batches must come one at a time, each partition's in their order."""
         try:
             await self._attempt(batch)
         except _REFUSALS as refusal:
@@ -75,98 +84,94 @@ class Delivery(ABC):
             await self._attempt_alone(plainer(routed.record, reason, detail))
 
     async def _open_sender(self, transactional_id: str | None = None) -> Sender:
-        compression = self.settings.compression
-        return await Sender.open(self.connection, self.limits, compression, transactional_id)
-
-
-class AtLeastOnce(Delivery):
-    """A crash between confirming and committing repeats the batch."""
-
-    _sender: Sender | None = None
-
-    async def deliver(self, batch: list[Routed]) -> None:
-        await self._despite_refusals(batch)
-
-    async def release(self) -> None:
-        """The one producer serves any partition."""
-
-    async def close(self) -> None:
-        sender, self._sender = self._sender, None
-        if sender is not None:
-            await sender.close()
-
-    async def _attempt(self, batch: list[Routed]) -> None:
         if self._sender is None:
-            self._sender = await self._open_sender()
-        try:
-            with self.metrics.timing("send"):
-                await self._sender.send(_messages(batch))
-        except _REFUSALS:
-            await self.close()
-            raise
-        self.metrics.count(batch)
-        try:
-            with self.metrics.timing("commit"):
-                await self.consumer.commit(_next_offsets(batch))
-        except errors.CommitFailedError:
-            log.warning("the group rebalanced before a commit, so a batch will be repeated")
-            self.metrics.failures.labels("commit").inc()
+            self._sender = await Sender.open(
+                self.connection, self.limits, self.settings.compression, transactional_id
+            )
+        return self._sender
 
-
-@dataclass
-class ExactlyOnce(Delivery):
-    """One transaction holds a partition's share of a batch and its offset.
-
-    The transactional id belongs to the input partition, not to the worker: whoever opens it
-    fences the last owner and settles the transaction that it left open.
-    """
-
-    _senders: dict[TopicPartition, Sender] = field(default_factory=dict, init=False)
-    _committed_at_open: dict[TopicPartition, int] = field(default_factory=dict, init=False)
-
-    async def deliver(self, batch: list[Routed]) -> None:
-        shares = [list(share) for _, share in groupby(batch, _partition)]
-        await all_or_cancel(self._despite_refusals(share) for share in shares)
-
-    async def release(self) -> None:
-        await self.close()
-
-    async def close(self) -> None:
-        while self._senders:
-            await self._senders.popitem()[1].close()
-
-    async def _attempt(self, batch: list[Routed]) -> None:
-        partition = _partition(batch[0])
-        sender = self._senders.get(partition) or await self._take_over(partition)
-        # The last owner may have committed more after we had started to fetch.
-        done = self._committed_at_open[partition]
-        batch = [routed for routed in batch if routed.record.offset >= done]
-        if not batch:
-            return
-        await sender.producer.begin_transaction()
+    async def _send(self, sender: Sender, batch: list[Routed]) -> None:
         try:
             with self.metrics.timing("send"):
                 await sender.send(_messages(batch))
         except _REFUSALS:
-            # Opening the id again aborts this transaction.
-            await self._senders.pop(partition).close()
+            # If it was in a transaction, opening the id again aborts that.
+            await self.close()
             raise
-        with self.metrics.timing("commit"):
-            offsets = _next_offsets(batch)
-            await sender.producer.send_offsets_to_transaction(offsets, self.settings.group)
-            await sender.producer.commit_transaction()
+
+
+@dataclass
+class AtLeastOnce(Delivery):
+    """A crash repeats what was sent and not yet committed: at most a full batch's records."""
+
+    _offsets: dict[TopicPartition, int] = field(default_factory=dict, init=False)
+    _uncommitted: int = field(default=0, init=False)
+
+    async def take_over(self, partitions: set[TopicPartition]) -> None:
+        """The one producer serves any partition."""
+
+    async def commit_if_due(self) -> None:
+        if self.commit_due is not None and self.commit_due <= asyncio.get_running_loop().time():
+            await self._commit()
+
+    async def _attempt(self, batch: list[Routed]) -> None:
+        if self._uncommitted + len(batch) > self.settings.batch_size:
+            await self._commit()
+        await self._send(await self._open_sender(), batch)
         self.metrics.count(batch)
+        self._offsets |= _next_offsets(batch)
+        self._uncommitted += len(batch)
+        if self.commit_due is None:
+            self.commit_due = asyncio.get_running_loop().time() + _COMMIT_SECONDS
+        if self._uncommitted >= self.settings.batch_size:
+            await self._commit()
+        await self.commit_if_due()
 
-    async def _take_over(self, partition: TopicPartition) -> Sender:
-        name = f"{self.settings.group}:{partition.topic}:{partition.partition}"
-        sender = self._senders[partition] = await self._open_sender(name)
-        # Only after fencing is the committed offset final.
-        self._committed_at_open[partition] = await self.consumer.committed(partition) or 0
-        return sender
+    async def _commit(self) -> None:
+        try:
+            with self.metrics.timing("commit"):
+                await self.group.commit(self._offsets)
+        except errors.CommitFailedError:
+            log.warning("the group rebalanced before a commit, so a batch will be repeated")
+            self.metrics.failures.labels("commit").inc()
+        self._offsets, self._uncommitted, self.commit_due = {}, 0, None
 
 
-def _partition(routed: Routed) -> TopicPartition:
-    return TopicPartition(routed.record.topic, routed.record.partition)
+@dataclass
+class ExactlyOnce(Delivery):
+    """One transaction holds a batch and its offsets.
+
+    The group takes offsets only from its present members, and tells a partition's new owner the
+    offset only once no open transaction holds one (KIP-447). That rules out repeats.
+
+    Each input partition has a transactional id, and a worker uses that of its first. Since a new
+    owner opens the ids of all its partitions, what a dead worker left open is aborted at once and
+    holds up no reader until it times out.
+    """
+
+    _transactional_id: str = field(default="", init=False)
+
+    async def take_over(self, partitions: set[TopicPartition]) -> None:
+        await self.close()
+        if not partitions:
+            return
+        self._transactional_id, *others = (
+            f"{self.settings.group}:{topic}:{number}" for topic, number in sorted(partitions)
+        )
+        await self._open_sender(self._transactional_id)
+        timeout = self.connection.options.get("transaction_timeout_ms", _TRANSACTION_TIMEOUT_MS)
+        await all_or_cancel(self.group.fence(name, timeout) for name in others)
+
+    async def commit_if_due(self) -> None:
+        """Each batch was committed with its transaction."""
+
+    async def _attempt(self, batch: list[Routed]) -> None:
+        sender = await self._open_sender(self._transactional_id)
+        await self.group.begin_transaction(sender.producer)
+        await self._send(sender, batch)
+        with self.metrics.timing("commit"):
+            await self.group.commit_transaction(sender.producer, _next_offsets(batch))
+        self.metrics.count(batch)
 
 
 def _messages(batch: list[Routed]) -> list[Message]:

@@ -2,17 +2,32 @@
 
 from time import monotonic
 
+_LONGEST_SILENCE_SECONDS = 15.0
+
 
 class Health:
     def __init__(self, stuck_seconds: float) -> None:
         self.model_loaded = False
         self.joined = False
+        # From a failure until the next progress. Joining the group again does not yet mend it.
+        self.failing = False
+        self.missing_inputs: list[str] = []
+        # For how long the brokers may fail to answer before we call it an outage.
+        self.silence_seconds = min(stuck_seconds / 2, _LONGEST_SILENCE_SECONDS)
         self._stuck_seconds = stuck_seconds
-        self._last_progress = monotonic()
+        self._last_progress = self._last_answer = monotonic()
+
+    def answered(self) -> None:
+        """The group's coordinator and the leaders of our partitions have answered."""
+        self._last_answer = monotonic()
+
+    def brokers_answer(self) -> bool:
+        return not self.model_loaded or monotonic() - self._last_answer <= self.silence_seconds
 
     def progressed(self) -> None:
-        """A batch was delivered, or there was nothing to do."""
+        """A batch was delivered, or the brokers have nothing for us."""
         self._last_progress = monotonic()
+        self.failing = False
 
     def seconds_without_progress(self) -> float:
         return monotonic() - self._last_progress
@@ -27,4 +42,10 @@ class Health:
     def why_unready(self) -> str | None:
         if not self.model_loaded:
             return "the model is not loaded"
-        return None if self.joined else "the group is not joined"
+        if not self.brokers_answer():
+            return "the brokers do not answer"
+        if self.missing_inputs:
+            return f"no input topic {', '.join(self.missing_inputs)}"
+        if not self.joined:
+            return "the group is not joined"
+        return "nothing was delivered since the last failure" if self.failing else None

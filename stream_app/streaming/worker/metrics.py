@@ -62,9 +62,15 @@ class Metrics:
         Gauge(
             "seconds_without_progress", "Time since the loop last delivered or was idle", **own
         ).set_function(health.seconds_without_progress)
+        Gauge("brokers_answer", "1, or 0 in an outage", **own).set_function(health.brokers_answer)
+        self.resets = Counter(
+            "offset_resets", "Times that a partition's offset had to be given up", ["cause"], **own
+        )
         # A series that starts at zero shows its first increase.
-        for kind in ("commit", "refused", "session"):
+        for kind in ("commit", "refused", "session", "unreachable"):
             self.failures.labels(kind)
+        for cause in ("beyond_end", "expired", "recreated"):
+            self.resets.labels(cause)
         self._documents.labels("readable", "none")
         for reason in ("invalid_json", "no_text", "too_large", "refused", "internal_error"):
             self._documents.labels("dead_letter", reason)
@@ -102,7 +108,6 @@ class Metrics:
 
     def assigned(self, partitions: int) -> None:
         self._partitions.set(partitions)
-        self._lag.clear()
 
     def lag(self, by_partition: dict[TopicPartition, int]) -> None:
         self._lag.clear()

@@ -2,26 +2,30 @@
 
 import asyncio
 import logging
-from collections import Counter
-from concurrent.futures import Executor
-from itertools import chain
+from collections import Counter, deque
+from collections.abc import Coroutine, Mapping
+from contextlib import suppress
+from functools import partial
+from typing import Any
 
-from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, TopicPartition
+from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, TopicPartition, errors
 
+from stream_app.streaming.kafka.group import TopicState
 from stream_app.streaming.worker.delivery import Delivery
 from stream_app.streaming.worker.envelopes import Routed
 from stream_app.streaming.worker.health import Health
-from stream_app.streaming.worker.router import Router
+from stream_app.streaming.worker.lanes import Lanes, Routing, has_large
+from stream_app.streaming.worker.positions import Positions
 from stream_app.streaming.worker.settings import WorkerSettings
 
 log = logging.getLogger(__name__)
 
 # aiokafka retries a passing failure for ever; after this long, fresh clients try instead.
-_DELIVERY_SECONDS = 60.0
-# A pause after a short batch lets the next one grow, and a batch costs more than a document.
-_LINGER_SECONDS = 0.01
+PATIENCE_SECONDS = 60.0
+# With this many partitions waiting on large records, fetching waits too, which bounds memory.
+_MOST_ASIDE = 4
 
-_Pending = tuple[asyncio.Future[list[Routed]], dict[TopicPartition, int]]
+Work = Coroutine[Any, Any, None]
 
 
 class Pipeline(ConsumerRebalanceListener):
@@ -30,103 +34,186 @@ class Pipeline(ConsumerRebalanceListener):
     def __init__(
         self,
         consumer: AIOKafkaConsumer,
-        router: Router,
-        threads: Executor,
+        lanes: Lanes,
+        positions: Positions,
         delivery: Delivery,
         settings: WorkerSettings,
         health: Health,
     ) -> None:
         self._consumer = consumer
-        self._router = router
-        self._threads = threads
+        self._lanes = lanes
+        self._positions = positions
         self._delivery = delivery
         self._settings = settings
         self._health = health
-        self._pending: asyncio.Queue[_Pending] = asyncio.Queue()
-        # A batch for each thread, one being delivered, and one ready for whichever ends first.
-        self._room = asyncio.Semaphore(settings.threads + 2)
-        self._undelivered: Counter[TopicPartition] = Counter()
-        self._idle = asyncio.Event()
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._ended: asyncio.Future[None] = asyncio.Future()
+        # Batches in the order of their delivery, and those that join them once routed.
+        self._queue: deque[Routing] = deque()
+        self._aside: set[Routing] = set()
+        self._undelivered: Counter[tuple[str, int]] = Counter()
+        self._routed, self._room, self._idle = asyncio.Event(), asyncio.Event(), asyncio.Event()
         self._idle.set()
+        self._holding: asyncio.Task[None] | None = None
+        self._out_of_range: dict[TopicPartition, int] = {}
+        # While it is set, no partition is read.
+        self._adrift = asyncio.Event()
 
-    async def run(self, stopping: asyncio.Event) -> None:
+    async def run(self, stopping: asyncio.Event, watching: Work) -> None:
         """Returns once `stopping` is set and all that was fetched has been delivered."""
         self._consumer.subscribe(self._settings.topics.inputs, listener=self)
-        fetching = asyncio.create_task(self._fetch())
-        delivering = asyncio.create_task(self._deliver())
-        draining = asyncio.create_task(self._drain(stopping, fetching))
-        tasks = {fetching, delivering, draining}
+        fetching = self._start(self._fetch())
+        for work in (self._deliver(), watching, self._drain(stopping, fetching)):
+            self._start(work)
         try:
-            while not draining.done():
-                done, tasks = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-                for task in done:
-                    if task is not fetching or not stopping.is_set():
-                        task.result()
+            await self._ended
         finally:
-            for task in tasks:
+            for task in (*self._tasks, *self._queue, *self._aside):
                 task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
-            while not self._pending.empty():
-                self._pending.get_nowait()[0].cancel()
+            await asyncio.gather(*self._tasks, return_exceptions=True)
             await self._delivery.close()
             self._health.joined = False
             self._idle.set()
 
-    async def lag(self) -> dict[TopicPartition, int]:
-        """Records written to each of our partitions and not yet delivered."""
-        ends = await self._consumer.end_offsets(list(self._consumer.assignment()))
+    def is_idle(self) -> bool:
+        return self._idle.is_set() and not self._adrift.is_set()
+
+    def notice(self, topics: Mapping[str, TopicState]) -> None:
+        if self._positions.recreated(topics):
+            self._halt()
+
+    async def lag(self, topics: Mapping[str, TopicState]) -> dict[TopicPartition, int]:
+        """Records written to each of our partitions that still exist, and not yet delivered."""
+        ours = [
+            place
+            for place in self._consumer.assignment()
+            if place.topic in topics and place.partition < topics[place.topic].partitions
+        ]
         lag = {}
-        for partition, end in ends.items():
+        for partition, end in (await self._consumer.end_offsets(ours)).items():
             position = await self._consumer.position(partition)
             lag[partition] = max(0, end - position) + self._undelivered[partition]
-        return lag
+        return lag if self._health.joined else {}
 
     async def on_partitions_revoked(self, revoked: set[TopicPartition]) -> None:
         # aiokafka hands out no more records, and keeps up its heartbeat while we finish.
+        if self._holding is not None:
+            self._holding.cancel()
+            await asyncio.wait([self._holding])
         await self._idle.wait()
-        await self._delivery.release()
 
     def on_partitions_assigned(self, assigned: set[TopicPartition]) -> None:
-        # aiokafka has dropped what it fetched before and starts from the committed offsets.
+        if self._ended.done():
+            return
+        self._delivery.group.joined()
+        self._halt()
+        self._out_of_range.clear()
+        for partition in assigned:
+            # Until we have found the position. Without any, aiokafka would look for one itself.
+            self._consumer.seek(partition, 0)
+        self._holding = self._start(self._hold(assigned))
+
+    def _start(self, work: Work) -> asyncio.Task[None]:
+        def done(task: asyncio.Task[None]) -> None:
+            self._tasks.remove(task)
+            if not task.cancelled() and (error := task.exception()) and not self._ended.done():
+                self._ended.set_exception(error)
+
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(done)
+        return task
+
+    def _halt(self) -> None:
+        self._adrift.set()
+        self._consumer.pause(*self._consumer.assignment())
+
+    async def _hold(self, partitions: set[TopicPartition]) -> None:
+        """Keeps the partitions at valid positions, until they are revoked."""
+        async with asyncio.timeout(2 * PATIENCE_SECONDS):
+            await self._delivery.take_over(partitions)
+            await self._positions.start(partitions)
         self._health.joined = True
-        self._delivery.metrics.assigned(len(assigned))
-        names = [f"{topic}:{partition}" for topic, partition in sorted(assigned)]
+        self._delivery.metrics.assigned(len(partitions))
+        names = [f"{topic}:{partition}" for topic, partition in sorted(partitions)]
         log.info("joined the group", extra={"partitions": names})
+        while True:
+            if not self._out_of_range:
+                self._adrift.clear()
+                self._consumer.resume(*partitions)
+            await self._adrift.wait()
+            await self._idle.wait()
+            await self._positions.mend(self._out_of_range)
 
     async def _fetch(self) -> None:
-        loop = asyncio.get_running_loop()
-        size = self._settings.batch_size
+        # A batch for each thread and one to follow, besides the one that is being delivered.
+        most_queued = self._settings.threads + 1
         while True:
-            await self._room.acquire()
-            fetched = await self._consumer.getmany(timeout_ms=1000, max_records=size)
-            # Nothing may be awaited until the batch is queued, or a rebalance could miss it.
-            if not fetched:
-                self._room.release()
-                if self._idle.is_set() and self._health.joined:
-                    self._health.progressed()
+            while len(self._queue) >= most_queued or len(self._aside) >= _MOST_ASIDE:
+                self._room.clear()
+                await self._room.wait()
+            try:
+                fetched = await self._consumer.getmany(
+                    timeout_ms=1000, max_records=self._settings.batch_size
+                )
+            except errors.OffsetOutOfRangeError as error:
+                self._out_of_range |= error.args[0]
+                self._halt()
                 continue
-            records = list(chain.from_iterable(fetched.values()))
-            counts = {partition: len(share) for partition, share in fetched.items()}
-            self._undelivered.update(counts)
-            self._idle.clear()
-            routing = loop.run_in_executor(self._threads, self._router.route, records)
-            self._pending.put_nowait((routing, counts))
-            if len(records) < size:
-                await asyncio.sleep(_LINGER_SECONDS)
+            # Nothing may be awaited until the batch is queued, or a rebalance could miss it.
+            ordinary = []
+            for partition, records in fetched.items():
+                self._idle.clear()
+                self._undelivered[partition] += len(records)
+                if has_large(records):
+                    # Only this partition waits, since its order is kept.
+                    self._consumer.pause(partition)
+                    routing = self._lanes.route(records, aside=True)
+                    self._aside.add(routing)
+                    routing.add_done_callback(partial(self._rejoin, partition))
+                else:
+                    ordinary += records
+            if ordinary:
+                self._queue.append(self._lanes.route(ordinary))
+                self._queue[-1].add_done_callback(lambda _: self._routed.set())
+
+    def _rejoin(self, partition: TopicPartition, routing: Routing) -> None:
+        self._aside.remove(routing)
+        self._queue.append(routing)
+        self._routed.set()
+        if not (self._adrift.is_set() or self._ended.done()):
+            self._consumer.resume(partition)
 
     async def _deliver(self) -> None:
+        delivery = self._delivery
         while True:
-            routing, counts = await self._pending.get()
-            batch = await routing
-            async with asyncio.timeout(_DELIVERY_SECONDS):
-                await self._delivery.deliver(batch)
-            self._health.progressed()
-            self._undelivered.subtract(counts)
-            self._room.release()
-            if self._pending.empty():
+            if not (self._queue and self._queue[0].done()):
+                self._routed.clear()
+                with suppress(TimeoutError):
+                    async with asyncio.timeout_at(delivery.commit_due):
+                        await self._routed.wait()
+            batch = self._take_routed()
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                await (delivery.deliver(batch) if batch else delivery.commit_if_due())
+            if batch:
+                self._health.progressed()
+                self._undelivered -= Counter((r.record.topic, r.record.partition) for r in batch)
+            if not (self._queue or self._aside or delivery.commit_due):
                 self._idle.set()
+
+    def _take_routed(self) -> list[Routed]:
+        """Small batches that are ready leave as one, so a slow broker makes them grow."""
+        batch: list[Routed] = []
+        while self._queue and self._queue[0].done():
+            if len(batch) + len(self._queue[0].result()) > self._settings.batch_size:
+                break
+            batch += self._queue.popleft().result()
+            self._room.set()
+        return batch
 
     async def _drain(self, stopping: asyncio.Event, fetching: asyncio.Task[None]) -> None:
         await stopping.wait()
         fetching.cancel()
         await self._idle.wait()
+        if not self._ended.done():
+            self._ended.set_result(None)

@@ -4,7 +4,6 @@ import asyncio
 import gc
 import logging
 from collections.abc import Callable
-from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from time import monotonic
@@ -16,15 +15,19 @@ from stream_app.documents import MessageReader
 from stream_app.errors import ReadgateError
 from stream_app.streaming.kafka.cluster import check_cluster, describe
 from stream_app.streaming.kafka.connection import Connection
+from stream_app.streaming.kafka.group import Group
 from stream_app.streaming.kafka.limits import Limits
 from stream_app.streaming.worker.delivery import AtLeastOnce, ExactlyOnce
 from stream_app.streaming.worker.envelopes import Envelopes
 from stream_app.streaming.worker.health import Health
+from stream_app.streaming.worker.lanes import Lanes
 from stream_app.streaming.worker.metrics import Metrics
 from stream_app.streaming.worker.pipeline import Pipeline
 from stream_app.streaming.worker.ports import free_port
+from stream_app.streaming.worker.positions import Positions
 from stream_app.streaming.worker.router import Router
 from stream_app.streaming.worker.settings import WorkerSettings
+from stream_app.streaming.worker.watch import Watch
 
 log = logging.getLogger(__name__)
 
@@ -58,22 +61,23 @@ class Worker:
         self.metrics = Metrics(self.health)
         self.stopping = asyncio.Event()
         self._connection = connection
+        # aiokafka would reset an offset without a word. Positions does it instead.
+        options = connection.options | {"auto_offset_reset": "none"}
+        self._without_resets = replace(connection, options=options)
         self._reader = reader
         self._load_scorer = load_scorer
         self.limits = Limits(connection, settings.topics.outputs, settings.max_message_bytes)
-        self._pipeline: Pipeline | None = None
+        self._identities: dict[str, str] = {}
 
     async def run(self) -> None:
         """Returns once `stopping` is set. Raises ReadgateError for what the operator must mend."""
-        settings = self.settings
-        router = self.router(await self._start())
-        threads = ThreadPoolExecutor(settings.threads, thread_name_prefix="scoring")
+        lanes = Lanes(self.router(await self._start()), self.settings.threads)
         pause = 0.0
         try:
             while not self.stopping.is_set():
                 began = monotonic()
                 try:
-                    await self._run_pipeline(router, threads)
+                    await self._run_pipeline(lanes)
                 except Exception as error:
                     self._report(error)
                     recurring = monotonic() - began < 6 * _LONGEST_PAUSE_SECONDS
@@ -81,19 +85,19 @@ class Worker:
                     with suppress(TimeoutError):
                         await asyncio.wait_for(self.stopping.wait(), pause)
         finally:
-            threads.shutdown(wait=False, cancel_futures=True)
+            lanes.close()
 
     def router(self, scorer: Scorer) -> Router:
         envelopes = Envelopes(self.settings.topics, self.limits, scorer.version)
         emit_text = self.settings.emit == "text" or scorer.options.clean
-        return Router(self._reader, scorer, envelopes, self.metrics, emit_text=emit_text)
-
-    async def measure_lag(self) -> None:
-        if self._pipeline is not None and self.health.joined:
-            # A rebalance or an outage can get in the way; the last figure then stands.
-            with suppress(errors.KafkaError, TimeoutError):
-                async with asyncio.timeout(5):
-                    self.metrics.lag(await self._pipeline.lag())
+        return Router(
+            self._reader,
+            scorer,
+            envelopes,
+            self.metrics,
+            emit_text=emit_text,
+            registry=self._connection.registry,
+        )
 
     async def _start(self) -> Scorer:
         settings = self.settings
@@ -102,6 +106,7 @@ class Worker:
         gc.freeze()
         self.health.model_loaded = True
         self.health.progressed()
+        self.health.answered()
         self.metrics.model(scorer.version, scorer.threshold)
         log.info(
             "started",
@@ -119,22 +124,22 @@ class Worker:
         return scorer
 
     async def _check(self) -> None:
-        settings = self.settings
-        await check_cluster(self._connection, settings.topics.names, settings.create_topics)
+        topics, create = self.settings.topics, self.settings.create_topics
+        await check_cluster(self._connection, topics.names, create, topics.outputs)
         await self.limits.refresh()
 
-    async def _run_pipeline(self, router: Router, threads: Executor) -> None:
-        settings = self.settings
+    async def _run_pipeline(self, lanes: Lanes) -> None:
+        settings, metrics, health = self.settings, self.metrics, self.health
         mode = ExactlyOnce if settings.delivery == "exactly-once" else AtLeastOnce
-        async with self._connection.consumer(settings.group) as consumer:
-            delivery = mode(
-                consumer, self._connection, settings, self.limits, router.envelopes, self.metrics
-            )
-            self._pipeline = Pipeline(consumer, router, threads, delivery, settings, self.health)
-            try:
-                await self._pipeline.run(self.stopping)
-            finally:
-                self._pipeline = None
+        policy = self._connection.options.get("auto_offset_reset", "earliest")
+        async with self._without_resets.consumer(settings.group) as consumer:
+            group = Group(consumer, settings.group, self._identities)
+            envelopes = lanes.router.envelopes
+            delivery = mode(group, self._connection, settings, self.limits, envelopes, metrics)
+            positions = Positions(consumer, group, settings, policy, metrics)
+            pipeline = Pipeline(consumer, lanes, positions, delivery, settings, health)
+            watch = Watch(pipeline, group, settings.topics.inputs, health, metrics)
+            await pipeline.run(self.stopping, watch.run())
 
     def _report(self, error: Exception) -> None:
         # aiokafka wraps some errors of its background tasks.
@@ -143,6 +148,7 @@ class Worker:
                 raise ReadgateError(f"{_FATAL[type(cause)]}: {describe(cause)}") from error
         self.metrics.failures.labels("session").inc()
         self.metrics.assigned(0)
+        self.health.failing = True
         expected = isinstance(error, errors.KafkaError | OSError)
         log.warning(
             "starting again from the committed offsets: %s",

@@ -49,7 +49,7 @@ class ApacheKafka:
         self._format_arguments = format_arguments
         self._java = ["java", "-Xmx768m", "-cp", class_path()]
         if quick_start:
-            self._java += ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
+            self._java += ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms96m"]
         self._processes: dict[int, subprocess.Popen[bytes]] = {}
 
     @property
@@ -130,6 +130,7 @@ class ApacheKafka:
             "transaction.state.log.num.partitions": 3,
             "transaction.state.log.replication.factor": copies,
             "transaction.state.log.min.isr": copies // 2 + 1,
+            "log.cleaner.dedupe.buffer.size": 8 << 20,
             "group.initial.rebalance.delay.ms": 0,
             "group.min.session.timeout.ms": 2000,
             **self._properties,

@@ -10,6 +10,9 @@ from contextlib import contextmanager
 from confluent_kafka import Producer
 
 RETAINED_BYTES = 5 << 20
+# What may be sent unread. Twice this must fit: having dropped all but the newest batch, the broker
+# loses that one too.
+SAFE_BYTES = RETAINED_BYTES * 2 // 5
 
 
 @contextmanager

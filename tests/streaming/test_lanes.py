@@ -1,0 +1,52 @@
+"""Slow and large records."""
+
+import asyncio
+import threading
+from types import SimpleNamespace
+
+import orjson
+from aiokafka import ConsumerRecord
+
+from stream_app.streaming.worker import lanes
+from tests.faults.crew import Crew
+from tests.streaming.harness import PATIENCE, PROSE, document
+
+
+def test_a_slow_batch_names_its_largest_record_while_it_runs(monkeypatch, caplog):
+    monkeypatch.setattr(lanes, "_SLOW_SECONDS", 0.01)
+    records = [
+        ConsumerRecord("documents", 2, offset, 0, 0, None, b"", None, -1, size, [])
+        for offset, size in enumerate([10, 900, -1])
+    ]
+    release = threading.Event()
+
+    async def route():
+        threads = lanes.Lanes(SimpleNamespace(route=lambda _: release.wait(PATIENCE)), 1)
+        routing = threads.route(records)
+        while not (caplog.records or routing.done()):
+            await asyncio.sleep(0.01)
+        release.set()
+        assert await routing
+
+    asyncio.run(route())
+    assert [record.source for record in caplog.records] == ["documents:2:1"]
+
+
+def test_a_large_record_holds_up_only_its_own_partition(bare_site, delivery, tmp_path):
+    site = bare_site.create(config={"max.message.bytes": "5000000"})
+    large = orjson.dumps({"id": "large", "text": PROSE, "padding": "x" * 2_000_000})
+    release = tmp_path / "release"
+
+    def send(partition, value):
+        site.send({"partition": partition, "key": b"k", "value": value})
+
+    with Crew(site, delivery, tmp_path) as crew:
+        worker = crew.start(hold_large_until=release, session_seconds=60)
+        send(0, large)
+        worker.wait_until(lambda: "holding" in worker.output, "scoring has begun")
+        send(0, document("behind"))
+        send(1, document("beside"))
+        worker.wait_until(lambda: site.offsets() == {1: 1}, "the other partition is committed")
+        release.touch()
+        ids = [orjson.loads(message.value)["id"] for message in site.receive(3)]
+    assert ids == ["beside", "large", "behind"]
