@@ -1,68 +1,136 @@
 """The long fault run: python -m tests.faults.long_run
 
-Three brokers and three workers under steady load. Workers are killed at random moments, and every
-so often the broker that leads an input partition is killed and later restarted.
+Three brokers, and a group of four workers for each delivery mode, under steady load. Workers die,
+freeze and leave, brokers die, and the input topic and the offsets meet with mishaps.
 """
 
 import random
+import signal
 import sys
 import tempfile
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import click
 
 from stream_app.streaming.tools.brokers.apache import ApacheKafka
-from tests.faults.crew import Crew
-from tests.faults.forked import ForkedFilter
+from tests.faults import mishaps
+from tests.faults.crew import BROKER_PROPERTIES, SESSION_SECONDS, Crew
 from tests.faults.ledger import Ledger
 from tests.streaming.client import Site
+from tests.streaming.harness import PATIENCE
 
-_WORKERS = 3
-_KILLS_PER_LEADER = 20
-_KILLS_PER_SIGTERM = 10
+_WAVES_A_ROUND = 19
+# Three faults a wave, two of the brokers and three of the input.
+_FAULTS_A_ROUND = 3 * _WAVES_A_ROUND + 5
 
 
-def run(kafka, delivery, kills, rng, folder):
-    site = Site(kafka.brokers).create(partitions=6)
-    ledger = Ledger(site)
-    faults = Counter()
-    with Crew(site, delivery, folder, ForkedFilter) as crew:
+class Trial:
+    """One group. A veteran serves throughout a round, while others come and go in waves."""
 
-        def recruit():
-            # Slow batches keep work under way at nearly every moment.
-            return crew.start(batch_size=200, batch_seconds=0.02, threads=rng.choice((1, 2)))
+    def __init__(self, crew, ledger, seed):
+        self.crew, self.ledger, self.site = crew, ledger, ledger.site
+        self.faults = Counter()
+        self._rng = random.Random(seed)
+        last = "before-transaction-end" if crew.delivery == "exactly-once" else "after-send"
+        self._steps = ("before-send", "mid-send", last)
+        self._veteran = self._recruit()
 
-        workers = [recruit() for _ in range(_WORKERS)]
-        down = None
-        with ledger.feeding(300):
-            for kill in range(kills):
-                victim = workers.pop(0)
-                victim.wait_delivered(1)
-                time.sleep(rng.uniform(0, 0.5))
-                if kill % _KILLS_PER_LEADER == 5:
-                    down = leader(site, rng)
-                    kafka.kill(down)
-                    faults["leaders lost"] += 1
-                    ledger.wait_for_progress(300)
-                elif kill % _KILLS_PER_LEADER == 10:
-                    kafka.start(down)
-                    down = None
-                victim.kill()
-                workers.append(recruit())
-                faults["workers killed"] += 1
-                if kill % _KILLS_PER_SIGTERM == 2:
-                    assert workers.pop(0).wait_ready().terminate() == 0
-                    workers.append(recruit())
-                    faults["workers terminated"] += 1
-                click.echo(f"{delivery}: kill {kill + 1} of {kills}", err=True)
-        if down is not None:
-            kafka.start(down)
-        audit = ledger.audit()
-    written = len(site.read(isolation="read_uncommitted"))
-    aborted = written - (audit.sent - audit.lost + audit.repeated)
-    click.echo(f"{delivery}: {dict(faults)}, {audit}, {aborted} written and aborted")
-    return audit.holds(delivery)
+    def wave(self):
+        doomed = [self._recruit(kill_at=self._rng.choice(self._steps)) for _ in range(2)]
+        self._rng.choice((self._kill, self._kill, self._terminate, self._freeze))()
+        for worker in doomed:
+            assert worker.process.wait(PATIENCE) == -signal.SIGKILL, worker.log
+            self.faults["killed at a step of a batch"] += 1
+
+    def outlast(self, fault):
+        self.ledger.wait_for_progress(20)
+        assert self._veteran.process.poll() is None, self._veteran.log
+        self.faults[fault] += 1
+
+    def mishaps(self):
+        """Each begins with all delivered, since the first two destroy what the input held."""
+        ledger = self.ledger
+        ledger.wait_until_committed()
+        assert self._veteran.terminate() == 0
+        ledger.publish(60)
+        mishaps.commit_beyond_the_end(self.site, 20)
+        self._veteran = self._recruit()
+        self._recover("offsets beyond the end")
+        mishaps.recreate_input(ledger)
+        ledger.publish(60)
+        self._recover("input recreated")
+        assert self._veteran.terminate() == 0
+        mishaps.leave_an_emptied_marker(ledger)
+        self._veteran = self._recruit()
+        self._recover("abort marker emptied")
+
+    def report(self):
+        audit = self.ledger.audit()
+        written = len(self.site.read(isolation="read_uncommitted"))
+        aborted = written - (audit.sent - audit.lost + audit.repeated)
+        click.echo(f"{self.crew.delivery}: {self.faults.total()} faults, {dict(self.faults)}")
+        click.echo(f"{self.crew.delivery}: {audit}, {aborted} written and aborted")
+        return audit.holds(self.crew.delivery)
+
+    def _recruit(self, **fate):
+        threads, at_batch = self._rng.choice((1, 2)), self._rng.randint(1, 3)
+        return self.crew.start(threads=threads, at_batch=at_batch, batch_seconds=0.02, **fate)
+
+    def _at_work(self):
+        worker = self._recruit()
+        worker.wait_until(lambda: '"partitions":["' in worker.log, "it has partitions")
+        time.sleep(self._rng.uniform(0, 0.5))
+        return worker
+
+    def _kill(self):
+        self._at_work().kill()
+        self.faults["killed at a random moment"] += 1
+
+    def _terminate(self):
+        assert self._at_work().terminate() == 0
+        self.faults["terminated"] += 1
+
+    def _freeze(self):
+        worker = self._recruit(freeze_at=self._rng.choice(self._steps))
+        worker.wait_until(lambda: "struck" in worker.output, "the worker freezes")
+        time.sleep(SESSION_SECONDS + self._rng.uniform(0, 2))
+        joins = worker.log.count("joined the group")
+        worker.process.send_signal(signal.SIGCONT)
+        worker.wait_until(lambda: worker.log.count("joined the group") > joins, "it joins again")
+        worker.kill()
+        self.faults["frozen past its session"] += 1
+
+    def _recover(self, fault):
+        self.ledger.wait_until_committed()
+        self.ledger.publish(200)
+        self.ledger.wait_until_committed()
+        self.faults[fault] += 1
+
+
+def play_round(kafka, trials, rate, rng):
+    def everyone(act):
+        with ThreadPoolExecutor() as threads:
+            list(threads.map(act, trials))
+
+    def waves(count):
+        everyone(lambda trial: [trial.wave() for _ in range(count)])
+
+    with ExitStack() as feeders:
+        for trial in trials:
+            feeders.enter_context(trial.ledger.feeding(rate))
+        waves(_WAVES_A_ROUND - 4)
+        down = leader(rng.choice(trials).site, rng)
+        kafka.kill(down)
+        everyone(lambda trial: trial.outlast("a broker lost"))
+        waves(4)
+        for node in set(kafka.nodes) - {down}:
+            kafka.kill(node)
+        kafka.start(*kafka.nodes)
+        everyone(lambda trial: trial.outlast("all brokers lost"))
+    everyone(Trial.mishaps)
 
 
 def leader(site, rng):
@@ -71,7 +139,8 @@ def leader(site, rng):
 
 
 @click.command()
-@click.option("--kills", default=60, show_default=True, help="Workers to kill in each mode.")
+@click.option("--faults", default=300, show_default=True, help="At least so many in each mode.")
+@click.option("--rate", default=50, show_default=True, help="Documents a second in each mode.")
 @click.option("--seed", default=0, show_default=True)
 @click.option(
     "--delivery",
@@ -79,11 +148,21 @@ def leader(site, rng):
     multiple=True,
     default=["at-least-once", "exactly-once"],
 )
-def main(kills, seed, delivery):
+def main(faults, rate, seed, delivery):
     """Exit 1 unless every document is accounted for."""
-    with ApacheKafka(3) as kafka, tempfile.TemporaryDirectory() as folder:
-        results = [run(kafka, mode, kills, random.Random(seed), folder) for mode in delivery]
-    sys.exit(0 if all(results) else 1)
+    rng = random.Random(seed)
+    with ExitStack() as stack:
+        kafka = stack.enter_context(ApacheKafka(3, properties=BROKER_PROPERTIES))
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        trials = []
+        for mode in delivery:
+            site = Site(kafka.brokers).create(partitions=6)
+            trials.append(Trial(stack.enter_context(Crew(site, mode, folder)), Ledger(site), seed))
+        for _ in range(0, faults, _FAULTS_A_ROUND):
+            play_round(kafka, trials, rate, rng)
+            # Every report is printed before any ends the run.
+            if False in [trial.report() for trial in trials]:
+                sys.exit(1)
 
 
 if __name__ == "__main__":
