@@ -27,6 +27,7 @@ LANGUAGES = ("de", "es", "fr", "it", "nl", "pl", "pt", "ru")
 _RECORDS_A_LANGUAGE = 600
 _TAG = re.compile(r"<[^>]*>")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
+_SHORT_SENTENCE = re.compile(r"\. (\w[\w ,']{12,45}\.)(?= )")
 # Beside a notice, this much of a text is worth an extractor's time.
 _WORDS_OF_CONTENT = 30
 
@@ -124,3 +125,5 @@ def composed(examples: Sequence[Example], rng: Random) -> Iterator[Example]:
     for text in ordinary:
         if short := excerpt(text, rng.randint(FULL_SENTENCE, _WORDS_OF_CONTENT), rng):
             yield Example(short, False, "composed", "")
+        for sentence in _SHORT_SENTENCE.findall(text)[:2]:
+            yield Example(sentence, False, "composed", "")

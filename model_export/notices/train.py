@@ -39,7 +39,7 @@ _SLOT = np.dtype(np.uint32)
 _MESSAGE = re.compile(r"^(?!.*(?:©|Copyright)).*\w+ \w+ \S+[.!?](?:\s.*)?$", re.MULTILINE)
 # Labelled sentences are few, and unlabelled documents hold some notices among their own.
 _LABELLED_WEIGHT = 8.0
-_INVERSE_PENALTY = 1.0
+_INVERSE_PENALTY = 1.5
 
 
 class Sentences(NamedTuple):

@@ -22,15 +22,18 @@ cpdef enum:
     LONGEST_TEXT = 5000    # characters; a consent dialogue with all its tabs open is shorter
     MOST_WORDS = 60        # of a sentence
     FULL_SENTENCE = 6      # words; menus, buttons and headings have fewer
+    SHORT_SENTENCE = 3     # words, which are enough before a full stop
     STEM = 5               # letters, which is enough to join the forms of an inflected word
     SLOTS_A_WORD = 3
     # Reading stops once plain sentences hold this many words, and half as many as the notices.
     PLAIN_WORDS = 40
 
 cdef enum:
+    BULLET = 0x2022
     BANDS = 6
     BAND_WIDTH = 2         # logits; half of the bands lie below 0
     PLAIN = -2
+    FAINT = -1
     HIGHEST = 2 * BANDS
     MEAN = HIGHEST + 1
 
@@ -44,6 +47,7 @@ cdef struct Reader:
     int kind
     void* data
     Py_ssize_t at, length
+    bint is_fragment       # the last one read
     uint32_t[SLOTS_A_WORD * MOST_WORDS] slots
 
 
@@ -69,12 +73,14 @@ cdef int next_sentence(Reader* reader) noexcept:
     cdef uint32_t code, small
     cdef uint32_t* slot = reader.slots
     cdef int words = 0, letters
+    cdef bint is_stopped = False
     while reader.at < reader.length and words < MOST_WORDS:
         code = peek(reader)
         small = letter(code)
         if not small:
             reader.at += 1
-            if words and (code == c"\n" or code in b".!?" and Py_UNICODE_ISSPACE(peek(reader))):
+            is_stopped = words and code in b".!?" and Py_UNICODE_ISSPACE(peek(reader))
+            if is_stopped or words and (code in b"\n|" or code == BULLET):
                 break
             continue
         word = stem = letters = 0
@@ -88,6 +94,7 @@ cdef int next_sentence(Reader* reader) noexcept:
         slot[1] = digest(stem) % SLOTS
         slot[2] = digest(absorb(before, digest(stem))) % SLOTS
         before, words, slot = stem, words + 1, slot + SLOTS_A_WORD
+    reader.is_fragment = words < (SHORT_SENTENCE if is_stopped else FULL_SENTENCE)
     return words
 
 
@@ -113,13 +120,15 @@ cdef bint tally_one(Reader* reader, const int8_t* weights, double bias, float* r
             weight += weights[reader.slots[at]]
         logit = bias + weight / (<int>STEPS * sqrt(words))
         band = <int>min(max(logit / <int>BAND_WIDTH + BANDS // 2, 0.0), BANDS - 1.0)
-        row[band + BANDS * (words >= FULL_SENTENCE)] += words
-        highest, total, all_words = max(highest, logit), total + logit * words, all_words + words
+        row[band + BANDS * (not reader.is_fragment)] += words
+        total, all_words = total + logit * words, all_words + words
         like_a_notice += words * (logit > 0)
-        plain += words * (logit < <int>PLAIN and words >= FULL_SENTENCE)
+        if not reader.is_fragment:
+            highest, plain = max(highest, logit), plain + words * (logit < <int>PLAIN)
         if plain > PLAIN_WORDS + like_a_notice // 2:
             return False
-    if highest < <int>PLAIN:
+    # A menu is no notice, whatever it links to.
+    if highest < <int>FAINT:
         return False
     row[<int>HIGHEST], row[<int>MEAN] = highest, total / all_words
     return True

@@ -7,7 +7,16 @@ from stream_app.features.notice_words import LONGEST_TEXT, NAMES, SLOTS, sentenc
 from tests.reference import notice_words as reference
 
 WEIGHTS = np.random.default_rng(0).integers(-50, 50, SLOTS).astype(np.int8)
-PIECES = ["We", "use", "COOKIES", "ошибка", "Żądanie", "404", "a b c d e f g " * 5, *" \n.!?,_'\0"]
+PIECES = [
+    "We",
+    "use",
+    "COOKIES",
+    "ошибка",
+    "Żądanie",
+    "404",
+    "a b c d e f g " * 5,
+    *" \n.!?,|•_'\0",
+]
 texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=40).map(" ".join)
 
 
@@ -27,7 +36,7 @@ def test_tallies_are_those_of_the_reference(batch, bias):
 
 
 def test_a_long_text_and_a_missing_one_are_not_read():
-    longest = "x" * LONGEST_TEXT
+    longest = "x " * (LONGEST_TEXT // 2)
     assert tally([longest + "x", None, longest], WEIGHTS, 50)[0].tolist() == [2]
 
 

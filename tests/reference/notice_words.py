@@ -5,7 +5,7 @@ from math import sqrt
 
 from stream_app.features import notice_words as sizes
 
-_WORD_OR_END = re.compile(r"([^\W_]+)|\n|[.!?](?=\s|\Z)")
+_WORD_OR_END = re.compile(r"([^\W_]+)|[\n|•]|([.!?])(?=\s|\Z)")
 
 
 def _absorb(state, code):
@@ -23,14 +23,18 @@ def _hash(word):
     return state
 
 
+def _sentences(text):
+    """Each one's words, and whether it is more than a fragment."""
+    words = []
+    for word, stop in _WORD_OR_END.findall(text + "\n"):
+        words += [word] * bool(word)
+        if words and (not word or len(words) == sizes.MOST_WORDS):
+            yield words, len(words) >= (sizes.SHORT_SENTENCE if stop else sizes.FULL_SENTENCE)
+            words = []
+
+
 def sentence_slots(text):
-    sentences = [[]]
-    for word in _WORD_OR_END.findall(text):
-        if not word or len(sentences[-1]) == sizes.MOST_WORDS:
-            sentences.append([])
-        if word:
-            sentences[-1].append(word)
-    return [_slots(words) for words in sentences if words]
+    return [_slots(words) for words, _ in _sentences(text)]
 
 
 def _slots(words):
@@ -44,17 +48,18 @@ def _slots(words):
 
 def tally(text, weights, bias):
     """None for a text that cannot be a notice."""
-    seen, row = [], dict.fromkeys(sizes.NAMES, 0)
-    for slots in sentence_slots(text):
-        words = len(slots) // sizes.SLOTS_A_WORD
+    seen, highest, row = [], -12, dict.fromkeys(sizes.NAMES, 0)
+    for sentence, is_whole in _sentences(text):
+        slots, words = _slots(sentence), len(sentence)
         logit = bias + sum(int(weights[slot]) for slot in slots) / (sizes.STEPS * sqrt(words))
-        kind = "sentence" if words >= sizes.FULL_SENTENCE else "fragment"
+        kind = "sentence" if is_whole else "fragment"
+        highest = max(highest, logit) if is_whole else highest
         row[f"{kind}_words_{sum(logit >= edge for edge in (-4, -2, 0, 2, 4))}"] += words
         seen.append((words, logit))
         plain = row["sentence_words_0"] + row["sentence_words_1"]
         if plain > sizes.PLAIN_WORDS + sum(words for words, logit in seen if logit > 0) // 2:
             return None
-    if len(text) > sizes.LONGEST_TEXT or all(logit < -2 for _, logit in seen):
+    if len(text) > sizes.LONGEST_TEXT or highest < -1:
         return None
     mean = sum(words * logit for words, logit in seen) / sum(words for words, _ in seen)
-    return row | {"highest_logit": max(logit for _, logit in seen), "mean_logit": mean}
+    return row | {"highest_logit": highest, "mean_logit": mean}
