@@ -6,6 +6,7 @@ from functools import wraps
 from pathlib import Path
 
 from model_export.coherence.train import train_coherence
+from model_export.content.train import train_content
 from model_export.discourse.train import train_discourse
 from model_export.doubt.train import train_doubt
 from model_export.language.train import train_lexicon, train_ngrams
@@ -17,6 +18,7 @@ from model_export.syntax.train import train_syntax
 from stream_app.errors import ReadgateError
 from stream_app.features.coherence import DISCOURSE_FILE
 from stream_app.scoring import bundle, coherence
+from stream_app.scoring.content import model as content
 from stream_app.scoring.pipeline import Pipeline
 from stream_app.scoring.steps import doubt, notices
 
@@ -44,6 +46,7 @@ _ANALYSERS = ("lexicon", "ngrams", "vectors", "syntax")
 
 STAGES = {
     "lexicon": Stage(train_lexicon, (), (bundle.LEXICON,), fields=("evens_form",)),
+    "content": Stage(train_content, (), content.FILES),
     "ngrams": Stage(train_ngrams, ("lexicon",), (bundle.NGRAMS,), fields=("added_genres",)),
     "vectors": Stage(train_vectors, ("lexicon",), (bundle.VECTORS,)),
     "syntax": Stage(train_syntax, ("lexicon",), (bundle.SYNTAX,)),

@@ -5,7 +5,7 @@ from pathlib import Path
 from stream_app.errors import ReadgateError
 from stream_app.scoring.bundle import sha256
 
-FOLDERS = ("corpora", "crawl", "lexicon", "mixed", "rated", "treebanks")
+FOLDERS = ("corpora", "crawl", "languages", "lexicon", "mixed", "pages", "rated", "treebanks")
 MIXED, EXTRA = "mixed", "extra"
 # The sets of data/rated with an open licence and coherence ratings.
 RATED = ("essayjudge", "hanna", "scratchplot", "summeval", "summeval_op")

@@ -8,6 +8,7 @@ from typing import Any
 
 from stream_app.documents import MessageReader, read_rows
 from stream_app.errors import ReadgateError
+from stream_app.scoring.content import main_text
 
 LOWEST, HIGHEST = 1.0, 5.0
 # A filter should keep the texts rated GOOD or more, and catch those rated BAD or less.
@@ -48,7 +49,8 @@ def read_passages(
     reader = MessageReader(text_field=text_field)
     for path in map(Path, paths):
         before = len(passages)
-        for number, row in enumerate(read_rows([path], reader, encoding=encoding), start=1):
+        rows = read_rows([path], reader, encoding=encoding, text_of=main_text)
+        for number, row in enumerate(rows, start=1):
             place = f"{path}:{number}"
             try:
                 passage = Passage(

@@ -1,11 +1,11 @@
-"""HTML and Markdown to plain text."""
+"""Tells HTML and Markdown from plain text, and turns a page's bytes into characters."""
 
 import base64
 import re
 
+from stream_app.documents.blocks.reading import read_blocks
 from stream_app.documents.document import Document
 from stream_app.documents.shapes import Form
-from stream_app.documents.tag_soup import tamed
 
 # Only tags that open a page or a block count: prose may well begin with "<s>" or "<3".
 _HTML_START = re.compile(
@@ -15,6 +15,12 @@ _HTML_START = re.compile(
 )
 # An article about HTML may open with the name of a tag, but seldom closes one.
 _HTML_END = re.compile(r"</[a-z]|<!doctype|<html", re.IGNORECASE)
+# Only what looks like an address counts: prose has "[sic](!)", and code has "table[key](row)".
+_LINK_TARGET = re.compile(
+    r"\]\((?:https?://|data:|mailto:|\.{0,2}/|#\w|[\w/-]++\.(?:png|jpe?g|gif|svg|webp|html?|md)\b)"
+    r"[^\s)]*+"
+)
+_TARGET_SHARE = 0.02
 _BASE64 = re.compile(r"[A-Za-z0-9+/]{16}[A-Za-z0-9+/\r\n]*+={0,2}\s*")
 _FROM_FIRST_ACCENT = re.compile(rb"[\x80-\xff].{0,65536}", re.DOTALL)
 
@@ -24,16 +30,29 @@ def recognised(content: str, form: Form, charset: str | None = None) -> Document
     if form == "body" and _BASE64.fullmatch(content):
         content = _from_base64(content, charset)
     if form == "auto" or form == "body":
-        form = "html" if _HTML_START.match(content) and _HTML_END.search(content) else "text"
+        if _HTML_START.match(content) and _HTML_END.search(content):
+            form = "html"
+        else:
+            form = "markdown" if is_markdown(content) else "text"
     return Document(None, content, form=form)
 
 
+def is_markdown(text: str) -> bool:
+    """Whether the targets of links and images are too much of the text to score as words."""
+    if "]" not in text:
+        return False
+    left = len(text) * _TARGET_SHARE
+    return any((left := left - len(target[0])) < 0 for target in _LINK_TARGET.finditer(text))
+
+
 def plain_text(document: Document) -> str:
+    """All that a reader sees of a page, menus too. `scoring.content` finds its main text."""
     if document.pages:
         return "\n\n".join(map(plain_text, document.pages))
-    if document.form == "markdown":
-        return _markdown_text(document.text)
-    return _main_text(document.text) if document.form == "html" else document.text
+    if document.form == "text":
+        return document.text
+    blocks = read_blocks([document])
+    return blocks.joined(0, b"\1" * len(blocks), False)[0]
 
 
 def decode_page(page: bytes, charset: str | None = None) -> str:
@@ -56,22 +75,3 @@ def _from_base64(content: str, charset: str | None) -> str:
         return decode_page(base64.b64decode(content), charset)
     except ValueError:
         return content  # Not base64 after all, only a very long word.
-
-
-def _main_text(html: str) -> str:
-    from resiliparse.extract.html2text import extract_plain_text
-
-    return extract_plain_text(tamed(html), main_content=True, list_bullets=False, alt_texts=False)
-
-
-def _markdown_text(markdown: str) -> str:
-    import pyromark
-    from resiliparse.extract.html2text import extract_plain_text
-
-    html = pyromark.html(
-        markdown,
-        options=pyromark.Options.ENABLE_TABLES
-        | pyromark.Options.ENABLE_STRIKETHROUGH
-        | pyromark.Options.ENABLE_YAML_STYLE_METADATA_BLOCKS,
-    )
-    return extract_plain_text(tamed(html), list_bullets=False, alt_texts=False)

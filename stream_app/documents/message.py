@@ -10,7 +10,7 @@ import orjson
 from stream_app.documents import shapes
 from stream_app.documents.document import Document, Unusable
 from stream_app.documents.fields import folded, value_at
-from stream_app.documents.markup import decode_page, recognised
+from stream_app.documents.markup import decode_page, is_markdown, recognised
 from stream_app.documents.shapes import Form, Shape
 from stream_app.errors import ReadgateError
 
@@ -122,6 +122,8 @@ class MessageReader:
         if type(text) is not str or text[:1] in _NOT_SURELY_PLAIN or text[0].isspace():
             return None
         if self.text_field or self.id_field or self.url_field or self.format != "auto":
+            return None
+        if is_markdown(text):
             return None
         has_others = len(record) > 1 + (id is not None) + (url is not None)
         if not ((type(id) is str and id) or type(id) is int):

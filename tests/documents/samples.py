@@ -3,7 +3,7 @@
 import gzip
 
 from stream_app.documents import Document
-from stream_app.documents.markup import plain_text
+from stream_app.scoring.content import main_text
 
 FIRST = (
     "The ferry leaves the island twice a day, and in winter it often carries more sheep than "
@@ -37,7 +37,7 @@ def extracted(content):
     if not isinstance(content, Document):
         return content
     pages = tuple(map(extracted, content.pages))
-    return Document(content.id, plain_text(content), content.url, pages)
+    return Document(content.id, main_text(content), content.url, pages)
 
 
 def warc_entry(kind: str, block: bytes, content_type: str, number: int = 1) -> bytes:

@@ -2,30 +2,6 @@ import pytest
 
 from stream_app.documents import Document
 from stream_app.documents.markup import decode_page, plain_text
-from stream_app.documents.tag_soup import tamed
-from tests.documents.samples import FIRST, HTML
-
-COSTLY = {
-    "nested": "<div>" * 100_000,
-    "nested and closed": "<div>" * 5000 + "</div>" * 5000,
-    "end tags in comments": "<div><!-- </div> -->" * 5000,
-    "end tags in attributes": '<div title="</div>">' * 5000,
-    "open formatting": "".join(f"<p><b id={n}></p>" for n in range(100)) + "<p></p>" * 5000,
-    "attributes": "<p " + " ".join(f"a{n}=1" for n in range(50_000)) + ">",
-    "options": "<select>" + "<option>" * 50_000 + "</select>",
-}
-
-
-@pytest.mark.parametrize("markup", COSTLY.values(), ids=COSTLY)
-def test_a_page_that_would_stall_the_parser_is_flattened_and_keeps_its_words(markup):
-    page = f"{markup}<script>hidden()</script><p>{FIRST}</p>"
-    assert "<" not in tamed(page).replace("<br>", "")
-    assert plain_text(Document(None, page, form="html")).strip() == FIRST
-
-
-def test_an_ordinary_page_is_not_flattened():
-    page = HTML + "<ul>" + "<li><a href=x><img src=y>item</a>" * 5000 + "</ul>"
-    assert tamed(page) is page
 
 
 def test_markdown_loses_its_markup():

@@ -50,6 +50,18 @@ def notice_examples(_):
     return [*written_examples(), *(Example(text, False, "unlabelled", text) for text in passages())]
 
 
+def web_pages(texts):
+    """Each from a host of its own."""
+    menu = "".join(f"<li><a href=/>{item}</a>" for item in ("Home", "News", "About us", "Shop"))
+    notice = "We use cookies to remember your choices and to count our visitors."
+    for number, text in enumerate(texts):
+        parts = text.replace(". ", ".\n\n")
+        body = "".join(f"<p>{part}</p>" for part in parts.split("\n\n"))
+        html = f"<nav>{menu}</nav><main>{body}</main><footer>{notice}</footer>"
+        url = f"https://site{number}.example"
+        yield {"id": url, "url": url, "html": html, "main_text": parts, "page_type": "article"}
+
+
 def make_data(data):
     """Returns the table that stands in for the extra ratings."""
     texts = passages()
@@ -79,6 +91,8 @@ def make_data(data):
     write(data / "mixed/free-ids.txt", "\n".join(page["id"] for page in pages))
     for name in "asr", "forum", "ocr", "pdf", "raw", "spam", "web":
         write_rows(data / f"crawl/{name}.jsonl.zst", pages if name == "web" else [])
+    write_rows(data / "pages/wcxb.jsonl.zst", web_pages(texts[:200:5]))
+    write_rows(data / "languages/de.jsonl.zst", pages)
     ratings = (f"{page['id']}\t0\t{len(page['text'])}\t5\t3\t-\n" for page in pages)
     columns = "document\tstart\tend\treadability\tcoherence\tdefects\n"
     return write(data / "extra.tsv", columns + "".join(ratings))

@@ -2,11 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from stream_app.documents.document import Unusable
+from stream_app.documents.document import Document, Unusable
 from stream_app.documents.fields import folded
 from stream_app.documents.files.reading import read_files
 from stream_app.documents.files.record import Record
@@ -23,9 +23,11 @@ def read_rows(
     reader: MessageReader | None = None,
     file_type: str | None = None,
     encoding: str | None = None,
+    text_of: Callable[[Document], str] = plain_text,
 ) -> Iterator[dict[str, Any]]:
-    """Each record's fields, also under lower-case keys, with `text` and `id` as scoring sees them.
+    """Each record's fields, also under lower-case keys, with its `id` and its `text`.
 
+    Give `scoring.content.main_text` as `text_of` to read pages as scoring does.
     A row without text is passed on as it is; one that cannot be parsed raises ReadgateError.
     """
     for record in read_files(paths, reader or MessageReader(), file_type, encoding=encoding):
@@ -34,7 +36,7 @@ def read_rows(
             if not row or document.reason != "no_text":
                 raise ReadgateError(f"{record.place}: {document.reason}: {document.detail}")
         else:
-            row["text"] = plain_text(document)
+            row["text"] = text_of(document)
         row["id"] = record.place if document.id is None else document.id
         yield row
 

@@ -1,18 +1,27 @@
 """Finds the main text of a page."""
 
-from stream_app.documents.markup import plain_text
+from stream_app.scoring.bundle import Bundle
+from stream_app.scoring.content.finding import TOO_LARGE, ContentFinder
 
 from .step import Batch, Step
 
 
 class Content(Step):
-    def __init__(self, clean: bool) -> None:
-        self._clean = clean
+    def __init__(self, clean: bool, bundle: Bundle | None = None) -> None:
+        self._clean, self._finder = clean, ContentFinder(bundle, clean)
         self.fields = ("kept_blocks",) if clean else ()
 
     def run(self, batch: Batch) -> None:
-        for document, verdict in zip(batch.documents, batch.verdicts, strict=True):
-            if document.form != "text" or document.pages:
-                verdict.text = plain_text(document)
+        places = [place for place, each in enumerate(batch.documents) if self._finder.wants(each)]
+        found = self._finder.find([batch.documents[place] for place in places])
+        for place, main in zip(places, found, strict=True):
+            verdict = batch.verdicts[place]
+            if main.is_too_large:
+                verdict.route, verdict.reasons = "dead_letter", ["too_large"]
+                verdict.detail, verdict.text = TOO_LARGE, None
+                continue
+            verdict.text, offsets = main.joined()
             if self._clean:
-                verdict.kept_blocks = [(0, len(verdict.text or ""), 0, len(document.text))]
+                verdict.kept_blocks = offsets
+            if verdict.text and not main.has_content:
+                batch.emptied.add(place)

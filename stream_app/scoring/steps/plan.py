@@ -30,7 +30,7 @@ def plan(bundle: Bundle, options: Options, threshold: float) -> list[Step]:
     if options.profile == "full" and (options.explain or options.salvage or options.clean):
         # The deep parser's work is capped by window, and spans look at every sentence.
         by_sentence = Cascade.load(bundle, "fused", "fast")
-    reading: list[Step] = [Content(options.clean)]
+    reading: list[Step] = [Content(options.clean, bundle)]
     if not options.keep_notices:
         reading.append(Status())
     scoring = [Screen(cascade.pipeline), *notice_steps(bundle, options), Score(cascade)]

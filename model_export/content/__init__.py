@@ -1,0 +1,1 @@
+"""The block model, which tells a page's content from its menus, notices and comments."""

@@ -1,0 +1,123 @@
+"""The hashed linear models: of a block's words, and of the names in the markup above it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.linear_model import SGDClassifier
+
+from model_export.content.examples import NOTICE, Example
+from stream_app.documents.blocks.reading import read_blocks
+from stream_app.scoring.content.description import NAME_BUCKETS, STEPS, WORD_BUCKETS, Description
+
+Floats = NDArray[np.floating[Any]]
+Table = NDArray[np.int8]
+
+_COMMON_WORDS = 60
+_FEWEST_HOSTS = 3  # that use a word or a name, for it to get a weight
+_DRAWS = 400_000
+_PENALTIES = {"content": 3e-5, "notice": 1e-5, "on_path": 1e-3, "alone": 1e-4}
+
+
+def block_weights(examples: Sequence[Example], words: NDArray[np.int32]) -> Floats:
+    """About what a wrong choice for each block costs its page's word F."""
+    sizes = [len(example.blocks) for example in examples]
+    page = np.repeat(np.arange(len(examples)), sizes)
+    weights = (words + 0.2) ** 0.8
+    shares = np.concatenate([example.shares for example in examples])
+    return weights / np.bincount(page, weights * (0.3 + 0.7 * shares))[page]
+
+
+class LinearModels:
+    """Holds the sparse inputs of some HTML pages, to fit on any part of them."""
+
+    def __init__(self, pages: Sequence[Example]) -> None:
+        described = Description(read_blocks([page.document for page in pages]))
+        self._page = np.repeat(np.arange(len(pages)), [len(page.blocks) for page in pages])
+        self._host = np.unique([page.host for page in pages], return_inverse=True)[1][self._page]
+        self._shares = np.concatenate([page.shares for page in pages])
+        self._weights = block_weights(pages, described.words)
+        mentions = np.array([bool(NOTICE.search(block)) for page in pages for block in page.blocks])
+        self._is_notice = mentions & (self._shares < 0.2) & (described.words > 5)
+
+        buckets, starts = described.word_buckets()
+        self._words = _unit_rows(buckets, starts, WORD_BUCKETS)
+        self._commonest = np.argsort(-np.bincount(buckets[::2], self._content_of_words(starts)))
+
+        owners, parents, says, names = described.markup()
+        starts = np.cumsum([0, *map(len, names)])
+        flat = np.array([bucket for each in names for bucket in each], dtype=np.int32)
+        self._names = _unit_rows(flat, starts, NAME_BUCKETS)
+        self._paths = _ancestry(np.array(owners), np.array(parents))
+        self._says = np.array(says, dtype=np.float32)
+
+    def _content_of_words(self, starts: NDArray[np.int32]) -> Floats:
+        """Symbols have buckets too, but are common in every language, so only prose counts."""
+        counts = np.diff(starts) // 2
+        return np.repeat(self._shares * (counts > 20), counts)
+
+    def fit(self, chosen: NDArray[np.bool_]) -> tuple[Table, Table]:
+        """The tables of words and of names, from the chosen pages."""
+        weights, shares = self._weights * chosen[self._page], self._shares
+        by_host = sparse.csr_array((weights, (self._host, np.arange(len(weights)))))
+        words = self._words @ _used(by_host @ self._words)
+        names = self._names @ _used(by_host @ self._paths @ self._names)
+        common = np.zeros(WORD_BUCKETS)
+        common[self._commonest[:_COMMON_WORDS]] = 1 / STEPS
+        notices = weights * np.where(self._is_notice, 30, shares > 0.8)
+        inside = self._paths.T @ weights
+        element_shares = self._paths.T @ (weights * shares) / np.maximum(inside, 1e-9)
+        on_paths = self._paths @ sparse.diags_array(self._says)
+        word_columns = [
+            _fit("content", words, shares, weights),
+            _fit("notice", words, self._is_notice, notices),
+            common,
+            np.zeros(WORD_BUCKETS),
+        ]
+        name_columns = [
+            _fit("on_path", on_paths, shares, weights, names),
+            _fit("alone", names, element_shares, inside**0.7 * self._says),
+        ]
+        return _table(word_columns), _table(name_columns)
+
+
+def _unit_rows(buckets: NDArray[np.int32], starts: NDArray[Any], width: int) -> sparse.csr_array:
+    counts = np.diff(starts)
+    values = np.repeat(np.maximum(counts, 1) ** -0.5, counts).astype(np.float32)
+    return sparse.csr_array((values, buckets, starts), shape=(len(counts), width))
+
+
+def _ancestry(owners: NDArray[np.intp], parents: NDArray[np.intp]) -> sparse.csr_array:
+    """Blocks by elements: 1 where the element holds the block."""
+    blocks, elements, pairs = np.arange(len(owners)), owners, []
+    while len(blocks):
+        pairs.append((blocks, elements))
+        has_parent = parents[elements] >= 0
+        blocks, elements = blocks[has_parent], parents[elements[has_parent]]
+    places = np.concatenate(pairs, axis=1)
+    ones = np.ones(places.shape[1], dtype=np.float32)
+    return sparse.csr_array((ones, tuple(places)), shape=(len(owners), len(parents)))
+
+
+def _used(by_host: sparse.csr_array) -> sparse.csr_array:
+    """Multiplying by this clears the columns that too few hosts use."""
+    is_used = (by_host > 0).sum(axis=0) >= _FEWEST_HOSTS
+    return sparse.diags_array(is_used.astype(np.float32)).tocsr()
+
+
+def _fit(name: str, rows: Any, shares: NDArray[Any], weights: Floats, times: Any = None) -> Floats:
+    """Logistic regression on rows drawn by weight, with labels drawn by share."""
+    rng = np.random.default_rng(0)
+    drawn = rng.choice(len(weights), min(_DRAWS, 20 * len(weights)), p=weights / weights.sum())
+    inputs = sparse.csr_matrix(rows[drawn] if times is None else rows[drawn] @ times)
+    inputs.indices, inputs.indptr = inputs.indices.astype("i4"), inputs.indptr.astype("i4")
+    model = SGDClassifier(
+        "log_loss", alpha=_PENALTIES[name], average=len(drawn) // 4, shuffle=False
+    )
+    return model.partial_fit(inputs, rng.random(len(drawn)) < shares[drawn], [False, True]).coef_[0]
+
+
+def _table(columns: list[Floats]) -> Table:
+    return np.clip(np.rint(np.stack(columns, axis=1) * STEPS), -127, 127).astype(np.int8)

@@ -1,0 +1,12 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from stream_app.scoring.content.description import Description
+
+WIDTH: int
+ANSWERS: int
+
+class Context:
+    rows: NDArray[np.float32]
+    def __init__(self, described: Description) -> None: ...
+    def add_answers(self, answers: NDArray[np.float32]) -> None: ...
