@@ -78,7 +78,7 @@ spec:
               cpu: "1"
               memory: 448Mi
             limits:
-              memory: 1Gi
+              memory: 1536Mi
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

@@ -5,9 +5,10 @@ from functools import cache
 import pytest
 import yaml
 
+from stream_app.cache import cache_folder
 from tests.streaming.harness import ROOT, require
 
-_TOOLS = ROOT / ".tools" / "kustomize"
+_TOOLS = cache_folder() / "kustomize"
 _VERSION = "5.8.1"
 
 

@@ -8,6 +8,7 @@ import pytest
 import yaml
 
 from stream_app.cli.run import run
+from stream_app.documents import DEFAULT_MAX_BYTES
 from stream_app.streaming.tools.brokers.embedded import embedded_broker
 from stream_app.streaming.worker.ports import free_port
 from tests.streaming.client import Site
@@ -84,6 +85,35 @@ def test_the_parts_refer_to_each_other(build):
     )
     trigger = scaler["spec"]["triggers"][0]["metadata"]
     assert {value for key, value in trigger.items() if key.endswith("FromEnv")} <= settings.keys()
+
+
+def test_keda_can_find_the_brokers_and_counts_every_input(build):
+    resources = build("overlays/keda")
+    (scaler,) = of_kind(resources, "ScaledObject")
+    trigger = scaler["spec"]["triggers"][0]["metadata"]
+    assert not {"topic", "topicFromEnv"} & trigger.keys()
+    for broker in variables(resources)[trigger["bootstrapServersFromEnv"]].split(","):
+        assert "." in broker, "KEDA would look for a short name in its own namespace"
+
+
+def test_kube_prometheus_stack_selects_the_monitor_and_the_rules(build):
+    labelled = {
+        resource["kind"]
+        for resource in build("overlays/all")
+        if resource["metadata"].get("labels", {}).get("release") == "kube-prometheus-stack"
+    }
+    assert labelled == {"PrometheusRule", "ServiceMonitor"}
+
+
+def test_the_memory_limit_holds_the_costliest_record_beside_full_batches(build):
+    worker = container(build("base"))
+    usual, limit = (
+        int(worker["resources"][bound]["memory"].removesuffix("Mi")) << 20
+        for bound in ("requests", "limits")
+    )
+    threads = int(re.search(r"--threads=(\d+)", " ".join(worker["args"]))[1])
+    # Each batch is held as it came and as it leaves.
+    assert limit >= usual + threads * 700_000_000 + (threads + 2) * 2 * DEFAULT_MAX_BYTES
 
 
 def test_the_pod_is_confined_and_has_time_to_drain(build):

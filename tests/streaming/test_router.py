@@ -6,7 +6,9 @@ from aiokafka.record.default_records import DefaultRecordBatchBuilder
 from hypothesis import given
 from hypothesis import strategies as st
 
+from stream_app import ReadgateError
 from stream_app.documents import MessageReader
+from stream_app.scoring.routes import Routes
 from stream_app.scoring.verdict import Verdict
 from stream_app.streaming.kafka.connection import Connection
 from stream_app.streaming.kafka.limits import Limits
@@ -69,6 +71,12 @@ def test_what_the_scorer_refuses_is_a_dead_letter_with_its_bytes(emit_text):
         "too_large",
         "too many lines",
     )
+
+
+@pytest.mark.parametrize(("topic", "complaint"), [("documents", "circle"), ("a/b", "not a topic")])
+def test_a_routed_topic_is_checked_like_any_output(topic, complaint):
+    with pytest.raises(ReadgateError, match=complaint):
+        Topics(routes=Routes.parse([f"layout={topic}"]))
 
 
 def test_perplexity_is_a_header():

@@ -188,3 +188,22 @@ def test_embedded_prints_an_address_that_takes_documents(delivery, tmp_path):
         out = Site(address).receive(2, "documents.readable", "documents.dead-letter")
         assert worker.terminate() == 0
     assert sorted(message["route"] for message in out) == ["dead_letter", "readable"]
+
+
+def test_routes_by_reason_and_language(bare_site, delivery, tmp_path):
+    site = bare_site
+    english, short = f"{site.group}.en", f"{site.group}.short"
+    site.create(site.input)
+    site.create(english, config={"max.message.bytes": "4000"})
+    large = orjson.dumps({"text": PROSE, "padding": "x" * 5000})
+    site.send(document(1), document(2, "Hello"), document(3, SPAM), large)
+    routes = ("--route", f"en={english}", "--route", f"too_short={short}", "--create-topics")
+    with Filter(tmp_path, *site.arguments, *routes, "--partitions", 1, "--delivery", delivery):
+        out = site.receive(4, english, short, *site.outputs)
+    assert {message.value: (message.topic, message["route"]) for message in out} == {
+        document(1): (english, "readable"),
+        document(2, "Hello"): (short, "unreadable"),
+        document(3, SPAM): (site.unreadable, "unreadable"),
+        large: (site.dead, "dead_letter"),
+    }
+    assert f"{english} takes 4000" in site.read(site.dead)[0]["detail"]

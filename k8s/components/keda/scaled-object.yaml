@@ -6,7 +6,7 @@ spec:
   scaleTargetRef:
     name: readgate
   minReplicaCount: 1
-  # The input's partitions. Further workers would get none.
+  # The inputs' partitions. Further workers would get none.
   maxReplicaCount: 12
   advanced:
     horizontalPodAutoscalerConfig:
@@ -24,7 +24,7 @@ spec:
         # These take their values from the workers' own variables.
         bootstrapServersFromEnv: READGATE_BROKERS
         consumerGroupFromEnv: READGATE_GROUP
-        topicFromEnv: READGATE_INPUT_TOPIC
+        # KEDA takes one topic or none. With none, it adds up all of the group's topics.
         offsetResetPolicy: earliest
         # One worker for each this many waiting documents.
         lagThreshold: "20000"

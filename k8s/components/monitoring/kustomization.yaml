@@ -5,6 +5,16 @@ resources:
   - service-monitor.yaml
   - alerts.yaml
 
+# kube-prometheus-stack takes only what is labelled with the name of its Helm release.
+patches:
+  - target:
+      group: monitoring.coreos.com
+    patch: |-
+      - op: add
+        path: /metadata/labels
+        value:
+          release: kube-prometheus-stack
+
 # Grafana's sidecar loads ConfigMaps with this label.
 configMapGenerator:
   - name: readgate-dashboard

@@ -61,7 +61,12 @@ class Client(SchemaRegistryClient):
 
     def _ask(self, question: Callable[[], Answer]) -> Answer:
         try:
-            return self._answer(question)
+            answer = self._answer(question)
+            schema: Any = getattr(answer, "schema", answer)
+            if not schema.schema_str:
+                self.clear_caches()  # The client takes any JSON object for a schema, and keeps it.
+                raise ValueError("no schema in it")
+            return answer
         except Undecodable:
             raise
         except SchemaRegistryError as error:

@@ -11,12 +11,11 @@ from typing import Any
 
 import orjson
 from confluent_kafka.schema_registry import Schema
-from confluent_kafka.schema_registry.avro import AvroDeserializer
 from confluent_kafka.schema_registry.serde import SchemaId
 
 from stream_app.documents.markup import decode_page
 
-from . import protobuf
+from . import avro, protobuf
 from .client import Client
 from .errors import RegistryUnavailable, Undecodable
 
@@ -37,7 +36,7 @@ class Registry:
         self._client = Client(urls, username, password, ca_file)
         # A client keeps a schema in the form that it first asked for, and Protobuf needs its own.
         self._protobuf_client = Client(urls, username, password, ca_file)
-        self._avro = AvroDeserializer(self._client)
+        self._avro = lru_cache(maxsize=1000)(self._avro_deserializer)
         self._protobuf = lru_cache(maxsize=1000)(self._protobuf_deserializer)
         self._known = lru_cache(maxsize=1000)(self._schema_type)
         self._lock = threading.Lock()
@@ -78,7 +77,7 @@ class Registry:
             indexes = tuple(_schema_id(framed, kind).message_indexes or ())
             content = self._protobuf(prefix, indexes)(framed)
         else:
-            content = self._avro(framed, None)
+            content = self._avro(prefix)(framed)
         if isinstance(content, str | bytes):
             return content.encode() if isinstance(content, str) else content
         return orjson.dumps(content, default=_as_text)
@@ -88,6 +87,9 @@ class Registry:
             return _fetch(self._client, prefix, None).schema_type or "AVRO"
         except Undecodable:
             return None
+
+    def _avro_deserializer(self, prefix: bytes) -> Callable[[bytes], Any]:
+        return avro.deserializer(self._client, _fetch(self._client, prefix, None), len(prefix))
 
     def _protobuf_deserializer(
         self, prefix: bytes, indexes: tuple[int, ...]
