@@ -180,6 +180,9 @@ def test_salvage_and_coherence_reach_headers_and_metrics(embedded_site, emit, tm
     assert isinstance(orjson.loads(message["spans"]), list)
 
 
+@pytest.mark.parametrize(
+    "delivery", ["at-least-once", pytest.param("exactly-once", marks=pytest.mark.slow)]
+)
 def test_embedded_prints_an_address_that_takes_documents(delivery, tmp_path):
     with Filter(tmp_path, "--embedded", "--create-topics", "--delivery", delivery) as worker:
         address = re.search(r"127\.0\.0\.1:\d+", worker.wait_ready().output)[0]
