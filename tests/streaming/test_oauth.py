@@ -89,9 +89,9 @@ def test_a_failure_is_named_without_secrets(endpoint, failure, complaint):
 def test_a_token_file_is_read_again(tmp_path):
     file = tmp_path / "token"
     tokens = OAuth(token_file=file).tokens(None, None, None)
-    for saved, expected in [(b"one\n", "one"), (b"\xef\xbb\xbftwo\r\n", "two")]:
-        file.write_bytes(saved)
-        assert token(tokens) == expected
+    for encoding in ("utf-8", "utf-8-sig", "utf-16"):
+        file.write_text(f"{encoding}\r\n", encoding)
+        assert token(tokens) == encoding
 
 
 def test_a_token_for_msk_is_a_signed_request(monkeypatch):

@@ -24,6 +24,7 @@ from urllib.request import Request, urlopen
 import orjson
 from aiokafka.abc import AbstractTokenProvider
 from aiokafka.conn import OAuthAuthenticator
+from w3lib.encoding import html_to_unicode
 
 from stream_app.errors import ReadgateError
 from stream_app.streaming.kafka.tls import trusting
@@ -166,7 +167,7 @@ class TokenFile:
 
     def __call__(self) -> tuple[str, float]:
         try:
-            text = self.path.read_text("utf-8-sig", "replace")
+            _, text = html_to_unicode(None, self.path.read_bytes())  # Obeys a byte-order mark.
         except OSError as error:
             raise TokenError(f"cannot read {self.path}: {error.strerror}") from None
         return _checked(text.strip(), self.path), 0.0
