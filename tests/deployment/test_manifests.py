@@ -87,6 +87,13 @@ def test_the_parts_refer_to_each_other(build):
     assert {value for key, value in trigger.items() if key.endswith("FromEnv")} <= settings.keys()
 
 
+def test_outputs_keep_a_backlog_for_their_whole_retention(build):
+    for topic in of_kind(build("overlays/strimzi"), "KafkaTopic"):
+        is_output = topic["metadata"]["name"] != "documents"
+        stamp = topic["spec"]["config"].get("message.timestamp.type")
+        assert (stamp == "LogAppendTime") == is_output
+
+
 def test_keda_can_find_the_brokers_and_counts_every_input(build):
     resources = build("overlays/keda")
     (scaler,) = of_kind(resources, "ScaledObject")

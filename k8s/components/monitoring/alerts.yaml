@@ -22,6 +22,23 @@ spec:
             severity: critical
           annotations:
             summary: A worker delivers nothing. Its log says what the brokers answer.
+        - alert: ReadgateBrokersSilent
+          # A restart resets this gauge too.
+          expr: min by (job) (min_over_time(readgate_brokers_answer[2m])) == 0
+          for: 3m
+          labels:
+            severity: critical
+          annotations:
+            summary: The brokers do not answer a worker.
+        - alert: ReadgateOffsetReset
+          # A reset at start comes before the first scrape, and shows no increase.
+          expr: |
+            (readgate_offset_resets_total > readgate_offset_resets_total offset 15m)
+              or (readgate_offset_resets_total > 0 unless readgate_offset_resets_total offset 15m)
+          labels:
+            severity: warning
+          annotations:
+            summary: An offset was given up ({{ $labels.cause }}). Records may be missed or repeated.
         - alert: ReadgateFallingBehind
           # More than ten minutes of work at the present speed.
           expr: sum by (job) (readgate_lag) > 600 * sum by (job) (rate(readgate_documents_total[10m])) + 1000

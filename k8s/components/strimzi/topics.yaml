@@ -28,6 +28,8 @@ spec:
     retention.ms: 604800000 # 7 days
     # More than the input takes, to leave room for the verdict.
     max.message.bytes: 7340032
+    # Retention counts from arrival, so that an old backlog is not deleted at once.
+    message.timestamp.type: LogAppendTime
 ---
 apiVersion: kafka.strimzi.io/v1
 kind: KafkaTopic
@@ -42,6 +44,7 @@ spec:
     min.insync.replicas: 2
     retention.ms: 259200000 # 3 days
     max.message.bytes: 7340032
+    message.timestamp.type: LogAppendTime
 ---
 apiVersion: kafka.strimzi.io/v1
 kind: KafkaTopic
@@ -56,3 +59,4 @@ spec:
     min.insync.replicas: 2
     retention.ms: 2592000000 # 30 days
     max.message.bytes: 7340032
+    message.timestamp.type: LogAppendTime
