@@ -1,6 +1,7 @@
 """Compiles every Cython file of the package; all other metadata is in pyproject.toml."""
 
 import os
+import warnings
 from collections.abc import Callable
 from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
@@ -65,6 +66,8 @@ class ParallelBuild(build_ext):
 
 # The pool's processes import this file.
 if __name__ == "__main__":
+    # setuptools' advice on folder names, in a banner that reads like an error.
+    warnings.filterwarnings("ignore", "Editable installation")
     # pip compiles an editable install from scratch each time. The Makefile turns that off and
     # runs `build_ext --inplace`, which compiles only what changed.
     setup(
