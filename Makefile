@@ -30,17 +30,19 @@ $(VENV)/.tools: constraints.txt
 	@$(PIP_INSTALL) pip setuptools cython tqdm
 	@touch $@
 
-# kenlm takes longer to compile than all the rest, and the demo does not use it.
+# kenlm takes longer to compile than all the rest, and the demo does not use it. Nor does it
+# import most of the packages' modules, so their bytecode waits for the next step too.
 $(VENV)/.demo: $(VENV)/.tools pyproject.toml
 	@$(PY) -c 'import tomllib; project = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
 		print(*project["dependencies"], sep="\n")' | grep -v '^kenlm' > $(VENV)/demo.txt
-	@$(PIP_INSTALL) --requirement $(VENV)/demo.txt
+	@$(PIP_INSTALL) --no-compile --no-warn-conflicts --requirement $(VENV)/demo.txt
 	@READGATE_SKIP_EXTENSIONS=1 $(PIP_INSTALL) --no-deps --no-build-isolation --editable .
 	@touch $@
 
 $(VENV)/.plain: $(VENV)/.demo
 	@echo "Installing the remaining packages. kenlm takes a minute or two to compile." >&2
 	@CPPFLAGS="-g0 $(CPPFLAGS)" $(INSTALL_PROJECT) --editable .
+	@$(PY) -m compileall -qq $(VENV)/lib || true
 	@touch $@
 
 $(VENV)/.dev: $(VENV)/.plain

@@ -19,6 +19,8 @@ DIRECTIVES = {
     "wraparound": False,
     "initializedcheck": False,
     "cdivision": True,
+    # A scorer is pickled as its bundle's path, so this code would only slow the build.
+    "auto_pickle": False,
 }
 # The last two make Arm compute what x86-64 does.
 FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fsigned-char"]
@@ -37,7 +39,7 @@ def in_parallel(label: str, pool: Executor, work: Callable, modules: list[Extens
 def extensions() -> list[Extension]:
     # A header reaches other folders through .pxd files, so every module depends on all of them.
     headers = [str(header) for header in sorted(PACKAGE.rglob("*.h"))]
-    modules = [Extension(SHARED, [], extra_compile_args=FLAGS)] + [
+    modules = [Extension(SHARED, [], extra_compile_args=[*FLAGS, "-O2"])] + [
         Extension(
             ".".join(source.with_suffix("").parts),
             [str(source)],
