@@ -278,4 +278,4 @@ def test_a_report_reads_a_topic_through_the_registry(embedded_site, server, logi
     server.failure = None
     assert readgate(*command, env=login).returncode == 0
     assert "tyre" in page.read_text()
-    assert "invalid_json" not in page.read_text()
+    assert '"deadLetters":[]' in page.read_text()
