@@ -1,17 +1,18 @@
-"""Times the real `readgate score` command, in a process of its own."""
+"""Runs the real `readgate score` command, for what only a process of its own can show."""
 
 import os
-import resource
-import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.scoring import corpus
+import orjson
+
+from benchmarks.scoring.inputs import Inputs
 
 SCORE = (sys.executable, "-m", "stream_app", "score")
 # The user's own settings must not change what is measured.
@@ -20,11 +21,13 @@ ENVIRONMENT = {
     for name, value in os.environ.items()
     if not name.startswith("READGATE_") or name == "READGATE_CACHE_DIR"
 }
-
-
-class Seconds(NamedTuple):
-    cpu: float
-    wall: float
+# A child inherits its parent's peak memory, so a small process stands between the two.
+_WATCHER = """import resource, subprocess, sys
+status = subprocess.call(sys.argv[1:])
+use = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(use.ru_utime + use.ru_stime, use.ru_maxrss, file=sys.stderr)
+sys.exit(status)"""
+_PEAK_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
 class CommandError(Exception):
@@ -35,38 +38,36 @@ class CommandError(Exception):
 class Bench:
     """What every part of the benchmark shares."""
 
-    texts: list[str]
-    repeats: int
-    passes: int
+    inputs: Inputs
+    rounds: int
     folder: Path
 
-    def start_up(self, *options: str) -> list[Seconds]:
-        """Runs on one short document, after one that fills the caches."""
-        path = corpus.write(self.folder / "one.jsonl", ["The benchmark starts with one sentence."])
-        return [run(path, options) for _ in range(self.repeats + 1)][1:]
 
-    def work(self, texts: Sequence[str], passes: int, *options: str) -> list[Seconds]:
-        """Each repeat's time, less the median start-up."""
-        start_up = self.start_up(*options)
-        cpu, wall = (statistics.median(column) for column in zip(*start_up, strict=True))
-        path = corpus.write(self.folder / "input.jsonl", texts, passes)
-        runs = [run(path, options) for _ in range(self.repeats)]
-        net = [Seconds(each.cpu - cpu, each.wall - wall) for each in runs]
-        if min(min(each) for each in net) <= 0:
-            raise CommandError("the work is lost in the start-up time; raise --passes")
-        return net
+class Run(NamedTuple):
+    cpu_seconds: float
+    peak_megabytes: float
+    first_verdict: dict
 
 
-def run(path: Path, options: Sequence[str], environment: dict[str, str] = ENVIRONMENT) -> Seconds:
-    cpu, wall = _children_cpu(), time.perf_counter()
+def watched(path: Path, *options: str) -> Run:
+    with tempfile.TemporaryFile() as verdicts:
+        command = [sys.executable, "-c", _WATCHER, *SCORE, *options, path]
+        seconds, peak = _run(command, verdicts, ENVIRONMENT).split()[-2:]
+        verdicts.seek(0)
+        return Run(float(seconds), int(peak) * _PEAK_UNIT / 1e6, orjson.loads(verdicts.readline()))
+
+
+def clock_seconds(path: Path, options: Sequence[str] = (), cache: Path | None = None) -> float:
+    environment = ENVIRONMENT | ({"READGATE_CACHE_DIR": os.fspath(cache)} if cache else {})
+    start = time.perf_counter()
+    _run([*SCORE, *options, path], subprocess.DEVNULL, environment)
+    return time.perf_counter() - start
+
+
+def _run(command: Sequence[str | Path], output: object, environment: dict[str, str]) -> str:
     result = subprocess.run(
-        [*SCORE, *options, path], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, env=environment
+        command, stdout=output, stderr=subprocess.PIPE, env=environment, text=True
     )
     if result.returncode:
-        raise CommandError(result.stderr.decode().strip().rpartition("\n")[2])
-    return Seconds(_children_cpu() - cpu, time.perf_counter() - wall)
-
-
-def _children_cpu() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+        raise CommandError(result.stderr.strip())
+    return result.stderr

@@ -37,11 +37,11 @@ def megabytes(texts: Iterable[str]) -> float:
     return sum(len(text.encode()) for text in texts) / 1e6
 
 
-def lines(texts: Iterable[str]) -> list[bytes]:
-    return [orjson.dumps({"id": id, "text": text}) + b"\n" for id, text in enumerate(texts)]
+def lines(texts: Iterable[str], field: str = "text") -> list[bytes]:
+    return [orjson.dumps({"id": id, field: text}) + b"\n" for id, text in enumerate(texts)]
 
 
-def write(path: Path, texts: Sequence[str], times: int = 1) -> Path:
+def write(path: Path, texts: Sequence[str], times: int = 1, field: str = "text") -> Path:
     with path.open("wb") as file:
-        file.writelines(itertools.repeat(b"".join(lines(texts)), times))
+        file.writelines(itertools.repeat(b"".join(lines(texts, field)), times))
     return path

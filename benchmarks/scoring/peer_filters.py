@@ -1,23 +1,25 @@
 """The other filters. This script runs in the peers' environment, and imports nothing of readgate.
 
-It reads a job as JSON from its argument and prints, for each peer, the CPU seconds of each repeat
-and its prediction for each measured text. Loading, training and a warm-up are not timed.
+Each line of standard input is a JSON array: a method of `Peers` and its arguments. Each gets a
+line of JSON in answer.
 """
 
+import functools
 import math
 import random
 import re
 import sys
+import tempfile
 import time
 import unicodedata
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import orjson
 
 Filter = Callable[[str], float]
 
-_WARM_UP_DOCUMENTS = 20
 # fastText takes no weights, so an example of weight 1 is written this many times.
 _COPIES = 15
 # Tokens as the base model knows them: clitics split off, and one class for numbers.
@@ -76,36 +78,63 @@ def kenlm_perplexity(model_path: str) -> Filter:
     return score
 
 
-def fasttext_classifier(rows: list[dict], folder: Path) -> Filter:
-    """A bigram classifier over whole ratings. Gives the expected rating."""
-    import fasttext
+def _one_line(text: str) -> str:
+    return text.replace("\n", " <nl> ")
 
-    def prepared(text: str) -> str:
-        return text.replace("\n", " <nl> ")
+
+def fasttext_model(rows: list[dict], folder: Path) -> Any:
+    """A bigram classifier over whole ratings."""
+    import fasttext
 
     examples = folder / "fasttext.txt"
     lines = [
         line
         for row in rows
-        for line in [f"__label__{int(row['label'] + 0.5)} {prepared(row['text'])}\n"]
+        for line in [f"__label__{int(row['label'] + 0.5)} {_one_line(row['text'])}\n"]
         * max(round(row["weight"] * _COPIES), 1)
     ]
     random.Random(0).shuffle(lines)
-    examples.write_text("".join(lines), encoding="utf-8")
+    with examples.open("w", encoding="utf-8") as file:
+        file.writelines(lines)
     # Short vectors and a token for line breaks make it both faster and more accurate here. With
     # fewer buckets than the default, training on one thread can stop on NaN.
-    model = fasttext.train_supervised(
+    return fasttext.train_supervised(
         str(examples), wordNgrams=2, epoch=2, lr=0.5, dim=16, thread=1, verbose=0
     )
+
+
+def expected_rating(model: Any) -> Filter:
     ratings = {label: int(label.removeprefix("__label__")) for label in model.labels}
 
     def score(text: str) -> float:
-        labels, chances = model.predict(prepared(text), k=-1)
+        labels, chances = model.predict(_one_line(text), k=-1)
         return sum(
             ratings[label] * chance for label, chance in zip(labels, chances.tolist(), strict=True)
         )
 
     return score
+
+
+def fasttext_classifier(rows: list[dict], folder: Path) -> Filter:
+    return expected_rating(fasttext_model(rows, folder))
+
+
+def saved_fasttext(path: str) -> Filter:
+    import fasttext
+
+    return expected_rating(fasttext.load_model(path))
+
+
+def trafilatura_extractor() -> Callable[[str], str]:
+    import trafilatura
+
+    return lambda html: trafilatura.extract(html, include_comments=False) or ""
+
+
+def resiliparse_extractor() -> Callable[[str], str]:
+    from resiliparse.extract.html2text import extract_plain_text
+
+    return functools.partial(extract_plain_text, main_content=True)
 
 
 def cross_validated(rows: list[dict], folder: Path) -> list[float]:
@@ -118,43 +147,40 @@ def cross_validated(rows: list[dict], folder: Path) -> list[float]:
     return [predictions[n] for n in range(len(measured))]
 
 
-def timed(score: Filter, lines: list[bytes], repeats: int) -> list[float]:
-    def cpu_seconds(lines: list[bytes]) -> float:
+class Peers:
+    def __init__(self, kenlm_model: str, fasttext_file: str) -> None:
+        self._fasttext_file = fasttext_file
+        makers = {
+            "datatrove": datatrove_chain,
+            "One KenLM perplexity": lambda: kenlm_perplexity(kenlm_model),
+            "fastText": lambda: saved_fasttext(fasttext_file),
+            "trafilatura": trafilatura_extractor,
+            "Resiliparse": resiliparse_extractor,
+        }
+        self._peer = functools.cache(lambda name: makers[name]())
+
+    def seconds(self, name: str, path: str) -> float:
+        """Of CPU, to parse each line of a file and apply the peer. Loading is left out."""
+        peer, lines = self._peer(name), Path(path).read_bytes().splitlines()
         start = time.process_time()
         for line in lines:
-            score(orjson.loads(line)["text"])
+            record = orjson.loads(line)
+            peer(record.get("html") or record["text"])
         return time.process_time() - start
 
-    cpu_seconds(lines[:_WARM_UP_DOCUMENTS])
-    return [cpu_seconds(lines) for _ in range(repeats)]
+    def apply(self, name: str, texts: list[str]) -> list:
+        return list(map(self._peer(name), texts))
 
-
-def main(job: dict) -> dict:
-    folder, rows = Path(job["folder"]), job["labelled"]
-    lines = Path(job["corpus"]).read_bytes().splitlines()
-    # fastText's speed does not depend on what its labels mean.
-    training = rows or [
-        orjson.loads(line) | {"label": n % 5 + 1, "weight": 1}
-        for n, line in enumerate(lines[:2000])
-    ]
-    peers = {
-        "datatrove": datatrove_chain(),
-        "kenlm": kenlm_perplexity(job["kenlm_model"]),
-        "fasttext": fasttext_classifier(training, folder),
-    }
-    results = {}
-    for name, score in peers.items():
-        print(f"Measuring {name}", file=sys.stderr)
-        seconds = timed(score, lines, job["repeats"])
-        is_fitted = name == "fasttext"
-        predictions = (
-            cross_validated(rows, folder)
-            if is_fitted
-            else [score(row["text"]) for row in rows if row["measured"]]
-        )
-        results[name] = {"seconds": seconds, "predictions": predictions}
-    return results
+    def train_fasttext(self, rows: list[dict]) -> list[float]:
+        """Save the model of all rows, and give the cross-validated ratings of the measured ones."""
+        with tempfile.TemporaryDirectory() as folder:
+            fasttext_model(rows, Path(folder)).save_model(self._fasttext_file)
+            return cross_validated(rows, Path(folder))
 
 
 if __name__ == "__main__":
-    sys.stdout.buffer.write(orjson.dumps(main(orjson.loads(Path(sys.argv[1]).read_bytes()))))
+    peers, answers, sys.stdout = Peers(*sys.argv[1:]), sys.stdout.buffer, sys.stderr
+    for request in sys.stdin.buffer:
+        method, *arguments = orjson.loads(request)
+        answers.write(orjson.dumps(getattr(peers, method)(*arguments)) + b"\n")
+        answers.flush()

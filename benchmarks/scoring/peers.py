@@ -1,37 +1,36 @@
 """Runs the other filters in an environment of their own, since their pins differ from ours."""
 
+import contextlib
 import subprocess
 import sys
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 import orjson
 
-from benchmarks.scoring import corpus
-from benchmarks.scoring.command import Bench
-from benchmarks.scoring.training import Rows
+from benchmarks.scoring.command import CommandError
 
-NAMES = {
-    "datatrove": "datatrove: Gopher, C4, FineWeb",
-    "kenlm": "One KenLM perplexity",
-    "fasttext": "fastText bigrams",
-}
+DATATROVE, KENLM, FASTTEXT = "datatrove", "One KenLM perplexity", "fastText"
+TRAFILATURA, RESILIPARSE = "trafilatura", "Resiliparse"
 _HERE = Path(__file__).parent
 
+Ask = Callable[..., Any]  # calls a method of peer_filters.Peers, by name
 
-def run_peers(bench: Bench, labelled: Rows, kenlm_model: Path, environment: Path) -> dict[str, Any]:
-    """By peer: `seconds` for each repeat, and `predictions` for the measured rows."""
-    job = {
-        "folder": str(bench.folder),
-        "corpus": str(corpus.write(bench.folder / "peers.jsonl", bench.texts)),
-        "repeats": bench.repeats,
-        "kenlm_model": str(kenlm_model),
-        "labelled": labelled,
-    }
-    job_path = bench.folder / "job.json"
-    job_path.write_bytes(orjson.dumps(job))
-    command = [_python(environment), _HERE / "peer_filters.py", job_path]
-    return orjson.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+
+@contextlib.contextmanager
+def started(environment: Path, kenlm_model: Path, fasttext_model: Path) -> Iterator[Ask]:
+    command = [_python(environment), _HERE / "peer_filters.py", kenlm_model, fasttext_model]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+
+        def ask(*request: Any) -> Any:
+            process.stdin.write(orjson.dumps(request, default=str) + b"\n")
+            process.stdin.flush()
+            if not (answer := process.stdout.readline()):
+                raise CommandError(f"the peers stopped at {request[0]!r}; their error is above")
+            return orjson.loads(answer)
+
+        yield ask
 
 
 def _python(environment: Path) -> Path:

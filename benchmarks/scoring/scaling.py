@@ -1,96 +1,75 @@
-"""How the command scales: with document size, threads and time; and how it starts."""
+"""How the rate changes with a document's language and size, and with threads."""
 
-import itertools
-import os
 import statistics
-import subprocess
-import threading
+import time
 
-import psutil
+from benchmarks.scoring import corpus, turns
+from benchmarks.scoring.command import Bench
+from benchmarks.scoring.tables import figure, grid, spread
+from benchmarks.scoring.turns import Entry, megabytes_a_second, times_as_fast
+from stream_app import Scorer
 
-from benchmarks.scoring import corpus
-from benchmarks.scoring.command import ENVIRONMENT, SCORE, Bench, CommandError, run
-from benchmarks.scoring.tables import figure, spread, table
+_SIZES = (200, 2_000, 20_000, 200_000, 2_000_000)
+_THREAD_MEGABYTES = {"text": 15, "html": 60}
 
-_SIZES = (200, 2_000, 20_000, 200_000, 2_000_000, 5_000_000)
-_CHECKPOINTS = 10
+
+def languages(bench: Bench) -> str:
+    """By characters, since a Russian letter takes two bytes."""
+    texts = bench.inputs.languages
+    english_alone, every = Scorer.load(), Scorer.load(languages="all")
+    loads = {
+        code: [
+            load._replace(megabytes=sum(map(len, own)) * 2 / 1e6)
+            for load in turns.loads(bench.folder / code, own, passes=2)
+        ]
+        for code, own in texts.items()
+    }
+    entries = {code: Entry(turns.readgate(every), own) for code, own in loads.items()}
+    entries[""] = Entry(turns.readgate(english_alone), loads["en"])
+    results = turns.race(entries, bench.rounds)
+    default = results.pop("")
+    rows = [
+        [code, spread(megabytes_a_second(work)), spread(times_as_fast(work, default))]
+        for code, work in results.items()
+    ]
+    heading = ["With `--languages all`", "Million characters a CPU second", "Times English alone"]
+    return grid(heading, rows)
 
 
 def sizes(bench: Bench) -> str:
     """The same stream of text, cut into documents of each size."""
-    stream = "\n".join(bench.texts)
-    total = max(len(stream) * bench.passes // 2, _SIZES[-1])
-    stream = (stream * (total // len(stream) + 1))[:total]
-    rows, costs = [], {}
-    for size in _SIZES:
-        texts = corpus.cut(stream, size)
-        seconds = [each.cpu for each in bench.work(texts, 1)]
-        costs[size] = statistics.median(seconds) / len(texts)
-        tenth = costs.get(size // 10)
-        rates = [corpus.megabytes(texts) / each for each in seconds]
-        ratio = figure(costs[size] / tenth) if tenth else ""
-        rows.append([f"{size:,}", figure(costs[size] * 1e6), spread(rates), ratio])
-    heading = ["Characters", "CPU µs a document", "MB a CPU second", "Times a tenth of the size"]
-    return table("Document size", heading, rows)
+    stream, score = "\n".join(bench.inputs.extracted), turns.readgate(Scorer.load())
+    stream = (stream * (_SIZES[-1] // len(stream) + 1))[: _SIZES[-1]]
+    entries = {
+        size: Entry(score, turns.loads(bench.folder / str(size), corpus.cut(stream, size)))
+        for size in _SIZES
+    }
+    rows = [
+        [
+            f"{size:,}",
+            figure(1e6 / statistics.median(turns.documents_a_second(work))),
+            spread(megabytes_a_second(work)),
+        ]
+        for size, work in turns.race(entries, bench.rounds).items()
+    ]
+    return grid(["Characters", "CPU µs a document", "MB a CPU second"], rows)
 
 
 def threads(bench: Bench) -> str:
-    passes = 2 * bench.passes
-    size = corpus.megabytes(bench.texts) * passes
-    rates = {
-        count: [size / each.wall for each in bench.work(bench.texts, passes, f"--threads={count}")]
-        for count in (1, 2)
+    scorer, rows = Scorer.load(), []
+    kinds = {
+        "Extracted text": ("text", bench.inputs.extracted),
+        "HTML": ("html", bench.inputs.html),
     }
-    one = statistics.median(rates[1])
-    rows = [
-        [str(n), spread(rate), figure(statistics.median(rate) / one)] for n, rate in rates.items()
-    ]
-    return table("Threads", ["Threads", "MB a second, by the clock", "Times one thread"], rows)
-
-
-def memory(bench: Bench, documents: int) -> str:
-    """Documents go through a pipe, so that a million of them need no disk."""
-    checkpoints = {max(documents * part // _CHECKPOINTS, 1) for part in range(1, _CHECKPOINTS + 1)}
-    finished = threading.Event()
-    pipe = subprocess.PIPE
-    with subprocess.Popen([*SCORE, "-"], stdin=pipe, stdout=pipe, env=ENVIRONMENT) as process:
-
-        def feed() -> None:
-            with process.stdin as stdin:
-                stdin.writelines(
-                    itertools.islice(itertools.cycle(corpus.lines(bench.texts)), documents)
-                )
-                stdin.flush()
-                finished.wait()  # The process must still be there for the last reading.
-
-        threading.Thread(target=feed, daemon=True).start()
-        rows = []
-        try:
-            for count, _ in enumerate(itertools.islice(process.stdout, documents), 1):
-                if count in checkpoints:
-                    use = psutil.Process(process.pid).memory_info()
-                    mapped = getattr(use, "shared", None)
-                    rows.append(
-                        [
-                            f"{count:,}",
-                            figure(use.rss / 1e6),
-                            figure(mapped / 1e6) if mapped else "",
-                        ]
-                    )
-        finally:
-            finished.set()
-    if process.returncode:
-        raise CommandError(f"readgate score ended with status {process.returncode}")
-    return table("Memory", ["Documents", "Resident MB", "Of which mapped files, shared"], rows)
-
-
-def start_up(bench: Bench) -> str:
-    cached = [each.wall for each in bench.start_up()]
-    first = [
-        run(
-            bench.folder / "one.jsonl", (), ENVIRONMENT | {"READGATE_CACHE_DIR": os.fspath(cache)}
-        ).wall
-        for cache in (bench.folder / f"cache-{repeat}" for repeat in range(bench.repeats))
-    ]
-    rows = [["First run, empty cache", spread(first)], ["Later runs", spread(cached)]]
-    return table("Start-up", ["One document, start to exit", "Seconds"], rows)
+    for kind, (field, texts) in kinds.items():
+        if not texts:
+            continue
+        passes = int(_THREAD_MEGABYTES[field] / corpus.megabytes(texts)) + 1
+        loads = turns.loads(bench.folder / kind, texts, field=field, passes=passes)
+        entries = {
+            count: Entry(turns.readgate(scorer, threads=count, clock=time.perf_counter), loads)
+            for count in (1, 2)
+        }
+        one, two = turns.race(entries, bench.rounds).values()
+        rows.append([kind, spread(megabytes_a_second(two)), spread(times_as_fast(two, one))])
+    return grid(["Two threads on", "MB a second, by the clock", "Times one thread"], rows)

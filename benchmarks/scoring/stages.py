@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.scoring import corpus
 from benchmarks.scoring.command import Bench
-from benchmarks.scoring.tables import figure, spread, table
+from benchmarks.scoring.tables import figure, grid, spread
 from stream_app import Scorer
 from stream_app.cli.verdict_output import print_json
 from stream_app.corpus.batches import ScoredBatch
@@ -37,21 +37,22 @@ class Stopwatch:
 
 
 def stages(bench: Bench) -> str:
-    path = corpus.write(bench.folder / "stages.jsonl", bench.texts)
+    texts = bench.inputs.extracted
+    path = corpus.write(bench.folder / "stages.jsonl", texts)
     pipeline = Pipeline(Bundle.open())
     model, scorer = ReadabilityModel(pipeline.bundle, "fast", pipeline.names), Scorer.load()
     cascade = Cascade(pipeline, model, "fast")
-    runs = [_one_run(path, pipeline, cascade, scorer) for _ in range(bench.repeats + 1)][1:]
-    tokens = sum(len(pipeline.analyse(bench.texts[part]).tokens) for part in batches(bench.texts))
+    runs = [_one_run(path, pipeline, cascade, scorer) for _ in range(bench.rounds + 1)][1:]
+    tokens = sum(len(pipeline.analyse(texts[part]).tokens) for part in batches(texts))
     rows = [
         [
             stage,
-            spread([run[stage] * 1e6 / len(bench.texts) for run in runs]),
+            spread([run[stage] * 1e6 / len(texts) for run in runs]),
             figure(statistics.median(run[stage] for run in runs) * 1e9 / tokens),
         ]
         for stage in runs[0]
     ]
-    return table("Time per stage", ["Stage", "CPU µs a document", "ns a token"], rows)
+    return grid(["Stage", "CPU µs a document", "ns a token"], rows)
 
 
 def _one_run(path: Path, pipeline: Pipeline, cascade: Cascade, scorer: Scorer) -> Counter[str]:

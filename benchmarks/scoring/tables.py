@@ -4,9 +4,12 @@ import statistics
 from collections.abc import Sequence
 
 
+def grid(heading: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in (heading, ["---"] * len(heading), *rows))
+
+
 def table(title: str, heading: Sequence[str], rows: Sequence[Sequence[str]], note: str = "") -> str:
-    lines = [f"| {' | '.join(row)} |" for row in (heading, ["---"] * len(heading), *rows)]
-    return "\n".join([f"## {title}", "", *lines, "", *([note, ""] if note else [])])
+    return "\n".join([f"## {title}", "", grid(heading, rows), "", *([note, ""] if note else [])])
 
 
 def figure(value: float) -> str:

@@ -5,9 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from model_export.data.folder import MIXED, free_ids, mixed_file
-from model_export.data.folds import assign_folds
 from model_export.data.json_lines import read_json_lines
-from model_export.data.labelled import Passage
 
 Rows = list[dict[str, Any]]
 
@@ -45,9 +43,9 @@ def recipe_rows(data: Path) -> Rows:
     ]
 
 
-def passage_rows(passages: Sequence[Passage]) -> Rows:
-    folds = assign_folds([each.group for each in passages], [each.genre for each in passages])
+def stand_in_rows(texts: Sequence[str]) -> Rows:
+    """For a run without labels: fastText's speed does not depend on what its labels mean."""
     return [
-        {"text": each.text, "label": each.readability, "weight": 1, "fold": fold, "measured": True}
-        for each, fold in zip(passages, folds.tolist(), strict=True)
+        {"text": text, "label": place % 5 + 1, "weight": 0, "measured": False}
+        for place, text in enumerate(texts)
     ]
