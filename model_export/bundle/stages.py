@@ -13,6 +13,7 @@ from model_export.language.train import train_lexicon, train_ngrams
 from model_export.language.word_vectors import train_vectors
 from model_export.learning.trained import Trained
 from model_export.notices.train import train_notices
+from model_export.paper.train import train_paper
 from model_export.readability.train import train_readability
 from model_export.syntax.train import train_syntax
 from stream_app.errors import ReadgateError
@@ -69,6 +70,13 @@ STAGES = {
             "defects",
         ),
         options=("learner", "profile"),
+    ),
+    "paper": Stage(
+        train_paper,
+        ("lexicon", "ngrams", "syntax"),
+        (bundle.PAPER_REGRESSOR,),
+        metrics=("paper",),
+        fields=("paper_features",),
     ),
     "coherence": Stage(
         train_coherence,

@@ -7,9 +7,9 @@ from sklearn.model_selection import cross_val_predict
 
 from model_export.data.folds import Indices, splits
 from model_export.data.labelled import HIGHEST, LOWEST
-from model_export.evaluation.feature_sets import Names
 from model_export.learning.learners import make_learner
 from model_export.learning.metrics import Floats, to_whole
+from model_export.paper.feature_sets import Names
 
 
 class CrossValidation:

@@ -30,7 +30,7 @@ def recorded_tables(manifest: Manifest) -> list[Table]:
     """What the build measured, and wrote into the manifest."""
     fast = manifest.metrics["fast"]
     rejected = fast["rejected"]
-    measured = (name for name in ("fast", "full") if name in manifest.metrics)
+    measured = (name for name in ("fast", "full", "paper") if name in manifest.metrics)
     profiles = [[name, *_agreement(manifest.metrics[name])] for name in measured]
     genres = [[genre, *_agreement(figures, False)] for genre, figures in fast["genres"].items()]
     auc = f"Whole pages, prose above lists and boilerplate: AUC {fast['boilerplate_auc']:.3f}."

@@ -3,10 +3,10 @@
 import numpy as np
 
 from model_export.data.labelled import HIGHEST, LOWEST
-from model_export.evaluation.feature_sets import Names
 from model_export.evaluation.study import Study
 from model_export.evaluation.table import Cell, Table
 from model_export.learning.metrics import Floats, correlation, pearson, to_whole
+from model_export.paper.feature_sets import Names
 
 PAPER_LEARNERS = {
     "bagged-trees": 0.8173,

@@ -12,9 +12,9 @@ import numpy as np
 from model_export.data.folds import FOLDS, assign_folds
 from model_export.data.labelled import Passage
 from model_export.evaluation.cross_validation import CrossValidation
-from model_export.evaluation.feature_sets import FeatureSets
 from model_export.learning.learners import LEARNERS
 from model_export.learning.metrics import Flags, Floats
+from model_export.paper.feature_sets import FeatureSets
 from stream_app import Scorer
 
 BATCH = 128

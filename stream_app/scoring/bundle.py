@@ -28,6 +28,8 @@ COHERENCE = "coherence.json"
 REASONS = "reasons.onnx"
 QUICK_REGRESSOR = "readability-quick.onnx"
 REGRESSORS = {"fast": "readability.onnx", "full": "readability-full.onnx"}
+PAPER_REGRESSOR = "readability-paper.onnx"
+PROFILES = REGRESSORS | {"paper": PAPER_REGRESSOR}
 
 
 def sha256(path: Path) -> str:
@@ -103,8 +105,7 @@ class Bundle:
     def inputs(self, profile: str) -> set[str]:
         """The features that the bundle's models read under this profile."""
         manifest = self.manifest
-        own = manifest.full_features if profile == "full" else manifest.features
-        names = {*own, *manifest.quick_features, *manifest.defect_features}
+        names = {*manifest.inputs(profile), *manifest.quick_features, *manifest.defect_features}
         if COHERENCE in manifest.files:
             with self.parsing(COHERENCE):
                 settings = orjson.loads(self.read(COHERENCE))

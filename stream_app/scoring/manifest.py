@@ -9,15 +9,18 @@ from stream_app.errors import BundleError
 
 FORMAT = 1
 LOWEST_SCORE, HIGHEST_SCORE = 1.0, 5.0
+# The field that names the inputs of each profile's regressor.
+INPUTS = {"fast": "features", "full": "full_features", "paper": "paper_features"}
 
 
 @dataclass(frozen=True)
 class Manifest:
     version: str
     threshold: float = 3.0
-    # The regressors' inputs in order: of the fast profile, and of the full one if it has it.
+    # The regressors' inputs in order: of the fast profile, and of the others if it has them.
     features: list[str] = field(default_factory=list)
     full_features: list[str] = field(default_factory=list)
+    paper_features: list[str] = field(default_factory=list)
     quick_features: list[str] = field(default_factory=list)  # of the cascade's first step
     # The reason classifier's inputs and outputs.
     defect_features: list[str] = field(default_factory=list)
@@ -42,10 +45,15 @@ class Manifest:
                 "a newer bundle needs a newer readgate"
             )
         fields.setdefault("evens_form", False)
+        fields.setdefault("paper_features", [])
         for name, is_valid in _CHECKS.items():
             if not is_valid(fields.get(name)):
                 raise BundleError(f"manifest.json has a missing or wrong {name!r}")
         return cls(**{name: fields[name] for name in _CHECKS})
+
+    def inputs(self, profile: str) -> list[str]:
+        names: list[str] = getattr(self, INPUTS[profile])
+        return names
 
     def serialise(self) -> bytes:
         options = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY
@@ -67,6 +75,7 @@ _CHECKS = {
     ),
     "features": _is_names,
     "full_features": _is_names,
+    "paper_features": _is_names,
     "quick_features": _is_names,
     "defect_features": _is_names,
     "defects": _is_names,

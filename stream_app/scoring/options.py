@@ -60,7 +60,10 @@ class Options:
         "Drop boilerplate and unreadable passages, and judge what is left. Implies --emit text."
     )
     keep_notices: bool = _switch("Score notices and the pages of HTTP errors like any text.")
-    profile: str = _choice("'full' adds a deep parser, and is much slower.", "fast", "full")
+    profile: str = _choice(
+        "'full' adds a deep parser, and is much slower. 'paper' uses the papers' own models.",
+        *("fast", "full", "paper"),
+    )
     engine: str = _choice(
         "'kenlm' computes the same features through KenLM itself, as a reference.", "fused", "kenlm"
     )

@@ -7,7 +7,7 @@ import numpy as np
 from stream_app.errors import BundleError
 from stream_app.features.group import Matrix
 
-from .bundle import REASONS, REGRESSORS, Bundle
+from .bundle import PROFILES, REASONS, Bundle
 from .manifest import HIGHEST_SCORE, LOWEST_SCORE
 from .named_inputs import NamedInputs
 
@@ -19,14 +19,13 @@ LIKELY, PLAUSIBLE = 0.5, 0.25
 class ReadabilityModel:
     def __init__(self, bundle: Bundle, profile: str, names: list[str]) -> None:
         manifest = bundle.manifest
-        if REGRESSORS[profile] not in manifest.files:
+        if PROFILES[profile] not in manifest.files:
             raise BundleError(
                 f"the bundle in {bundle.folder} has no regressor for the {profile} profile; "
                 f"fit one with `readgate train --profile {profile}`"
             )
-        expected = manifest.full_features if profile == "full" else manifest.features
         self.defects = manifest.defects
-        self._regressor = NamedInputs(bundle, REGRESSORS[profile], expected, names, 1)
+        self._regressor = NamedInputs(bundle, PROFILES[profile], manifest.inputs(profile), names, 1)
         self._classifier = NamedInputs(
             bundle, REASONS, manifest.defect_features, names, len(self.defects)
         )

@@ -7,7 +7,7 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-from model_export.evaluation.feature_sets import FeatureSets
+from model_export.paper.feature_sets import FeatureSets
 from stream_app import Scorer
 from stream_app.cli.main import main
 

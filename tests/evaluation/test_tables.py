@@ -8,10 +8,10 @@ import pytest
 
 from model_export.data.labelled import Passage
 from model_export.evaluation import report
-from model_export.evaluation.feature_sets import FeatureSets
 from model_export.evaluation.pages import fill
 from model_export.evaluation.study import Study, StudyPlan
 from model_export.evaluation.table import Figure, Table
+from model_export.paper.feature_sets import FeatureSets
 from stream_app.errors import ReadgateError
 from stream_app.scoring.verdict import Verdict
 

@@ -1,0 +1,1 @@
+"""The model of Kate et al. as they describe it, for --profile paper."""
