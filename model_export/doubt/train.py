@@ -45,13 +45,9 @@ def train_doubt(
     texts = [page["text"][:_CHARACTERS] for page in pages if page["id"] in free]
     rng.shuffle(texts)
     held_out = max(int(len(texts) * _HELD_OUT_SHARE), 1)
-    names, rows, wrong = _examples(texts[held_out:], pipeline, rng)
-    network = MLPClassifier((32, 16), alpha=0.01, batch_size=256, max_iter=12, random_state=seed)
-    with warnings.catch_warnings():
-        # The number of epochs is a budget, not a failure to converge.
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        model = make_pipeline(StandardScaler(), network).fit(rows, wrong)
-    _, rows, wrong = _examples(texts[:held_out], pipeline, rng)
+    names, rows, wrong = word_examples(texts[held_out:], pipeline, rng)
+    model = fit_doubt(rows, wrong, seed)
+    _, rows, wrong = word_examples(texts[:held_out], pipeline, rng)
     marked = model.predict_proba(rows)[:, 1] >= LIKELY
     metrics = {
         "precision": round(precision_score(wrong, marked, zero_division=0), 3),
@@ -60,7 +56,15 @@ def train_doubt(
     return {MODEL_FILE: to_onnx(model, rows), INPUTS_FILE: orjson.dumps(names)}, metrics
 
 
-def _examples(
+def fit_doubt(rows: NDArray[np.float32], wrong: NDArray[np.bool_], seed: int) -> Any:
+    network = MLPClassifier((32, 16), alpha=0.01, batch_size=256, max_iter=12, random_state=seed)
+    with warnings.catch_warnings():
+        # The number of epochs is a budget, not a failure to converge.
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        return make_pipeline(StandardScaler(), network).fit(rows, wrong)
+
+
+def word_examples(
     texts: Sequence[str], pipeline: Pipeline, rng: Random
 ) -> tuple[list[str], NDArray[np.float32], NDArray[np.bool_]]:
     damage = {kind.name: kind.apply for kind in TRAINED}

@@ -42,7 +42,7 @@ class GenreModel:
     top_words: NDArray[np.uint8]
 
 
-def estimate(texts: Iterable[str], lexicon: Lexicon) -> GenreModel:
+def estimate(texts: Iterable[str], lexicon: Lexicon, pruning: str | None = None) -> GenreModel:
     size = len(lexicon.words)
     with tempfile.TemporaryDirectory() as scratch:
         corpus = Path(scratch, "corpus")
@@ -50,7 +50,7 @@ def estimate(texts: Iterable[str], lexicon: Lexicon) -> GenreModel:
             tokens, word_counts = _write_ids(texts, lexicon, file)
         if tokens < MIN_TOKENS:
             raise ReadgateError(f"a genre needs {MIN_TOKENS} tokens of text or more; got {tokens}")
-        pruning = next(counts for least, counts in _PRUNING if tokens >= least)
+        pruning = pruning or next(counts for least, counts in _PRUNING if tokens >= least)
         options = (
             f"-o {ORDER} -S {max(tokens // 15_000, 200)}M --vocab_pad {size} --discount_fallback"
         )

@@ -7,6 +7,7 @@ import numpy as np
 
 from model_export.data.corpora import in_batches
 from stream_app.analysis.characters import INVISIBLE, KIND, describe
+from stream_app.analysis.language import ENGLISH, Language
 from stream_app.analysis.layout import Shape
 from stream_app.analysis.lexicon import RESERVED_WORDS, Lexicon
 from stream_app.analysis.tokeniser import Tokeniser, hash_forms
@@ -17,14 +18,16 @@ _CLASSED = Shape.NUMBER | Shape.ADDRESS | Shape.NON_LATIN
 _LONGEST_WORD = 24
 
 
-def make_lexicon(words: Sequence[str], listed: Mapping[str, int]) -> Lexicon:
+def make_lexicon(
+    words: Sequence[str], listed: Mapping[str, int], language: Language = ENGLISH
+) -> Lexicon:
     """A lexicon of `words`, which follow the reserved ones, and of the listed words."""
-    forms, slots = np.unique(hash_forms([*words, *listed]), return_inverse=True)
+    forms, slots = np.unique(hash_forms([*words, *listed], language), return_inverse=True)
     form_words = np.zeros(len(forms), dtype=np.uint16)
     form_words[slots[: len(words)]] = len(RESERVED_WORDS) + np.arange(len(words))
     form_flags = np.zeros(len(forms), dtype=np.uint16)
     np.bitwise_or.at(form_flags, slots[len(words) :], np.array([*listed.values()], np.uint16))
-    return Lexicon([*RESERVED_WORDS, *words], forms, form_words, form_flags)
+    return Lexicon([*RESERVED_WORDS, *words], forms, form_words, form_flags, language)
 
 
 def commonest_words(texts: Iterable[str], size: int = VOCABULARY_SIZE) -> list[str]:

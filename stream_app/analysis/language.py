@@ -11,12 +11,14 @@ import orjson
 
 from stream_app.errors import BundleError
 
+OTHER_LANGUAGE = "other_language"
+
 
 @dataclass(frozen=True)
 class Screening:
     """When a text gets a reason in place of a score. Shares are of its long words."""
 
-    other_language: str = "other_language"  # the reason
+    other_language: str = OTHER_LANGUAGE  # the reason
     fewest_words: int = 5
     long_word: int = 4  # characters
     # Over this share of words with digits, a text is OCR or a code, and the model says which.

@@ -32,6 +32,7 @@ def _flag(name: str, declared: Declared, default: Any) -> Callable[[Any], Any]:
         "switch": {"is_flag": True},
         "number": {"type": Number(declared.lowest, highest)},
         "choice": {"type": click.Choice(declared.choices), "default": default},
+        "list": {"multiple": True, "metavar": "LIST"},
         "file": {"type": click.Path(exists=True, dir_okay=False, path_type=Path)},
         "folder": {"type": click.Path(path_type=Path), "metavar": "DIR"},
     }

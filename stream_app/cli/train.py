@@ -32,6 +32,7 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
     metavar="STAGES",
     help="With --data: take these stages, and those that they need, from --model. Comma-separated.",
 )
+@option("--language", metavar="CODE", help="Add this language, from clean text. Needs lmplz.")
 @option("--learner", metavar="NAME", help="The regressor. For FILE, boosted-trees by default.")
 @option(
     "--profile",
@@ -57,14 +58,19 @@ def train(
     data: Path | None,
     reuse: str | None,
     model: Path | None,
+    language: str | None,
     learner: str | None,
     profile: str | None,
     **options: Any,
 ) -> None:
     """Fit a model bundle on rated documents, reusing the shipped language models and parsers.
 
-    With --data in place of FILE, rebuild the shipped bundle from its data.
+    With --data in place of FILE, rebuild the shipped bundle from its data. With --language,
+    FILE is clean text without ratings, and the bundle gains a pack for that language.
     """
+    if language is not None:
+        _add_language(language.lower(), files, output, model, **options)
+        return
     if bool(files) == (data is not None):
         raise click.UsageError("Give either files of rated documents, or --data.")
     require_training_extra("train")
@@ -127,6 +133,33 @@ def _refit(
         trained_on=base.manifest.trained_on | checksums,
     )
     return write_bundle(output, draft.files, manifest)
+
+
+def _add_language(
+    code: str,
+    files: tuple[str, ...],
+    output: Path,
+    model: Path | None,
+    *,
+    text_field: str | None,
+    encoding: str | None,
+    **others: Any,
+) -> None:
+    _refuse_typed(["data", "reuse", "learner", "profile", *others], "--language")
+    if not files:
+        raise click.UsageError("Give the files or folders of the language's text.")
+    require_training_extra("train --language")
+    from model_export.bundle.writing import check_destination
+    from model_export.packs.pack import add_language
+
+    check_destination(output)
+    rows = read_rows(files, MessageReader(text_field=text_field), encoding=encoding)
+    figures = add_language(code, rows, output, model).manifest.metrics
+    click.echo(printable(f"Added {code} to the bundle in {output}; score with --model {output}"))
+    click.echo(
+        f"From {figures['words']:,} words. Of held-out passages it keeps "
+        f"{figures['held_out_kept']:.0%}, and catches {figures['shuffled_caught']:.0%} if shuffled."
+    )
 
 
 def _genres(settings: tuple[str, ...]) -> dict[str, Iterator[str]]:

@@ -4,7 +4,7 @@ import importlib.util
 
 from stream_app.errors import ReadgateError
 
-_LIBRARIES = {"train": ("sklearn", "skl2onnx"), "rebuild": ("jax", "optax")}
+_LIBRARIES = {"train": ("sklearn", "skl2onnx", "wordfreq"), "rebuild": ("jax", "optax")}
 
 
 def require_training_extra(command: str, extra: str = "train") -> None:

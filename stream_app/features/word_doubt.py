@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from stream_app.analysis.layout import STEPS_PER_DECADE, Analysis, Listed, Reserved, Shape
+from stream_app.analysis.layout import STEPS_PER_DECADE, Analysis, Listed, Shape
 
 from .group import Matrix
 
@@ -35,6 +35,8 @@ class Spelling:
     """Letter trigrams of a vocabulary, which say how unlike its words a string is."""
 
     def __init__(self, words: Sequence[str]) -> None:
+        # For each id, that it does not stand for a class, such as <name>.
+        self.is_word = np.array([word[0] + word[-1] != "<>" for word in words])
         points = _code_points(words)
         counts = np.bincount(points)
         counts[ord("\n")] = len(points)  # The word boundary is letter 0.
@@ -73,12 +75,13 @@ def describe(analysis: Analysis, places: Places, spelling: Spelling) -> dict[str
     end = sentences["end"][analysis.documents[owners, 1] - 1]
     shape, listed = np.ascontiguousarray(tokens["shape"]), np.ascontiguousarray(tokens["listed"])
     unknown = (shape & int(Shape.WORD) != 0) & (listed & (_KNOWN | int(Listed.RARE)) == 0)
-    unknown &= tokens["word"] < int(Reserved.FIRST_WORD)
+    is_word = spelling.is_word[tokens["word"]]
+    unknown &= ~is_word
 
     own = tokens[places]
     columns: dict[str, Any] = {
         "log_length": np.log(own["end"] - own["start"]),
-        "in_vocabulary": own["word"] >= int(Reserved.FIRST_WORD),
+        "in_vocabulary": is_word[places],
         "surprisal": own["surprisal"],
         "rarity": own["rarity"],
         "order": own["order"],

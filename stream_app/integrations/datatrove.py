@@ -48,8 +48,8 @@ class ReadgateFilter(BaseFilter):
     def _apply(self, verdict: Verdict, doc: Document) -> bool | tuple[bool, str]:
         doc.metadata.update(self._scorer.row(verdict))
         doc.metadata[column("reasons")] = ",".join(verdict.reasons)
-        if (names := self._scorer.scorer.feature_names) and verdict.features is None:
-            doc.metadata[column("features")] = dict.fromkeys(names)
+        if names := self._scorer.scorer.feature_names:
+            doc.metadata[column("features")] = dict.fromkeys(names) | (verdict.features or {})
         is_readable = verdict.route == "readable"
         if self._scorer.gives_text:
             if is_readable and not self.annotate_only:

@@ -3,7 +3,8 @@
 MEANINGS = {
     "empty": "The text is blank.",
     "too_short": "The text has under five words.",
-    "not_english": "The text is in a language that was not asked for.",
+    "not_english": "The text is not in English.",
+    "other_language": "The text is in a language or a script that was not asked for.",
     "notice": "Only a cookie wall, a bot check, a paywall or a similar notice.",
     "http_error": "The server answered with a status of 400 or more.",
     "boilerplate": "Menus, footers, link lists or listings.",

@@ -2,18 +2,21 @@
 
 import math
 import os
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, NamedTuple
 
+from stream_app.analysis.identification import CODES
 from stream_app.errors import ReadgateError
 
 PathLike = str | os.PathLike[str]
+ALL = "all"
 
 
 class Declared(NamedTuple):
     """What an option takes, and what --help says of it."""
 
-    kind: Literal["switch", "number", "choice", "file", "folder"]
+    kind: Literal["switch", "number", "choice", "list", "file", "folder"]
     help: str
     lowest: float = 0
     highest: float = math.inf
@@ -44,8 +47,24 @@ def _choice(help: str, *choices: str) -> Any:
     return _option(choices[0], Declared("choice", help, choices=choices))
 
 
+def _list(help: str) -> Any:
+    return _option((), Declared("list", help))
+
+
 def _path(help: str, kind: Literal["file", "folder"]) -> Any:
     return _option(None, Declared(kind, help))
+
+
+def _codes(given: str | Iterable[str]) -> tuple[str, ...]:
+    parts = [given] if isinstance(given, str) else list(given)
+    codes = tuple(dict.fromkeys(" ".join(map(str, parts)).lower().replace(",", " ").split()))
+    wrong = [code for code in codes if code not in CODES and code != ALL]
+    if wrong or (parts and not codes):
+        raise ReadgateError(
+            f"languages are ISO 639-1 codes such as de,fr,en, or {ALL}; "
+            f"{(wrong or parts)[0]!r} is neither"
+        )
+    return codes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,6 +74,10 @@ class Options:
     model: PathLike | None = _path("A model bundle, in place of the shipped one.", "folder")
     threshold: float | None = _number(
         "The lowest readable score. By default the bundle's, 3.0.", 1, 5
+    )
+    languages: Sequence[str] = _list(
+        "Codes of the languages to score, such as de,fr,en, or 'all'. By default en, and any that "
+        "were added to --model."
     )
     clean: bool = _switch(
         "Drop boilerplate and unreadable passages, and judge what is left. Implies --emit text."
@@ -79,6 +102,7 @@ class Options:
     max_perplexity: float | None = _number("Highest readable --kenlm-model perplexity.")
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "languages", _codes(self.languages or ()))
         for name, (declared, _) in DECLARED.items():
             declared.check(name, getattr(self, name))
         lowest, highest = self.min_perplexity, self.max_perplexity

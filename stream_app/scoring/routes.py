@@ -11,7 +11,7 @@ from stream_app.errors import ReadgateError
 from .verdict import Verdict
 
 REASONS = (
-    *("empty", "too_short", "not_english", "notice", "http_error"),
+    *("empty", "too_short", "not_english", "other_language", "notice", "http_error"),
     *("boilerplate", "disjointed", "foreign", "garbled", "grammar", "layout", "repetition"),
     *("salad", "speech", "translation", "low_score", "low_perplexity", "high_perplexity"),
 )

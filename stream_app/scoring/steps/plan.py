@@ -1,14 +1,20 @@
 """Which steps the options ask for, in their order."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
 from stream_app.scoring.bundle import Bundle
 from stream_app.scoring.cascade import Cascade
 from stream_app.scoring.options import Options
+from stream_app.scoring.packs import open_wanted
 from stream_app.scoring.pipeline import Pipeline
 
 from .content import Content
 from .doubt import Doubt
 from .explain import Explain
 from .features import Features
+from .languages import Judge, Languages
 from .nothing_left import NothingLeft
 from .notices import notice_steps
 from .perplexity import Perplexity
@@ -25,15 +31,31 @@ _TRIMS = 2
 
 
 def plan(bundle: Bundle, options: Options, threshold: float) -> list[Step]:
+    reading: list[Step] = [Content(options.clean, bundle)]
+    if not options.keep_notices:
+        reading.append(Status())
+    wanted = open_wanted(bundle, options.languages)
+    judge = partial(_judge, threshold=threshold, notices=notice_steps(bundle, options))
+    if list(wanted.values()) == [bundle]:
+        return [*reading, *judge(bundle, options, alone=True).steps]
+    # A pack has no parser.
+    unparsed = replace(options, profile="fast", coherence=False, min_coherence=None)
+    judges = {
+        code: judge(own, options if own is bundle else unparsed, alone=False)
+        for code, own in wanted.items()
+    }
+    return [*reading, Languages(judges, first_screens=bundle in wanted.values())]
+
+
+def _judge(
+    bundle: Bundle, options: Options, threshold: float, notices: Sequence[Step], alone: bool
+) -> Judge:
     cascade = Cascade.load(bundle, options.engine, options.profile)
     by_sentence = cascade
     if options.profile == "full" and (options.explain or options.salvage or options.clean):
         # The deep parser's work is capped by window, and spans look at every sentence.
         by_sentence = Cascade.load(bundle, "fused", "fast")
-    reading: list[Step] = [Content(options.clean, bundle)]
-    if not options.keep_notices:
-        reading.append(Status())
-    scoring = [Screen(cascade.pipeline), *notice_steps(bundle, options), Score(cascade)]
+    scoring = [Screen(cascade.pipeline, alone), *notices, Score(cascade)]
     closing = [
         Reasons(cascade.model, threshold),
         NothingLeft(),
@@ -42,7 +64,7 @@ def plan(bundle: Bundle, options: Options, threshold: float) -> list[Step]:
     judging = scoring + closing
     for _ in range(_TRIMS if options.clean else 0):
         judging = [*scoring, Trim(by_sentence, threshold, afresh=judging), *closing]
-    return reading + judging
+    return Judge(cascade.pipeline, judging)
 
 
 def _extras(

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stream_app.analysis.identification import identify
+from stream_app.analysis.language import OTHER_LANGUAGE
 from stream_app.analysis.layout import Analysis
 from stream_app.errors import TextTooLarge
 from stream_app.features.screening import plainly_own, reasons
@@ -21,9 +22,11 @@ MOST_SENTENCES = 1_000_000
 
 
 class Screen(Step):
-    def __init__(self, pipeline: Pipeline) -> None:
+    def __init__(self, pipeline: Pipeline, alone: bool = True) -> None:
+        """`not_english` is the reason only if English is `alone` in being wanted."""
         self._pipeline = pipeline
-        self._reasons = reasons(pipeline.language)
+        *self._reasons, other = reasons(pipeline.language)
+        self._reasons.append(other if alone else OTHER_LANGUAGE)
 
     def run(self, batch: Batch) -> None:
         batch.analysis = self._tokenise(batch.verdicts)
@@ -45,10 +48,12 @@ class Screen(Step):
                 verdict.language = own.code
         for place in np.flatnonzero(~plain).tolist():
             verdict, reason = batch.verdicts[place], self._reasons[found[place]]
-            code = verdict.language or identify(verdict.text or "").language
-            if reason == own.screening.other_language and code == own.code:
-                code = None
-            verdict.language = code if reason else code or own.code
+            if verdict.language is None:
+                guess = identify(verdict.text or "")
+                agrees = guess.code == own.code and not reason
+                verdict.language = own.code if agrees else guess.language
+            if reason == self._reasons[-1] and verdict.language == own.code:
+                verdict.language = None
 
     def _tokenise(self, verdicts: Sequence[Verdict]) -> Analysis:
         """A text over a limit becomes a dead letter, and is analysed as an empty one."""

@@ -1,0 +1,127 @@
+"""One language's training examples: clean and rated text, and damaged or reformatted copies."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from random import Random
+
+from model_export.data.damage import HARMLESS, TRAINED, Damage, Harmless
+from model_export.data.damage.kinds import Donors
+from model_export.data.damage.pieces import sentences
+from model_export.readability.examples import Example
+
+_CLEAN_SCORE, _SOURCE_SCORE, _FEWEST_WORDS = 4.8, 4.0, 25
+_CLEAN_PASSAGES, _CLEAN_WEIGHT = 400, 0.3
+_DAMAGED_COPIES, _DAMAGED_WEIGHT = 30, 0.25
+_HARMLESS_COPIES, _HARMLESS_WEIGHT = 50, 0.25
+_EMPHASIS = {"shuffled_words": 3, "shuffled_inside": 4, "shuffled_throughout": 3}
+# The kinds that need no table of English words, or whose English is found on pages of any language.
+_ANY_LANGUAGE = """shuffled_words shuffled_inside shuffled_phrases shuffled_nearby random_words
+    dropped_words inserted_words wrecked_ocr heavy_ocr moderate_ocr light_ocr mojibake
+    light_mojibake lost_characters left_escaped spaces_lost few_spaces_lost letters_spaced
+    spaces_misplaced doubled_letters hyphenated_lines interleaved_columns stuffed_bare keyword_list
+    looping_sentence looping_tail looping_phrase looping_variants stuttering spun_random menus
+    buried_in_menus little_clutter product_listing link_list number_table code_residue
+    markup_residue encoded_data unpunctuated misheard_speech few_typos spliced_fragments"""
+# A kind that only knows Latin letters leaves more than this share of other text's words alone.
+_UNTOUCHED = 0.8
+_MOSTLY_ASCII = 0.9
+
+
+def _misread(text: str, rng: Random, donors: Donors, rates: tuple[float, float]) -> str:
+    """Letters taken for others of the same alphabet."""
+    rate, letters = rng.uniform(*rates), [each for each in text if each.islower()] or ["x"]
+    return "".join(rng.choice(letters) if c.isalpha() and rng.random() < rate else c for c in text)
+
+
+def shuffled_throughout(text: str, rng: Random, donors: Donors) -> str:
+    """Over the whole text, or within each line."""
+    parts = [part.split() for part in (text.splitlines() if rng.random() < 0.5 else [text])]
+    return "\n".join(" ".join(rng.sample(words, len(words))) for words in parts)
+
+
+def _accents_misdecoded(text: str, rng: Random, donors: Donors) -> str:
+    """Common on the web, and readable while most letters are ASCII."""
+    wrong = rng.choice(("ascii", "latin-1", "cp1252"))
+    copy = "".join(
+        "\ufffd" if wrong == "ascii" and not c.isascii() else c.encode().decode(wrong, "replace")
+        for c in text
+    )
+    return copy if sum(map(str.isascii, text)) > _MOSTLY_ASCII * len(text) else text
+
+
+def _in_capitals(text: str, rng: Random, donors: Donors) -> str:
+    return text.upper()
+
+
+def _without_accents(text: str, rng: Random, donors: Donors) -> str:
+    parts = unicodedata.normalize("NFD", text.lower() if rng.random() < 0.3 else text)
+    return "".join(each for each in parts if not unicodedata.combining(each))
+
+
+def _one_sentence(text: str, rng: Random, donors: Donors) -> str:
+    return rng.choice([each for each in sentences(text) if len(each.split()) >= 8] or [text])
+
+
+def _with_english(text: str, rng: Random, donors: Donors, english: Donors) -> str:
+    """A page that is mostly in its language stays readable."""
+    quoted = " ".join(rng.choice(english).split()[: int(len(text.split()) * rng.uniform(0.1, 0.4))])
+    return f"{text}\n{quoted}." if rng.random() < 0.5 else f"{quoted}.\n{text}"
+
+
+KINDS = (
+    *(damage for damage in TRAINED if damage.name in _ANY_LANGUAGE.split()),
+    Damage("shuffled_throughout", "salad", shuffled_throughout, 1.0),
+    Damage("accents_misdecoded", "garbled", _accents_misdecoded, 3.5),
+    Damage("misread_heavily", "garbled", partial(_misread, rates=(0.14, 0.35)), 1.5),
+    Damage("misread_moderately", "garbled", partial(_misread, rates=(0.025, 0.05)), 3.0),
+    Damage("misread_lightly", "garbled", partial(_misread, rates=(0.003, 0.012)), 4.0),
+)
+
+
+def language_examples(
+    clean: Sequence[str], rated: Sequence[Example], english: Donors, seed: int
+) -> list[Example]:
+    rng = Random(seed)
+    long = [text for text in clean if len(text.split()) >= _FEWEST_WORDS]
+    plain = [
+        Example(text, _CLEAN_SCORE, (), "", "clean", _CLEAN_WEIGHT)
+        for text in rng.sample(long, min(len(long), _CLEAN_PASSAGES))
+    ]
+    web = [e for e in rated if e.score >= _SOURCE_SCORE and len(e.text.split()) >= _FEWEST_WORDS]
+    sources = plain + web * 2
+    forms = [
+        *HARMLESS,
+        Harmless("without_accents", _without_accents),
+        Harmless("in_capitals", _in_capitals),
+        Harmless("with_english", partial(_with_english, english=english)),
+        *[Harmless("one_sentence", _one_sentence)] * 3,
+    ]
+    reformatted = [
+        replace(e, text=form.apply(e.text, rng, long), kind=form.name, weight=_HARMLESS_WEIGHT)
+        for form in forms
+        for e in rng.choices(sources, k=_HARMLESS_COPIES)
+    ]
+    copies = [copy for kind in KINDS for copy in damaged(kind, sources, _DAMAGED_COPIES, rng)]
+    return [*plain, *rated, *reformatted, *copies]
+
+
+def damaged(
+    kind: Damage, sources: Sequence[Example], copies: int, rng: Random
+) -> Iterator[Example]:
+    """Some are of one sentence, since spans and cuts are found by scoring single sentences."""
+    donors = [source.text for source in sources]
+    for source in rng.choices(sources, k=copies * _EMPHASIS.get(kind.name, 1)):
+        text = _one_sentence(source.text, rng, ()) if rng.random() < 0.15 else source.text
+        copy = kind.apply(text, rng, donors)
+        if not missed(kind, text, copy):
+            score = min(kind.score, source.score)
+            yield Example(copy, score, (kind.defect,), source.group, kind.name, _DAMAGED_WEIGHT)
+
+
+def missed(kind: Damage, text: str, copy: str) -> bool:
+    if kind.defect != "garbled" or kind.score > 2.5:
+        return copy == text
+    words, left = text.split(), set(copy.split())
+    return sum(word in left for word in words) > _UNTOUCHED * len(words)

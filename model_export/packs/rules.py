@@ -1,0 +1,72 @@
+"""Works out from a language's text how it is written."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from string import ascii_lowercase
+
+from stream_app.analysis.characters import TABLE_SIZE
+from stream_app.analysis.language import Language, Screening
+from stream_app.errors import ReadgateError
+
+_LONGEST_MEAN_WORD = 15
+_RAREST_LETTER = 1e-4
+_FEWEST_PARTNERS, _MOST_AFFIXES = 5, 40
+_ORDINAL_SHARE = 0.15
+# The identifier has chosen the language before a pack sees a text, so only a script can overrule.
+_SCREENING = Screening(closed_class=0, plain_common=0.85)
+
+
+def infer_language(code: str, text: str) -> Language:
+    """Its alphabet has no letter with an accent, since people on the web often leave those out."""
+    text = unicodedata.normalize("NFC", text).lower()
+    letters = Counter(text)
+    for character in [each for each in letters if not each.isalpha()]:
+        del letters[character]
+    if not letters:
+        raise ReadgateError("the corpus holds no words")
+    commonest = letters.most_common(1)[0][0]
+    script = unicodedata.name(commonest, "").split(" ")[0]
+    if ord(commonest) >= TABLE_SIZE or letters.total() > _LONGEST_MEAN_WORD * len(text.split()):
+        raise ReadgateError(
+            f"the corpus is in the {script} script; a pack needs an alphabet, with spaces "
+            "between words"
+        )
+    alphabet = {
+        letter
+        for letter, count in letters.items()
+        if count >= _RAREST_LETTER * letters.total()
+        and unicodedata.name(letter, "").startswith(script)
+        and len(unicodedata.normalize("NFD", letter)) == 1
+    }
+    elisions, clitics = _affixes(text)
+    closes = len(re.findall(r"»\w", text)) < text.count("»") / 2
+    numbers = re.findall(r" \d\d?(\.?) ", text)
+    return Language(
+        code,
+        script,
+        "".join(sorted(alphabet.union(ascii_lowercase if script == "LATIN" else ""))),
+        folds={"‹": '"', "›": '"', "؟": "?", "،": ",", "۔": ".", "।": ".", "։": "."},
+        marks="¿¡",
+        spaced_marks="!?;:" + "»" * closes,
+        clitics=tuple(f"'{clitic}" for clitic in clitics),
+        elisions=tuple(f"{elision}'" for elision in elisions),
+        ordinal_digits=2 * (numbers.count(".") > _ORDINAL_SHARE * len(numbers)),
+        # No corpus shows all of the web's abbreviations.
+        stop_before_small=False,
+        screening=_SCREENING,
+    )
+
+
+def _affixes(text: str) -> tuple[list[str], list[str]]:
+    """Of two words around an apostrophe, the affix is the one that joins more other words."""
+    pairs = set(re.findall(r"\b([^\W\d_]+)['’]([^\W\d_]+)", text))
+    sides = []
+    for own in 0, 1:
+        partners, others = (Counter(pair[side] for pair in pairs) for side in (own, 1 - own))
+        wins: dict[str, int] = defaultdict(int)
+        for pair in pairs:
+            wins[pair[own]] += partners[pair[own]] > others[pair[1 - own]]
+        ranked = sorted(wins, key=lambda affix: (-wins[affix], affix))[:_MOST_AFFIXES]
+        sides.append([a for a in ranked if wins[a] >= max(_FEWEST_PARTNERS, 0.7 * partners[a])])
+    return sides[0], sides[1]
