@@ -1,4 +1,4 @@
-"""Scores windows in two steps, so that plainly good text is never parsed."""
+"""Scores windows in two steps, so that plainly good and plainly bad text is never parsed."""
 
 from typing import NamedTuple, Self
 
@@ -17,7 +17,7 @@ from .readability import ReadabilityModel
 
 class WindowScores(NamedTuple):
     scores: Matrix  # one column
-    quick: Matrix  # the features that need no parser
+    quick: Matrix  # the features that the quick regressor reads
     doubtful: NDArray[np.bool_]  # the windows that the quick regressor did not settle
     features: Matrix  # all the features, of those alone
 

@@ -10,10 +10,12 @@ from stream_app.features.language_models import LanguageModelFeatures
 from stream_app.features.lexical import LexicalFeatures
 from stream_app.features.meaning import MeaningFeatures
 from stream_app.features.repetition import RepetitionFeatures
+from stream_app.features.seams import SeamFeatures
 from stream_app.features.surface import SurfaceFeatures
 from stream_app.features.syntax import SyntaxFeatures
+from stream_app.features.wording import WordingFeatures
 
-from .bundle import NGRAMS, SYNTAX, VECTORS, Bundle
+from .bundle import NGRAMS, SYNTAX, VECTORS, WORDING, Bundle
 
 
 class Listing(NamedTuple):
@@ -27,13 +29,15 @@ def _deep_parse(_: Bundle) -> FeatureGroup:
     return DeepParseFeatures()
 
 
-# Computed for every window, from its tokens and their n-gram costs.
+# Computed from tokens and their n-gram costs: for every window, if the quick regressor reads them.
 QUICK = [
     Listing(NGRAMS, lambda own: LanguageModelFeatures(own.genres, own.manifest.added_genres)),
     Listing(NGRAMS, lambda own: LexicalFeatures(own.genres, own.top_words, own.lexicon)),
     Listing(NGRAMS, lambda _: FluencyFeatures()),
     Listing(NGRAMS, lambda _: SurfaceFeatures()),
     Listing(NGRAMS, lambda _: RepetitionFeatures()),
+    Listing(NGRAMS, lambda _: SeamFeatures()),
+    Listing(WORDING, lambda own: WordingFeatures(own.arrays(WORDING))),
 ]
 # Computed after parsing, for the windows that the quick regressor leaves in doubt.
 THOROUGH = [

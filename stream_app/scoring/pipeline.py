@@ -70,8 +70,12 @@ class Pipeline:
                 syntax = bundle.arrays(SYNTAX)
                 self.parsers += Syntax(syntax, lexicon), ErrorFinder(syntax, lexicon)
         thorough = THOROUGH + DEEP if profile == "full" else THOROUGH
-        self._quick = Selection(make_groups(QUICK, bundle), wanted)
-        self._thorough = Selection(make_groups(thorough, bundle), wanted)
+        early, late = make_groups(QUICK, bundle), make_groups(thorough, bundle)
+        if first := {*bundle.manifest.quick_features}.intersection(wanted or ()):
+            # What the quick regressor does not read can wait for the doubtful windows.
+            late = [group for group in early if first.isdisjoint(group.names)] + late
+            early = [group for group in early if not first.isdisjoint(group.names)]
+        self._quick, self._thorough = Selection(early, wanted), Selection(late, wanted)
         self.groups = self._quick.groups + self._thorough.groups
         self.quick_names = self._quick.names
         self.names = self._quick.names + self._thorough.names

@@ -12,16 +12,27 @@ from stream_app.features.lexical import LexicalFeatures
 from stream_app.features.meaning import MeaningFeatures
 from stream_app.features.repetition import RepetitionFeatures
 from stream_app.features.screening import REASONS, plainly_own, screen
+from stream_app.features.seams import SeamFeatures
 from stream_app.features.surface import SurfaceFeatures
 from stream_app.features.windows import windows
+from stream_app.features.wording import FITS, KIND_BITS, MODELS, WordingFeatures
 from stream_app.scoring.bundle import NGRAMS, VECTORS, Bundle
 from tests.analysis.texts import batches
-from tests.reference import fluency, lexical, meaning, repetition, screening, surface
+from tests.reference import (
+    fluency,
+    lexical,
+    meaning,
+    repetition,
+    screening,
+    seams,
+    surface,
+    wording,
+)
 from tests.reference.records import sentences_of
 from tests.reference.windows import sentences_in_each_window
 from tests.scoring.prose import FOREIGN, GOOD, MENU
 
-GROUPS = ["lexical", "fluency", "surface", "repetition", "meaning"]
+GROUPS = ["lexical", "fluency", "surface", "repetition", "meaning", "seams", "wording"]
 some_examples = settings(max_examples=40)
 
 
@@ -50,7 +61,15 @@ def groups(bundle):
         genres, top_words = read_genres(arrays)
     endings = lexical.ending_slots(bundle.lexicon.words)
     vectors = bundle.arrays(VECTORS)["vectors"]
+    rows = 2**KIND_BITS + FITS * len(bundle.lexicon.words)
+    models = {
+        "weights": np.random.default_rng(0).integers(-128, 128, (rows, MODELS), np.int8),
+        "steps": np.linspace(0.001, 0.01, MODELS, dtype=np.float32),
+        "models": np.array([*"abcdefgh"]),
+    }
     return {
+        "seams": (SeamFeatures(), seams.features),
+        "wording": (WordingFeatures(models), lambda sentences: wording.features(sentences, models)),
         "meaning": (
             MeaningFeatures(vectors),
             lambda sentences: meaning.features(sentences, vectors),

@@ -12,6 +12,7 @@ from .step import Batch, Step
 
 MODEL_FILE, INPUTS_FILE = "doubt.onnx", "doubt.json"
 LIKELY = 0.5
+_PLAINLY_GOOD = 4.25
 
 
 class Doubt(Step):
@@ -33,7 +34,8 @@ class Doubt(Step):
         analysis, sentences = batch.analysis, batch.analysis.sentences
         # In a window that is plainly good, only a word that no list holds can be doubted.
         searched = np.zeros(len(analysis.tokens), bool)
-        for first, end in batch.windows.ranges[batch.window_scores.doubtful].tolist():
+        suspect = batch.window_scores.scores[:, 0] < _PLAINLY_GOOD
+        for first, end in batch.windows.ranges[suspect].tolist():
             searched[sentences["first"][first] : sentences["end"][end - 1]] = True
         places = candidates(analysis, searched)
         owners = sentences["document"][np.searchsorted(sentences["end"], places, side="right")]

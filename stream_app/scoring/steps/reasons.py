@@ -20,10 +20,14 @@ class Reasons(Step):
         if not rejected.any():
             return
         windows, scored = batch.windows, batch.window_scores
-        rows = rejected[windows.owners] & scored.doubtful
+        rows = rejected[windows.owners]
         chances = np.zeros((len(rows), len(self._model.defects)), dtype=np.float32)
-        if rows.any():
-            chances[rows] = self._model.defect_chances(scored.features[rows[scored.doubtful]])
+        if self._model.has_quick_reasons:
+            chances[rows] = self._model.defect_chances(scored.quick[rows])
+        else:
+            # The quick regressor of such a bundle settles only good windows, which have no defect.
+            features = scored.features[rows[scored.doubtful]]
+            chances[rows & scored.doubtful] = self._model.defect_chances(features)
         chances = windows.mean(chances, windows.tokens * (_ABOVE_EVERY_SCORE - scored.scores[:, 0]))
         for at in np.flatnonzero(rejected).tolist():
             batch.scored[at].route = "unreadable"

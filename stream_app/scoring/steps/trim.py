@@ -54,10 +54,12 @@ class Trim(Step):
     def _unreadable_passages(self, batch: Batch) -> dict[int, list[tuple[int, int]]]:
         """Ranges of sentences, by their document's place in `batch.scored`."""
         windows, scores = batch.windows, batch.window_scores.scores[:, 0]
-        suspect = batch.window_scores.doubtful & (scores < self._threshold + _SUSPECT_MARGIN)
+        suspect = scores < self._threshold + _SUSPECT_MARGIN
         suspect &= ~np.isin(windows.documents[windows.owners], list(batch.emptied))
         if not suspect.any():
             return {}
+        unparsed = suspect & ~batch.window_scores.doubtful
+        self._cascade.pipeline.parse(batch.analysis, windows.ranges[unparsed])
         sentences = SentenceScores(batch.analysis, self._cascade, windows.ranges[suspect])
         sentences.sink_loops()
         sentences.level_with(windows.ranges, scores)

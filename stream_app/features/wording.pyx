@@ -1,0 +1,132 @@
+"""Linear models of a text's wording, learnt from rated text, from spam and from damaged text.
+
+Each token has two cues, and each cue a row with one weight for each model. One is the word, with
+whether the base model knows it beside each neighbour. The other is its kind and the last token's.
+"""
+
+from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint32_t
+from libc.string cimport memset
+
+from stream_app.analysis.layout cimport (
+    STEPS_PER_DECADE, Analysis, Listed, Sentence, Shape, Token,
+)
+
+import numpy as np
+
+from stream_app.errors import BundleError
+from stream_app.features.group import check_fill
+
+cpdef enum:
+    MODELS = 8
+    CUES = 2
+    KIND_BITS = 14        # the pairs of kinds are hashed into the first rows
+    FITS = 4              # then each word has this many rows
+    # A mean over few tokens is shrunk as if there were this many more, of no weight.
+    PRIOR = 10
+
+cdef enum:
+    OPEN_CLASS = 1 << 16
+    CASE = Shape.CAPITALISED | Shape.UPPER | Shape.HAS_DIGIT
+    SPACING = Shape.JOINED | Shape.LINE_START
+    # No 16-bit sum of this many tokens' weights overflows.
+    CHUNK = 128
+
+
+cdef inline uint32_t kind_of(const Token* token) noexcept nogil:
+    """A mark or a closed-class word is its own kind; other words go by case and rarity."""
+    cdef uint32_t is_open = token.shape & Shape.WORD & ((token.listed & Listed.STOP) == 0)
+    cdef uint32_t kind = OPEN_CLASS | token.shape & CASE | token.rarity // STEPS_PER_DECADE
+    return kind & -is_open | token.word & (is_open - 1)
+
+
+cdef inline void find_cues(
+    const Token* token, int length, uint32_t last_word, uint32_t* rows
+) noexcept nogil:
+    """Of one sentence."""
+    cdef uint32_t golden_ratio = 0x9E3779B1u, mixer = 0x85EBCA6Bu
+    cdef uint32_t kind, fit, mixed, last_kind = 0
+    cdef int at
+    for at in range(length):
+        kind, fit = kind_of(token + at), min(<uint32_t>token[at].order, 3u)
+        mixed = (4 * last_kind + fit) * golden_ratio + kind
+        mixed += <uint32_t>(token[at].shape & SPACING) << 8
+        rows[0] = (mixed * mixer) >> (32 - KIND_BITS)
+        rows[1] = (
+            (1 << KIND_BITS) + FITS * min(<uint32_t>token[at].word, last_word)
+            + 2 * (fit > 1) + (token[min(at + 1, length - 1)].order > 1)
+        )
+        rows, last_kind = rows + CUES, kind
+
+
+def cues(Analysis analysis not None, uint32_t words):
+    """The rows that each token reads in the table of a vocabulary of this size, for training."""
+    found = np.zeros((analysis.token_count, CUES), dtype=np.uint32)
+    cdef uint32_t[:, ::1] rows = found
+    cdef Sentence sentence
+    for sentence in analysis.sentence[:analysis.sentence_count]:
+        find_cues(
+            analysis.token + sentence.first, sentence.end - sentence.first, words - 1,
+            &rows[sentence.first, 0],
+        )
+    return found
+
+
+cdef inline void add_weights(
+    const int8_t* weights, const uint32_t* rows, int count, int64_t* totals
+) noexcept nogil:
+    cdef int16_t sums[MODELS]
+    cdef const int8_t* row
+    cdef int at, model
+    memset(sums, 0, sizeof(sums))
+    for at in range(count):
+        row = weights + <size_t>rows[at] * MODELS
+        for model in range(MODELS):
+            sums[model] += row[model]
+    for model in range(MODELS):
+        totals[model] += sums[model]
+
+
+cdef class WordingFeatures:
+    """A feature is a model's mean weight a token, in the units of its `steps`."""
+
+    cdef const int8_t[:, ::1] weights
+    cdef const float[::1] steps
+    cdef uint32_t last_word
+    cdef readonly tuple names
+
+    def __init__(self, arrays):
+        weights, steps, models = arrays["weights"], arrays["steps"], arrays["models"]
+        words = (len(weights) - (1 << KIND_BITS)) // FITS
+        shapes = weights.shape[1:], steps.shape, models.shape
+        if words < 1 or set(shapes) != {(MODELS,)} or weights.dtype != np.int8:
+            raise BundleError(
+                f"the wording models must be rows of {MODELS} signed bytes: "
+                f"{1 << KIND_BITS}, and {FITS} more for each word"
+            )
+        if not np.isfinite(steps).all():
+            raise BundleError("the steps of the wording models must be finite")
+        self.weights, self.steps = np.ascontiguousarray(weights), steps.astype(np.float32)
+        self.last_word = words - 1
+        self.names = tuple([f"wording_{model}" for model in models])
+
+    def fill(self, Analysis analysis not None, const int32_t[:, :] ranges, float[:, :] out):
+        check_fill(analysis, ranges, out, MODELS)
+        cdef uint32_t rows[CUES * CHUNK]
+        cdef int64_t totals[MODELS]
+        cdef int64_t tokens
+        cdef const Sentence* sentence
+        cdef Py_ssize_t row, index
+        cdef int length
+        with nogil:
+            for row in range(ranges.shape[0]):
+                memset(totals, 0, sizeof(totals))
+                tokens = PRIOR
+                for index in range(ranges[row, 0], ranges[row, 1]):
+                    sentence = analysis.sentence + index
+                    # Only text that came tokenised has longer sentences.
+                    length = min(sentence.end - sentence.first, <int>CHUNK)
+                    find_cues(analysis.token + sentence.first, length, self.last_word, rows)
+                    add_weights(&self.weights[0, 0], rows, CUES * length, totals)
+                    tokens += length
+                for index in range(MODELS):
+                    out[row, index] = totals[index] * <double>self.steps[index] / tokens
