@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import shutil
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 from stream_app.errors import ReadgateError
 from stream_app.scoring.bundle import MANIFEST, Bundle
 from stream_app.scoring.manifest import Manifest
+from stream_app.scoring.packs import ADDED_PACKS, packs_in
 
 
 def npz_bytes(arrays: Mapping[str, NDArray[Any]]) -> bytes:
@@ -39,3 +41,10 @@ def write_bundle(folder: Path, files: Mapping[str, bytes], manifest: Manifest) -
         draft.write_bytes(content)
         draft.replace(folder / name)
     return Bundle(folder, manifest)
+
+
+def copy_added_packs(base: Bundle, output: Path) -> None:
+    """They are bundles of their own, so the manifest does not list them."""
+    if base.folder != output.resolve():
+        for code, folder in packs_in(base.folder / ADDED_PACKS).items():
+            shutil.copytree(folder, output / ADDED_PACKS / code, dirs_exist_ok=True)

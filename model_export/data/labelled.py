@@ -6,6 +6,7 @@ from math import isfinite
 from pathlib import Path
 from typing import Any
 
+from stream_app.calibration.labels import LABEL_FIELDS, find_label_field
 from stream_app.documents import MessageReader, read_rows
 from stream_app.errors import ReadgateError
 from stream_app.scoring.content import main_text
@@ -35,21 +36,24 @@ def read_passages(
     paths: Iterable[str | Path],
     *,
     text_field: str | None = None,
-    label_field: str = "readability",
+    label_field: str | None = None,
     group_field: str = "group",
     genre_field: str = "genre",
     require_label: bool = True,
     encoding: str | None = None,
 ) -> list[Passage]:
-    """Read every row. `label_field` becomes `readability`; a field may be a dotted path.
+    """Read every row. The label becomes `readability`; a field may be a dotted path.
 
     A row without a group is a group of its own, and one without a source has its file's name.
     """
     passages: list[Passage] = []
     reader = MessageReader(text_field=text_field)
     for path in map(Path, paths):
-        before = len(passages)
-        rows = read_rows([path], reader, encoding=encoding, text_of=main_text)
+        rows = list(read_rows([path], reader, encoding=encoding, text_of=main_text))
+        if not rows:
+            raise ReadgateError(f"{path} holds no rows")
+        found = (find_label_field(row, f"{path}:{at}") for at, row in enumerate(rows, start=1))
+        label = label_field or next(filter(None, found), LABEL_FIELDS[0])
         for number, row in enumerate(rows, start=1):
             place = f"{path}:{number}"
             try:
@@ -59,7 +63,7 @@ def read_passages(
                     group=_name(_find(row, group_field), place),
                     genre=_name(_find(row, genre_field), ""),
                     source=_name(row.get("source"), set_name(path)),
-                    readability=_rating(row, label_field, required=require_label),
+                    readability=_rating(row, label, required=require_label),
                     coherence=_rating(row, "coherence", required=False),
                     defects=_defects(row.get("defects")),
                     raters=_raters(row.get("raters")),
@@ -68,8 +72,6 @@ def read_passages(
             except ValueError as fault:
                 raise ReadgateError(f"{path}, row {number}: {fault}") from None
             passages.append(passage)
-        if len(passages) == before:
-            raise ReadgateError(f"{path} holds no rows")
     return passages
 
 

@@ -10,6 +10,7 @@ from model_export.evaluation import judge_tables, paper_tables, score_tables
 from model_export.evaluation.coherence_tables import coherence_tables
 from model_export.evaluation.study import Study
 from model_export.evaluation.table import Table, heading
+from stream_app.calibration.labels import LABEL_FIELDS
 from stream_app.errors import ReadgateError
 
 EXPERIMENTS: dict[str, Callable[[Study], list[Table]]] = {
@@ -24,17 +25,18 @@ EXPERIMENTS: dict[str, Callable[[Study], list[Table]]] = {
 Results = Sequence[tuple[Study, Sequence[Table]]]
 
 
-def read_labelled(path: Path, *, label_field: str = "readability", **fields: Any) -> list[Passage]:
+def read_labelled(path: Path, *, label_field: str | None = None, **fields: Any) -> list[Passage]:
     """Rows may lack the label, and so may a whole set that was rated for something else."""
     passages = read_passages([path], label_field=label_field, require_label=False, **fields)
     if any(passage.readability is not None for passage in passages):
         return passages
-    if label_field == "readability" and any(
+    if label_field in (None, "readability") and any(
         passage.coherence is not None or passage.traits or passage.raters for passage in passages
     ):
         return passages
+    fields_tried = ", ".join(map(repr, [label_field] if label_field else LABEL_FIELDS))
     raise ReadgateError(
-        f"{path} has no labels in {label_field!r}; name a field of ratings from 1 to 5 "
+        f"{path} has no labels in {fields_tried}; name a field of ratings from 1 to 5 "
         "with --label-field"
     )
 

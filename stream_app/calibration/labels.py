@@ -1,6 +1,7 @@
 """The user's labels to good or bad."""
 
 import math
+from collections.abc import Mapping
 from typing import Any
 
 from stream_app.errors import ReadgateError
@@ -11,6 +12,16 @@ _WORDS = {
     **dict.fromkeys(("bad", "unreadable", "drop", "false", "no", "n"), False),
 }
 _RUBRIC_GOOD_FROM = 3.0
+
+
+def find_label_field(row: Mapping[str, Any], place: str) -> str | None:
+    """Where `train`, `evaluate` and `calibrate` look without --label-field."""
+    found = [name for name in LABEL_FIELDS if row.get(name) not in (None, "")]
+    if len(found) > 1 and found[0] != "readability":
+        raise ReadgateError(
+            f"{place}: the label could be {' or '.join(found)}; choose with --label-field"
+        )
+    return found[0] if found else None
 
 
 def parse_label(value: Any, place: str) -> bool | float | None:

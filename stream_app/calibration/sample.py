@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from stream_app.calibration.labels import LABEL_FIELDS, good_or_bad, parse_label
+from stream_app.calibration.labels import LABEL_FIELDS, find_label_field, good_or_bad, parse_label
 from stream_app.calibration.thresholds import Scores
 from stream_app.corpus.batches import ScoredBatch
-from stream_app.documents import Record, value_at
+from stream_app.documents import value_at
 from stream_app.documents.files import fields_of
 from stream_app.errors import ReadgateError
 
@@ -40,7 +40,7 @@ def collect(
                 continue
             score = verdict.score if verdict.route == "readable" else None
             scores.append(-math.inf if score is None else score)
-            if labelled and (field := field or _label_field(record)):
+            if labelled and (field := field or find_label_field(fields_of(record), record.place)):
                 label = parse_label(value_at(fields_of(record), field), record.place)
                 if label is not None:
                     labels.append(label)
@@ -57,13 +57,3 @@ def collect(
     return Sample(
         np.array(scores), known[is_good], known[~is_good], dead_letters, f"'{field}', {reading}"
     )
-
-
-def _label_field(record: Record) -> str | None:
-    row = fields_of(record)
-    found = [name for name in LABEL_FIELDS if row.get(name) is not None]
-    if len(found) > 1:
-        raise ReadgateError(
-            f"{record.place}: the label could be {' or '.join(found)}; choose with --label-field"
-        )
-    return found[0] if found else None

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 )
 @encoding_option
 @option("--text-field", metavar="PATH", help="Dotted path of the text.")
-@option("--label-field", metavar="PATH", default="readability", help="The rating, from 1 to 5.")
+@option("--label-field", metavar="PATH", help="The rating from 1 to 5, if its name is unusual.")
 @option("--group-field", metavar="PATH", default="group", help="Rows that share a fold.")
 @option("--genre-field", metavar="PATH", default="genre", help="Folds are stratified by it.")
 @option("--trait", help="The trait in `raters` to judge. By default the closest to the label.")
@@ -51,7 +51,7 @@ def evaluate(
     ablation_learner: str,
     encoding: str | None,
     text_field: str | None,
-    label_field: str,
+    label_field: str | None,
     group_field: str,
     genre_field: str,
     as_json: bool,

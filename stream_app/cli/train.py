@@ -4,18 +4,15 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from stream_app.cli.document_options import encoding_option
 from stream_app.cli.options import Number, option
-from stream_app.cli.printable import printable
 from stream_app.cli.training_extra import require_training_extra
+from stream_app.cli.training_figures import show_figures, show_losses
 from stream_app.documents import MessageReader, read_rows
-
-if TYPE_CHECKING:
-    from stream_app.scoring.bundle import Bundle
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -33,11 +30,11 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
     help="With --data: take these stages, and those that they need, from --model. Comma-separated.",
 )
 @option("--language", metavar="CODE", help="Add this language, from clean text. Needs lmplz.")
-@option("--learner", metavar="NAME", help="The regressor. For FILE, boosted-trees by default.")
+@option("--learner", metavar="NAME", help="Fit this regressor afresh, and do not adjust the model.")
 @option(
     "--profile",
-    type=click.Choice(["fast", "full"]),
-    help="'full' also fits a regressor with the deep parser. It is the default only with --data.",
+    type=click.Choice(["fast", "full", "paper"]),
+    help="Fit this profile's regressor as well. With --data the default is 'full'.",
 )
 @option(
     "--add-genre",
@@ -48,7 +45,7 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
 @option("--threshold", type=Number(1, 5), help="The new bundle's. By default that of --model.")
 @encoding_option
 @option("--text-field", metavar="PATH", help="Dotted path of the text.")
-@option("--label-field", metavar="PATH", default="readability", help="The rating, from 1 to 5.")
+@option("--label-field", metavar="PATH", help="The rating from 1 to 5, if its name is unusual.")
 @option("--group-field", metavar="PATH", default="group", help="Rows that share a fold.")
 @option("--seed", type=click.IntRange(0, 2**31 - 1), default=0, help="Seed of every random step.")
 def train(
@@ -63,7 +60,7 @@ def train(
     profile: str | None,
     **options: Any,
 ) -> None:
-    """Fit a model bundle on rated documents, reusing the shipped language models and parsers.
+    """Adjust the shipped model to your rated documents, and write it as a new bundle.
 
     With --data in place of FILE, rebuild the shipped bundle from its data. With --language,
     FILE is clean text without ratings, and the bundle gains a pack for that language.
@@ -82,7 +79,7 @@ def train(
         make_learner(learner)
     if data is None:
         _refuse_typed(["reuse"], "FILE")
-        bundle = _refit(files, output, learner, model=model, profile=profile or "fast", **options)
+        _refit(files, output, learner, model=model, profile=profile or "fast", **options)
     else:
         _refuse_typed(options, "--data")
         if not reuse:
@@ -96,13 +93,7 @@ def train(
         bundle = build_bundle(
             data, output, learner=learner, profile=profile, reuse=stages, model=model
         )
-    click.echo(printable(f"Wrote bundle {bundle.manifest.version} to {output}"))
-    for name in "fast", "full":
-        if figures := bundle.manifest.metrics.get(name):
-            click.echo(
-                f"{name}: r = {figures['pearson']:.3f}, cross-validated on "
-                f"{figures['texts']:,} texts"
-            )
+        show_figures(bundle, output, bundle.manifest.metrics)
 
 
 def _refit(
@@ -116,23 +107,30 @@ def _refit(
     threshold: float | None,
     seed: int,
     **fields: Any,
-) -> "Bundle":
-    from model_export.bundle import refit
-    from model_export.bundle.writing import write_bundle
+) -> None:
+    from model_export.bundle import plain_texts
+    from model_export.bundle.refit import Refit
+    from model_export.bundle.writing import copy_added_packs, write_bundle
     from model_export.data.labelled import read_passages
+    from stream_app import Scorer
     from stream_app.scoring.bundle import Bundle, sha256
 
     genres = _genres(add_genre)
     passages, base = read_passages(files, **fields), Bundle.open(model)
-    draft = refit.draft_from(base, genres)
-    draft = refit.fit_regressors(draft, passages, learner or refit.DEFAULT_LEARNER, profile, seed)
+    draft = Refit(base, passages, genres, seed)
+    figures = draft.fit(learner, profile)
     checksums = {path.name: sha256(path) for path in map(Path, files) if path.is_file()}
     manifest = replace(
         draft.manifest,
         threshold=threshold or base.manifest.threshold,
         trained_on=base.manifest.trained_on | checksums,
     )
-    return write_bundle(output, draft.files, manifest)
+    bundle = write_bundle(output, draft.files, manifest)
+    copy_added_packs(base, output)
+    show_figures(bundle, output, figures)
+    show_losses(*plain_texts.lost(draft.old, Scorer.load(output)))
+    if {*checksums.values()} & {*base.manifest.trained_on.values()}:
+        click.echo("Warning: the model had already learnt from these ratings.", err=True)
 
 
 def _add_language(

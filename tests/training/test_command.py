@@ -57,6 +57,8 @@ def train(*arguments):
 def test_every_learner_follows_the_users_ratings(ratings, output, learner):
     result = train(ratings, "--output", output, "--learner", learner)
     assert re.search(r"fast: r = (0\.[89]|1\.0)\d+, cross-validated on 60 texts", result.stdout)
+    assert re.search(r"Plainly good texts lost: [1-3]\d of 35", result.stdout)
+    assert "Warning: it now rejects" in result.stderr
     scorer = Scorer.load(output)
     shuffled = " ".join(random.Random(1).sample(MORE.split(), 80))
     assert scorer.score(shuffled).score > scorer.score(MORE).score + 1
@@ -64,7 +66,7 @@ def test_every_learner_follows_the_users_ratings(ratings, output, learner):
 
 @pytest.mark.slow
 def test_all_but_the_regressor_is_reused(ratings, output):
-    train(ratings, "--output", output, "--threshold", 2.5)
+    train(ratings, "--output", output, "--threshold", 2.5, "--learner", "boosted-trees")
     own, shipped = Scorer.load(output, coherence=True), Scorer.load(coherence=True)
     assert own.manifest.files[NGRAMS] == shipped.manifest.files[NGRAMS]
     assert own.score(GOOD).coherence == shipped.score(GOOD).coherence
@@ -87,13 +89,16 @@ def test_a_spreadsheet_gives_the_same_bundle(ratings, output, tmp_path):
 
 
 @pytest.mark.slow
-def test_an_added_genre_adds_features_and_changes_none(ratings, output, tmp_path, monkeypatch):
+@pytest.mark.parametrize("learner", [[], ["--learner", "linear"]])
+def test_an_added_genre_adds_features_and_changes_none(
+    ratings, output, tmp_path, monkeypatch, learner
+):
     (tmp_path / "flat.arpa").write_text(FLAT_MODEL + "\n\\end\\\n")
     (tmp_path / "lmplz").write_text(f"#!/bin/sh\ncat '{tmp_path}/flat.arpa'\n")
     (tmp_path / "lmplz").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
     monkeypatch.setenv("READGATE_CACHE_DIR", str(tmp_path / "cache"))
-    train(ratings, "--output", output, "--learner", "linear", "--add-genre", f"council={ratings}")
+    train(ratings, "--output", output, *learner, "--add-genre", f"council={ratings}")
     own = Scorer.load(output, features=True, coherence=True, threshold=5).score(MENU)
     monkeypatch.undo()
     shipped = Scorer.load(features=True, coherence=True).score(MENU)
