@@ -10,6 +10,7 @@ import click
 
 from stream_app.cli.document_options import encoding_option
 from stream_app.cli.options import Number, option
+from stream_app.cli.printable import printable
 from stream_app.cli.training_extra import require_training_extra
 from stream_app.cli.training_figures import show_figures, show_losses
 from stream_app.documents import MessageReader, read_rows
