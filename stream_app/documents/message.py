@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args
 
 import orjson
 
-from stream_app.documents import shapes
+from stream_app.documents import crowding, shapes
 from stream_app.documents.document import Document, Unusable
 from stream_app.documents.fields import folded, value_at
 from stream_app.documents.markup import decode_page, is_markdown, recognised
@@ -90,6 +90,8 @@ class MessageReader:
     def read_json(self, value: bytes) -> Document | Unusable:
         if len(value) > self.max_bytes:
             return self.too_large()
+        if crowding.is_crowded(value):
+            return Unusable("too_large", crowding.TOO_MANY)
         if value and value[0] in b"\x00\xef":
             value = _without_prefix(value)
         try:
