@@ -11,7 +11,6 @@ from stream_app.features.tally cimport rate
 
 import numpy as np
 
-from stream_app.analysis.characters import suffix_of
 from stream_app.analysis.lexicon import MAX_WORDS
 from stream_app.features.group import check_fill
 
@@ -110,11 +109,14 @@ cdef class LexicalFeatures:
         self.top_words = top_words
         self.endings = np.zeros(1 << ENDING_BITS, dtype=np.uint8)
         unaccented = str.maketrans("", "", lexicon.language.alphabet)
-        for ending in {
-            word[len(word) - 4:] for word in lexicon.words
-            if len(word) > 3 and (word.isascii() or word.translate(unaccented).isascii())
-        }:
-            self.endings[ending_slot(suffix_of(ending))] = 1
+        cdef str word
+        cdef Py_UCS4 letter
+        cdef uint32_t suffix = 0
+        for word in lexicon.words:
+            if len(word) > 3 and (word.isascii() or word.translate(unaccented).isascii()):
+                for letter in word:
+                    suffix = suffix << 8 | <uint32_t>letter & 0xFF
+                self.endings[ending_slot(suffix)] = 1
 
     cdef void count(self, const Token* token, int size, int32_t* top, Tally* tally) noexcept nogil:
         cdef const uint8_t* classes = &self.classes[0]

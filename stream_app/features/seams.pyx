@@ -7,6 +7,7 @@ reading across columns does not. A subject comes again in phrases that fit; a ke
 from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint32_t
 from libc.string cimport memset
 
+from stream_app.analysis.lanes cimport TOKENS_AHEAD, __builtin_prefetch
 from stream_app.analysis.layout cimport (
     STEPS_PER_DECADE, Analysis, Ending, Listed, Sentence, Shape, Token,
 )
@@ -32,48 +33,68 @@ cdef struct Tally:
     int64_t sentences, stray_openings, dangling, planted_phrases, unlinked
 
 
-cdef inline void add(Seams* seams, int chosen, int gain, int missed) noexcept nogil:
+cdef inline void add(Seams* seams, int chosen, const Token* token) noexcept nogil:
     seams.count += chosen
-    seams.gain += gain & -chosen
-    seams.missed += chosen & missed
+    seams.gain += (token.rarity - token.surprisal) & -chosen
+    seams.missed += chosen & (token.order < 2)
+
+
+cdef inline void take_back(Seams* seams, const Token* token) noexcept nogil:
+    seams.count -= 1
+    seams.gain -= token.rarity - token.surprisal
+    seams.missed -= token.order < 2
+
+
+cdef inline bint is_stray_opening(const Token* token) noexcept nogil:
+    cdef const Token* before = token - 1
+    return (
+        token.listed & Listed.STOP and token.end - token.start > 1
+        and token.shape & (Shape.CAPITALISED | Shape.UPPER) == Shape.CAPITALISED
+        and before.shape & (Shape.WORD | Shape.CAPITALISED) == Shape.WORD
+    )
 
 
 cdef void count(
-    const Token* token, int first, const Sentence* sentence, Seen* seen, Tally* tally
+    const Token* tokens, int first, Sentence sentence, Seen* seen, Tally* tally
 ) noexcept nogil:
-    cdef Tally sums = tally[0]
-    cdef int at, gain, missed, word, closed, again, entry, linked = 0
-    cdef int was_word = 0, was_small = 0, was_again = 0, was_forced = 0
-    cdef unsigned shape
+    cdef int closed, again, entry, gain = 0, missed = 0, linked = 0, was_forced = 0
+    cdef int last_again = -2, length = sentence.end - sentence.first
+    cdef unsigned earlier = sentence.first - first
+    cdef const Token* token
     cdef Seen* slot
+    cdef Py_ssize_t at
     for at in range(sentence.first, sentence.end):
-        shape, gain = token[at].shape, token[at].rarity - token[at].surprisal
-        missed, word = token[at].order < 2, shape & Shape.WORD
-        closed = (token[at].listed & Listed.STOP) != 0
-        slot = seen + (token[at].form >> (32 - SLOT_BITS))
+        token = tokens + at
+        __builtin_prefetch(token + TOKENS_AHEAD)
+        gain += token.rarity - token.surprisal
+        missed += token.order < 2
+        closed = (token.listed & Listed.STOP) != 0
+        slot = seen + (token.form >> (32 - SLOT_BITS))
         again = (
-            word & (closed ^ 1) & (slot.form == token[at].form)
-            & (slot.place >= first) & (slot.place < sentence.first)
+            token.shape & Shape.WORD & (closed ^ 1) & (slot.form == token.form)
+            & (<unsigned>(slot.place - first) < earlier)
         )
-        slot[0] = Seen(token[at].form, at)
-        entry = again & was_word & (was_again ^ 1)
-        add(&sums.every, 1, gain, missed)
-        add(&sums.wraps, ((shape & Shape.LINE_START) != 0) & (at > sentence.first), gain, missed)
-        add(&sums.entries, entry, gain, missed)
-        add(&sums.exits, was_again & word & (again ^ 1), gain, missed)
-        sums.planted_phrases += again & was_forced
-        sums.stray_openings += (
-            was_small & closed & ((shape & (Shape.CAPITALISED | Shape.UPPER)) == Shape.CAPITALISED)
-            & (token[at].end - token[at].start > 1)
-        )
-        linked |= again
-        was_word, was_again, was_forced = word, again, entry & missed
-        was_small = word & ((shape & Shape.CAPITALISED) == 0)
+        slot[0] = Seen(token.form, at)
+        if token.shape & (Shape.LINE_START | Shape.CAPITALISED * closed) and at > sentence.first:
+            add(&tally.wraps, (token.shape & Shape.LINE_START) != 0, token)
+            tally.stray_openings += is_stray_opening(token) != 0
+        if again:
+            entry = at > sentence.first and (token - 1).shape & Shape.WORD & (last_again < at - 1)
+            add(&tally.entries, entry, token)
+            tally.planted_phrases += was_forced & (last_again == at - 1)
+            # The next word counts as an exit, until it proves to come again too.
+            if last_again == at - 1:
+                take_back(&tally.exits, token)
+            if at + 1 < sentence.end:
+                add(&tally.exits, token[1].shape & Shape.WORD, token + 1)
+            linked, last_again, was_forced = 1, at, entry & (token.order < 2)
+    tally.every.count += length
+    tally.every.gain += gain
+    tally.every.missed += missed
     at = max(sentence.first, sentence.end - 1 - (sentence.ending & Ending.TERMINATED))
-    sums.dangling += (token[at].listed & Listed.FUNCTION) != 0
-    sums.unlinked += (sentence.end - sentence.first) * ((sentence.first > first) & (linked ^ 1))
-    sums.sentences += 1
-    tally[0] = sums
+    tally.dangling += (tokens[at].listed & Listed.FUNCTION) != 0
+    tally.unlinked += length * ((sentence.first > first) & (linked ^ 1))
+    tally.sentences += 1
 
 
 cdef inline double extra_gain(Seams seams, Seams every) noexcept nogil:
@@ -119,6 +140,6 @@ cdef class SeamFeatures:
                     memset(seen, 0xFF, sizeof(seen))
                 memset(&tally, 0, sizeof(tally))
                 for index in range(ranges[row, 0], ranges[row, 1]):
-                    count(analysis.token, first, analysis.sentence + index, seen, &tally)
+                    count(analysis.token, first, analysis.sentence[index], seen, &tally)
                 end = analysis.sentence[ranges[row, 1] - 1].end
                 write(&tally, filling(&out[row, 0]))

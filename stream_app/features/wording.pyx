@@ -4,9 +4,10 @@ Each token has two cues, and each cue a row with one weight for each model. One 
 whether the base model knows it beside each neighbour. The other is its kind and the last token's.
 """
 
-from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint32_t
-from libc.string cimport memset
+from libc.stdint cimport int8_t, int32_t, int64_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memset
 
+from stream_app.analysis.lanes cimport TOKENS_AHEAD, __builtin_prefetch
 from stream_app.analysis.layout cimport (
     STEPS_PER_DECADE, Analysis, Listed, Sentence, Shape, Token,
 )
@@ -47,6 +48,7 @@ cdef inline void find_cues(
     cdef uint32_t kind, fit, mixed, last_kind = 0
     cdef int at
     for at in range(length):
+        __builtin_prefetch(token + at + TOKENS_AHEAD)
         kind, fit = kind_of(token + at), min(<uint32_t>token[at].order, 3u)
         mixed = (4 * last_kind + fit) * golden_ratio + kind
         mixed += <uint32_t>(token[at].shape & SPACING) << 8
@@ -71,19 +73,21 @@ def cues(Analysis analysis not None, uint32_t words):
     return found
 
 
-cdef inline void add_weights(
+cdef void add_weights(
     const int8_t* weights, const uint32_t* rows, int count, int64_t* totals
 ) noexcept nogil:
-    cdef int16_t sums[MODELS]
-    cdef const int8_t* row
-    cdef int at, model
-    memset(sums, 0, sizeof(sums))
+    """Even and odd lanes are summed apart, as the 16-bit fields of two integers."""
+    cdef uint64_t signs = 0x8080808080808080ULL, low_bytes = 0x00FF00FF00FF00FFULL
+    cdef uint64_t row, even = 0, odd = 0
+    cdef int at, pair
     for at in range(count):
-        row = weights + <size_t>rows[at] * MODELS
-        for model in range(MODELS):
-            sums[model] += row[model]
-    for model in range(MODELS):
-        totals[model] += sums[model]
+        memcpy(&row, weights + <size_t>rows[at] * MODELS, MODELS)
+        row ^= signs  # adds 128 to each weight
+        even += row & low_bytes
+        odd += row >> 8 & low_bytes
+    for pair in range(MODELS // 2):
+        totals[2 * pair] += <uint16_t>(even >> 16 * pair) - 128 * count
+        totals[2 * pair + 1] += <uint16_t>(odd >> 16 * pair) - 128 * count
 
 
 cdef class WordingFeatures:

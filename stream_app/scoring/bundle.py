@@ -81,9 +81,9 @@ class Bundle:
         except MemoryError as error:
             raise self._out_of_memory(name, error) from error
 
-    def arrays(self, name: str) -> dict[str, NDArray[Any]]:
+    def arrays(self, name: str, *only: str) -> dict[str, NDArray[Any]]:
         with self.parsing(name), np.load(self.path(name)) as arrays:
-            return dict(arrays)
+            return {key: arrays[key] for key in arrays if key in only or not only}
 
     @contextmanager
     def parsing(self, name: str) -> Iterator[None]:

@@ -41,7 +41,7 @@ QUICK = [
 ]
 # Computed after parsing, for the windows that the quick regressor leaves in doubt.
 THOROUGH = [
-    Listing(SYNTAX, lambda own: SyntaxFeatures(own.arrays(SYNTAX))),
+    Listing(SYNTAX, lambda own: SyntaxFeatures(own.arrays(SYNTAX, "tag_transitions"))),
     Listing(SYNTAX, lambda _: GrammarFeatures()),
     Listing(VECTORS, lambda own: MeaningFeatures(own.arrays(VECTORS)["vectors"])),
 ]
