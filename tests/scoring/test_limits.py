@@ -25,6 +25,11 @@ def test_over_a_limit(scorer, text, limit):
     assert before.score == after.score == scorer.score(GOOD).score
 
 
+def test_a_text_of_wide_characters_leaves_room_for_fewer_sentences(scorer):
+    verdict = scorer.score("😀\n" * 900_000 + " " * 20_000_000)
+    assert (verdict.route, verdict.reasons) == ("dead_letter", ["too_large"])
+
+
 def test_the_others_of_its_batch_keep_their_verdicts(monkeypatch):
     scorer = Scorer.load(explain=True, salvage=True)
     expected = scorer.score(GOOD, 1)

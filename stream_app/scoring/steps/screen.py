@@ -1,5 +1,6 @@
 """Analyses the texts, names their language, and sets aside those that get no score."""
 
+import sys
 from collections.abc import Sequence
 
 import numpy as np
@@ -19,6 +20,9 @@ from .step import Batch, Step
 # leave room for that much prose.
 MOST_TOKENS = 8_500_000
 MOST_SENTENCES = 1_000_000
+# Python keeps up to four bytes a character. A string that takes more than this leaves room for a
+# token and a sentence fewer for every so many bytes.
+_USUAL_BYTES, _BYTES_A_TOKEN, _BYTES_A_SENTENCE = 34_000_000, 60, 200
 
 
 class Screen(Step):
@@ -60,8 +64,14 @@ class Screen(Step):
         while True:
             texts = [verdict.text or "" for verdict in verdicts]
             try:
-                return self._pipeline.tokeniser.analyse(texts, MOST_TOKENS, MOST_SENTENCES)
+                return self._pipeline.tokeniser.analyse(texts, *_limits(texts))
             except TextTooLarge as error:
                 verdict = verdicts[error.place]
                 verdict.route, verdict.reasons = "dead_letter", ["too_large"]
                 verdict.detail, verdict.text = str(error), None
+
+
+def _limits(texts: Sequence[str]) -> tuple[int, int]:
+    longest = max(texts, key=len, default="")
+    excess = min(max(sys.getsizeof(longest) - _USUAL_BYTES, 0), 3 * _USUAL_BYTES)
+    return MOST_TOKENS - excess // _BYTES_A_TOKEN, MOST_SENTENCES - excess // _BYTES_A_SENTENCE
