@@ -10,7 +10,11 @@ from libc.stdint cimport int8_t, int16_t, int32_t, uint8_t, uint32_t
 from libc.string cimport memset
 
 from stream_app.analysis.discourse.hashing cimport bucket, hash_to_slots
-from stream_app.analysis.discourse.lsa cimport DIMENSIONS, LsaSpace, cosine
+from stream_app.analysis.discourse.kernels cimport (
+    CLASSES, ENCODED, PAIRS, SHARED, SUMMED, UNITS,
+    add_embeddings, dot_with_earlier, hidden_layer, output_layer,
+)
+from stream_app.analysis.discourse.lsa cimport DIMENSIONS, LsaSpace, as_cosine, earlier_sentences
 from stream_app.analysis.discourse.pairs cimport (
     OVERLAP,
     PAIR_FEATURES,
@@ -53,6 +57,11 @@ cpdef enum:
     WORD_SLOTS = COMMON_WORDS + 256
     CUE_BITS = 12
     CUES = 10
+
+
+assert [ENCODED, SUMMED, UNITS, SHARED, PAIRS, CLASSES] == list(
+    map(int, [ENCODING, SUMS, HIDDEN, PAIR_FEATURES, REACH, LINK_COLUMNS])
+), "kernels.h has other sizes"
 
 
 cdef struct Encoded:
@@ -113,37 +122,30 @@ cdef class LinkModel:
     def link(self, Analysis analysis not None, const int16_t[:, ::1] vectors not None):
         """Logits (Link, sentences, REACH) of each sentence after the one 1, 2, ... before it.
 
-        They are 0 where that one would lie outside the document.
+        They are 0 where that one would lie outside the document. The sentences are adjacent in
+        memory, so that NumPy is quick across the other two axes.
         """
         if vectors.shape[0] != analysis.sentence_count or vectors.shape[1] != DIMENSIONS:
             raise ValueError("the vectors are not those of this analysis")
-        logits = np.zeros((LINK_COLUMNS, analysis.sentence_count, REACH), np.float32)
+        logits = np.zeros((LINK_COLUMNS, REACH, analysis.sentence_count), np.float32)
         cdef float[:, :, ::1] out = logits
-        cdef const Sentence* sentence = analysis.sentence
-        cdef Py_ssize_t index, lag, count = analysis.sentence_count
+        cdef Py_ssize_t index, count = analysis.sentence_count
         cdef uint8_t[::1] memory = np.empty(RING * sizeof(Encoded), np.uint8)
         cdef Encoded* ring = <Encoded*>&memory[0]
-        cdef Encoded* first
-        cdef Encoded* second
-        cdef float features[<int>PAIR_FEATURES]
-        cdef float logit[<int>LINK_COLUMNS]
-        cdef int column
+        cdef float logit[<int>REACH][<int>LINK_COLUMNS]
+        cdef int column, lag, lags
         with nogil:
             # Reading runs REACH sentences ahead, so that each has met all of its neighbours.
             for index in range(-<int>REACH, count):
                 if index + REACH < count:
-                    self.read(analysis.token, sentence, index + REACH, ring)
-                for lag in range(1, min(<int>REACH, index) + 1):
-                    if sentence[index - lag].document != sentence[index].document:
-                        break
-                    first, second = ring + (index - lag) % RING, ring + index % RING
-                    compare(&first.terms, &second.terms, features)
-                    features[<int>TOPIC] = cosine(&vectors[index - lag, 0], &vectors[index, 0])
-                    self.classify(first.encoding, second.encoding + HIDDEN, features, logit)
-                    logit[<int>WORD_OVERLAP] = features[<int>OVERLAP]
-                    for column in range(<int>LINK_COLUMNS):
-                        out[column, index, lag - 1] = logit[column]
-        return logits
+                    self.read(analysis.token, analysis.sentence, index + REACH, ring)
+                if index > 0:
+                    lags = earlier_sentences(analysis.sentence, index, REACH)
+                    self.classify(ring, index, lags, &vectors[index, 0], &logit[0][0])
+                    for lag in range(lags):
+                        for column in range(<int>LINK_COLUMNS):
+                            out[column, lag, index] = logit[lag][column]
+        return logits.transpose(0, 2, 1)
 
     cdef void read(
         self, const Token* tokens, const Sentence* sentences, Py_ssize_t index, Encoded* ring
@@ -151,59 +153,45 @@ cdef class LinkModel:
         cdef Encoded* out = ring + index % RING
         cdef Py_ssize_t lag
         self.encode(tokens + sentences[index].first, tokens + sentences[index].end, out)
-        for lag in range(1, min(<int>REACH, index) + 1):
-            if sentences[index - lag].document == sentences[index].document:
-                meet(&ring[(index - lag) % RING].terms, &out.terms)
+        for lag in range(1, earlier_sentences(sentences, index, REACH) + 1):
+            meet(&ring[(index - lag) % RING].terms, &out.terms)
 
     cdef void encode(self, const Token* first, const Token* end, Encoded* out) noexcept nogil:
-        cdef int16_t words[ENCODING]
-        cdef int16_t cues[ENCODING]
-        cdef uint32_t slot[CUES]
+        cdef uint32_t words[<int>MAX_SENTENCE_TOKENS]
+        cdef uint32_t cues[CUES]
         cdef int index, size = min(end - first, MAX_SENTENCE_TOKENS)
-        cdef float word_step = self.step / sqrtf(size), step = self.step
         read_terms(self.space, first, end, &out.terms)
-        find_cues(first, first + size, slot)
-        memset(words, 0, sizeof(words))
-        memset(cues, 0, sizeof(cues))
+        find_cues(first, first + size, cues)
         for index in range(size):
-            add_row(words, &self.embeddings[word_slot(first + index), 0])
-        for index in range(CUES):
-            add_row(cues, &self.embeddings[slot[index], 0])
-        for index in range(ENCODING):
-            out.encoding[index] = words[index] * word_step + cues[index] * step
+            words[index] = word_slot(first + index)
+        memset(out.encoding, 0, sizeof(out.encoding))
+        add_embeddings(out.encoding, &self.embeddings[0, 0], words, size, self.step / sqrtf(size))
+        add_embeddings(out.encoding, &self.embeddings[0, 0], cues, CUES, self.step)
 
     cdef void classify(
-        self, const float* first, const float* second, const float* features, float* out
+        self, const Encoded* ring, Py_ssize_t index, int lags, const int16_t* vector, float* out
     ) noexcept nogil:
-        cdef float hidden[HIDDEN]
-        cdef float logit[<int>LINK_COLUMNS]
-        cdef const float* row
-        cdef int unit, feature, column
-        for unit in range(SUMS):
-            hidden[unit] = first[unit] + second[unit]
-        for feature in range(<int>PAIR_FEATURES):
-            if features[feature] != 0:
-                row = &self.pair_weights[feature, 0]
-                for unit in range(SUMS):
-                    hidden[unit] += features[feature] * row[unit]
-        for unit in range(SUMS):
-            hidden[unit] = max(hidden[unit], <float>0)
-        for unit in range(SUMS, HIDDEN):
-            hidden[unit] = first[unit] * second[unit]
-        for column in range(<int>LINK_COLUMNS):
-            logit[column] = self.output_bias[column]
-        row = &self.output_weights[0, 0]
-        for unit in range(HIDDEN):
-            for column in range(<int>LINK_COLUMNS):
-                logit[column] += hidden[unit] * row[unit * <int>LINK_COLUMNS + column]
-        for column in range(<int>LINK_COLUMNS):
-            out[column] = logit[column]
-
-
-cdef inline void add_row(int16_t* total, const int8_t* row) noexcept nogil:
-    cdef int index
-    for index in range(ENCODING):
-        total[index] += row[index]
+        """A row of `out` for each of the `lags` sentences before this one."""
+        cdef const Encoded* first
+        cdef const Encoded* second = ring + index % RING
+        cdef float features[<int>PAIR_FEATURES]
+        cdef float hidden[<int>REACH][HIDDEN]
+        cdef float overlaps[<int>REACH]
+        cdef int32_t dots[<int>REACH]
+        cdef int lag
+        memset(&hidden[0][0] + lags * HIDDEN, 0, (REACH - lags) * sizeof(hidden[0]))
+        dot_with_earlier(vector, lags, dots)
+        for lag in range(lags):
+            first = ring + (index - lag - 1) % RING
+            compare(&first.terms, &second.terms, features)
+            features[<int>TOPIC], overlaps[lag] = as_cosine(dots[lag]), features[<int>OVERLAP]
+            hidden_layer(
+                hidden[lag], first.encoding, second.encoding + HIDDEN, features,
+                &self.pair_weights[0, 0],
+            )
+        output_layer(out, &hidden[0][0], &self.output_weights[0, 0], &self.output_bias[0])
+        for lag in range(lags):
+            out[lag * <int>LINK_COLUMNS + <int>WORD_OVERLAP] = overlaps[lag]
 
 
 def sentence_slots(Analysis analysis not None):

@@ -5,13 +5,17 @@ import numpy as np
 from libc.math cimport sqrtf
 from libc.string cimport memset
 
-from stream_app.analysis.layout cimport Analysis
+from stream_app.analysis.discourse.kernels cimport AXES, add_weighted, dot_with_earlier
+from stream_app.analysis.lanes cimport __builtin_prefetch
+from stream_app.analysis.layout cimport MAX_SENTENCE_TOKENS, Analysis
 
 from stream_app.analysis.discourse.stored import stored
 
 # The word tables cover every possible id, so that no token can lead outside them.
 WORD_IDS = 1 << 16
 MAX_WEIGHT = 1.0
+
+assert <int>AXES == <int>DIMENSIONS, "kernels.h has other sizes"
 
 
 cdef class LsaSpace:
@@ -43,20 +47,22 @@ cdef class LsaSpace:
 
     cdef void embed_tokens(self, const Token* token, const Token* end, int16_t* out) noexcept nogil:
         cdef int32_t total[DIMENSIONS]
-        cdef const int8_t* vector
-        cdef int16_t weight
-        cdef int axis
+        cdef const int8_t* rows[<int>MAX_SENTENCE_TOKENS]
+        cdef int16_t weights[<int>MAX_SENTENCE_TOKENS]
+        cdef int axis, count = 0
         cdef long long squares = 0
         cdef float scale = 0
-        memset(total, 0, sizeof(total))
+        end = min(end, token + MAX_SENTENCE_TOKENS)
         while token < end:
             if self.rows[token.word] >= 0:
-                vector = &self.vectors[self.rows[token.word], 0]
-                # Whole numbers vectorise well and sum the same on every machine.
-                weight = <int16_t>(self.weights[token.word] * 255)
-                for axis in range(DIMENSIONS):
-                    total[axis] += <int16_t>(weight * vector[axis])
+                rows[count] = &self.vectors[self.rows[token.word], 0]
+                weights[count] = <int16_t>(self.weights[token.word] * 255)
+                __builtin_prefetch(rows[count])
+                __builtin_prefetch(rows[count] + DIMENSIONS // 2)
+                count += 1
             token += 1
+        memset(total, 0, sizeof(total))
+        add_weighted(total, rows, weights, count)
         for axis in range(DIMENSIONS):
             squares += <long long>total[axis] * total[axis]
         if squares:
@@ -69,13 +75,15 @@ def similarities(Analysis analysis not None, const int16_t[:, ::1] vectors not N
     """Cosines (sentences, reach) with the sentence 1, 2, ... before; 0 outside the document."""
     if vectors.shape[0] != analysis.sentence_count or vectors.shape[1] != DIMENSIONS:
         raise ValueError("the vectors are not those of this analysis")
-    cosines = np.zeros((analysis.sentence_count, reach), np.float32)
-    cdef float[:, ::1] out = cosines
-    cdef Py_ssize_t index, lag
+    cosines = np.zeros((analysis.sentence_count, reach), np.float32, order="F")
+    cdef float[:, :] out = cosines
+    cdef int32_t[::1] dots = np.empty(reach + 1, np.int32)
+    cdef Py_ssize_t index
+    cdef int lag, lags
     with nogil:
         for index in range(analysis.sentence_count):
-            for lag in range(1, min(reach, index) + 1):
-                if analysis.sentence[index - lag].document != analysis.sentence[index].document:
-                    break
-                out[index, lag - 1] = cosine(&vectors[index - lag, 0], &vectors[index, 0])
+            lags = earlier_sentences(analysis.sentence, index, reach)
+            dot_with_earlier(&vectors[index, 0], lags, &dots[0])
+            for lag in range(lags):
+                out[index, lag] = as_cosine(dots[lag])
     return cosines

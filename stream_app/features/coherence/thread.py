@@ -25,7 +25,10 @@ Values = NDArray[np.float32]
 
 
 class Ties(NamedTuple):
-    """Arrays (sentences, lags), of which column k compares with the sentence k + 1 before."""
+    """Arrays (sentences, lags), of which column k compares with the sentence k + 1 before.
+
+    They lie in memory column by column: NumPy is slow along many short rows.
+    """
 
     inside: NDArray[np.bool_]  # whether that one is in the same document
     topic: Values
@@ -43,12 +46,17 @@ def find_ties(analysis: Analysis, space: LsaSpace, model: LinkModel) -> Ties:
     peak = placed.max(axis=0)
     total = peak + np.log(np.exp(placed - peak).sum(axis=0))
     return Ties(
-        inside=place[:, None] > np.arange(LSA_REACH),
+        inside=(place > np.arange(LSA_REACH)[:, None]).T,
         topic=similarities(analysis, vectors, LSA_REACH),
         overlap=logits[Link.WORD_OVERLAP],
         related=total - np.float32(np.log(len(placed))) - logits[Link.UNRELATED],
         placed=placed - total,
     )
+
+
+def _chosen(values: NDArray[Any], rows: NDArray[np.intp]) -> NDArray[Any]:
+    """`values[..., rows, :]`, still column by column."""
+    return values.swapaxes(-1, -2).take(rows, axis=-1).swapaxes(-1, -2)
 
 
 def cut_strengths(ties: Ties) -> Values:
@@ -64,10 +72,12 @@ def cut_strengths(ties: Ties) -> Values:
 
 def bridges(values: Values, inside: NDArray[np.bool_]) -> Values:
     """The strongest tie from a sentence before each one to it or a later one."""
-    tails = np.maximum.accumulate(np.where(inside, values, NO_TIE)[:, ::-1], axis=1)[:, ::-1]
-    best = tails[:, 0].copy()
-    for ahead in range(1, values.shape[1]):
-        np.maximum(best[:-ahead], tails[ahead:, ahead], out=best[:-ahead])
+    ties = np.where(inside, values, NO_TIE)
+    best, tail = np.full((2, len(values)), NO_TIE, np.float32)
+    for ahead in reversed(range(min(values.shape))):
+        np.maximum(tail, ties[:, ahead], out=tail)
+        reached = best[: len(best) - ahead]
+        np.maximum(reached, tail[ahead:], out=reached)
     return best
 
 
@@ -93,7 +103,8 @@ def joint_strengths(ties: Ties) -> Values:
 def thread_features(ties: Ties, windows: Runs, sizes: NDArray[Any]) -> dict[str, NDArray[Any]]:
     """One value a window. Its first sentences are compared with those before the window, too."""
     rows = windows.sentences
-    inside = ties.inside[rows]
+    own = Ties(*(_chosen(values, rows) for values in ties))
+    inside = own.inside
     near, follows = inside[:, :REACH], inside[:, 0]
     mass = follows * sizes[rows].astype(np.float32)
 
@@ -102,7 +113,7 @@ def thread_features(ties: Ties, windows: Runs, sizes: NDArray[Any]) -> dict[str,
         count = counted.sum(axis=1, dtype=np.float32)
         return windows.mean((values[:, lags] * counted).sum(axis=1) / np.maximum(count, 1), count)
 
-    topic, distant = ties.topic[rows], slice(DISTANT - 1, LSA_REACH)
+    topic, distant = own.topic, slice(DISTANT - 1, LSA_REACH)
     furthest = np.where(inside[:, distant], topic[:, distant], -1).max(axis=1)
     found = {
         "max_lsa": windows.extreme(np.fmax, furthest, inside[:, DISTANT - 1]),
@@ -110,8 +121,8 @@ def thread_features(ties: Ties, windows: Runs, sizes: NDArray[Any]) -> dict[str,
     }
     for name, values in (
         ("topic", topic[:, :REACH]),
-        ("overlap", ties.overlap[rows]),
-        ("related", ties.related[rows]),
+        ("overlap", own.overlap),
+        ("related", own.related),
     ):
         adjacent, best = values[:, 0], np.where(near, values, NO_TIE).max(axis=1)
         found[f"{name}_adjacent"] = mean = windows.mean(adjacent, mass)
@@ -133,7 +144,7 @@ def thread_features(ties: Ties, windows: Runs, sizes: NDArray[Any]) -> dict[str,
 
     weight = np.minimum(sizes / FULL_SENTENCE, 1).astype(np.float32)
     padded = np.append(np.zeros(REACH, np.float32), weight)
-    pair_weight = padded[rows[:, None] + REACH - 1 - np.arange(REACH)] * weight[rows, None] * near
+    pair_weight = (padded[rows + REACH - 1 - np.arange(REACH)[:, None]] * weight[rows]).T * near
     total = pair_weight.sum(axis=1)
     for name, values, weak in (
         ("topic", ties.topic[:, :REACH], 0.3),
@@ -144,7 +155,8 @@ def thread_features(ties: Ties, windows: Runs, sizes: NDArray[Any]) -> dict[str,
         found[f"{name}_bridge"] = windows.mean(bridge, mass)
         found[f"{name}_bridge_min"] = windows.extreme(np.fmin, bridge, follows & (total > 1))
         found[f"{name}_bridge_weak"] = windows.mean(bridge < weak, mass)
-        for kind, part in ("", values[rows]), ("_weak", values[rows] < weak / 2):
+        pairs = _chosen(values, rows)
+        for kind, part in ("", pairs), ("_weak", pairs < weak / 2):
             sums = (part * pair_weight).sum(axis=1)
             found[f"{name}_pairs{kind}"] = windows.mean(sums / np.maximum(total, 1e-6), total)
     found["related_breaks"] = np.log1p(
@@ -155,7 +167,7 @@ def thread_features(ties: Ties, windows: Runs, sizes: NDArray[Any]) -> dict[str,
     )
 
     # How much likelier the order model finds each distance where it is than at a random pair.
-    placed, evidence = ties.placed[:, rows], np.zeros(len(windows.sizes))
+    placed, evidence = own.placed, np.zeros(len(windows.sizes))
     for name, after, before, lags in (
         ("next", placed[Link.NEXT], placed[Link.PREVIOUS], slice(0, 1)),
         ("second", placed[Link.SECOND_NEXT], placed[Link.SECOND_PREVIOUS], slice(1, 2)),
