@@ -7,6 +7,7 @@ from pathlib import Path
 
 from model_export.coherence.train import train_coherence
 from model_export.content.train import train_content
+from model_export.discourse.agreement import train_entities
 from model_export.discourse.train import train_discourse
 from model_export.doubt.train import train_doubt
 from model_export.language.train import train_lexicon, train_ngrams
@@ -17,7 +18,7 @@ from model_export.paper.train import train_paper
 from model_export.readability.train import train_readability
 from model_export.syntax.train import train_syntax
 from stream_app.errors import ReadgateError
-from stream_app.features.coherence import DISCOURSE_FILE
+from stream_app.features.coherence import DISCOURSE_FILE, ENTITIES_FILE
 from stream_app.scoring import bundle, coherence
 from stream_app.scoring.content import model as content
 from stream_app.scoring.pipeline import Pipeline
@@ -52,6 +53,7 @@ STAGES = {
     "vectors": Stage(train_vectors, ("lexicon",), (bundle.VECTORS,)),
     "syntax": Stage(train_syntax, ("lexicon",), (bundle.SYNTAX,)),
     "discourse": Stage(train_discourse, ("lexicon", "syntax"), (DISCOURSE_FILE,), ("discourse",)),
+    "entities": Stage(train_entities, ("lexicon", "syntax"), (ENTITIES_FILE,)),
     "doubt": Stage(
         _train_doubt, ("lexicon", "ngrams"), (doubt.MODEL_FILE, doubt.INPUTS_FILE), ("doubt",)
     ),
@@ -80,7 +82,7 @@ STAGES = {
     ),
     "coherence": Stage(
         train_coherence,
-        (*_ANALYSERS, "discourse"),
+        (*_ANALYSERS, "discourse", "entities"),
         (coherence.SETTINGS_FILE, coherence.REGRESSOR_FILE, coherence.TREE_FILE),
         metrics=("coherence",),
     ),

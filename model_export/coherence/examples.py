@@ -7,12 +7,16 @@ from random import Random
 
 from model_export.data.damage.pieces import sentences
 from model_export.data.folder import EXTRA, MIXED, RATED, mixed_file, rated_file
-from model_export.data.folds import FOLDS, assign_folds
+from model_export.data.folds import assign_folds
 from model_export.data.labelled import Passage, read_passages
 from model_export.data.ratings import extra_passages
+from model_export.data.web import rated_web
 from stream_app.errors import ReadgateError
 
-ALWAYS_TRAINED = -1
+# The rated web passages: those to train on, and the random ones that are only measured.
+WEB, WEB_MEASURED = "web", "web, measured"
+FOLDS = 5
+ALWAYS_TRAINED, NEVER_TRAINED = -1, -2
 FEWEST_SENTENCES = 4
 SHUFFLES = 3
 
@@ -28,6 +32,7 @@ class Example:
     rating: float
     # "rated", or the kind of copy. The shuffled copies of a passage follow its "ordered" one.
     kind: str = "rated"
+    readability: float | None = None
 
 
 def training_examples(data: Path, seed: int = 0) -> list[Example]:
@@ -37,14 +42,20 @@ def training_examples(data: Path, seed: int = 0) -> list[Example]:
     examples += [replace(one, fold=ALWAYS_TRAINED) for one in rated_examples(extra, EXTRA, seed)]
     clean = [
         example
-        for example, passage in zip(examples, mixed + extra, strict=True)
+        for example in examples
         if example.rating == 3
-        and (passage.readability or 0) >= 4
+        and (example.readability or 0) >= 4
         and len(set(sentences(example.text))) >= FEWEST_SENTENCES
     ]
     rng = Random(seed)
     for fold in (ALWAYS_TRAINED, *range(FOLDS)):
         examples += broken_copies([example for example in clean if example.fold == fold], rng)
+    trained, measured = rated_web(data)
+    for passages, source, fold in (
+        (trained, WEB, ALWAYS_TRAINED),
+        (measured, WEB_MEASURED, NEVER_TRAINED),
+    ):
+        examples += [replace(one, fold=fold) for one in rated_examples(passages, source, seed)]
     for name in RATED:
         passages = read_passages([rated_file(data, name)], require_label=False)
         examples += rated_examples(passages, name, seed)
@@ -53,12 +64,16 @@ def training_examples(data: Path, seed: int = 0) -> list[Example]:
 
 def rated_examples(passages: Sequence[Passage], source: str, seed: int = 0) -> list[Example]:
     groups = [passage.group for passage in passages]
-    folds = assign_folds(groups, [passage.genre for passage in passages], seed=seed)
+    folds = assign_folds(groups, [passage.genre for passage in passages], folds=FOLDS, seed=seed)
     examples = []
     for passage, fold in zip(passages, folds.tolist(), strict=True):
         if (rating := passage.coherence) is None:
             raise ReadgateError(f"{passage.id} of {source} has no coherence rating")
-        examples.append(Example(passage.text, source, passage.group, fold, rating))
+        examples.append(
+            Example(
+                passage.text, source, passage.group, fold, rating, readability=passage.readability
+            )
+        )
     return examples
 
 
@@ -88,7 +103,7 @@ def broken_copies(clean: Sequence[Example], rng: Random) -> Iterator[Example]:
             ("halves", 2.0, own[:middle] + donors[0][middle - len(own) :]),
         ]
         for kind, rating, parts in copies:
-            yield replace(example, text=gap.join(parts), kind=kind, rating=rating)
+            yield replace(example, text=gap.join(parts), kind=kind, rating=rating, readability=None)
 
 
 def _shuffled(parts: list[str], rng: Random) -> list[str]:

@@ -41,4 +41,4 @@ def best_threshold(scores: NDArray[np.floating], low: Flags) -> float:
     """The score under which to say "low", for the best F; smoothed, so that it is not a fluke."""
     candidates = np.arange(1.2, 2.5, 0.01)
     f = [precision_recall_f(scores < candidate, low)[2] for candidate in candidates]
-    return round(float(candidates[np.convolve(f, np.ones(11), "same").argmax()]), 2)
+    return round(float(candidates[np.convolve(f, np.ones(21), "same").argmax()]), 2)

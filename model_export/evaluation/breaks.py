@@ -12,7 +12,7 @@ from stream_app.scoring.windows import Windows
 
 def measure_breaks(clean: Sequence[str], pipeline: Pipeline, seed: int = 0) -> dict[str, float]:
     """Each passage gives way, in its middle, to the end of another."""
-    rng, model = Random(seed), CoherenceModel(pipeline.bundle, pipeline.names)
+    rng, model = Random(seed), CoherenceModel(pipeline.bundle, pipeline.names, with_tree=False)
     split = [sentences(text) for text in clean]
     rng.shuffle(split)
     heads = [" ".join(parts[: len(parts) // 2]) + " " for parts in split]

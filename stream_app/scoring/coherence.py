@@ -1,5 +1,6 @@
 """A bundle's coherence models: each document's score and class, and where its thread breaks."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from stream_app.analysis.layout import Analysis
 from stream_app.errors import BundleError
-from stream_app.features.coherence import DISCOURSE_FILE
+from stream_app.features.coherence import DISCOURSE_FILE, ENTITIES_FILE
 from stream_app.features.coherence.describe import CoherenceFeatures
 from stream_app.features.group import Matrix
 
@@ -60,24 +61,38 @@ class Assessment:
         return [Span(*characters(self.analysis, at, at + 1), DISJOINTED) for at in sorted(worst)]
 
 
-class CoherenceModel:
-    """Keeps no state between calls, so threads share it."""
+def coherence_features(bundle: Bundle, wanted: Collection[str] | None = None) -> CoherenceFeatures:
+    entities = bundle.arrays(ENTITIES_FILE) if ENTITIES_FILE in bundle.manifest.files else None
+    return CoherenceFeatures(bundle.arrays(DISCOURSE_FILE), entities, wanted)
 
-    def __init__(self, bundle: Bundle, readability_names: list[str]) -> None:
+
+class CoherenceModel:
+    """Keeps no state between calls, so threads share it.
+
+    The paper's tree needs the costly RST parser, so it is loaded only `with_tree`, which `features`
+    and `tree_classes` require.
+    """
+
+    def __init__(
+        self, bundle: Bundle, readability_names: list[str], with_tree: bool = True
+    ) -> None:
         if SETTINGS_FILE not in bundle.manifest.files:
             raise BundleError(f"the bundle in {bundle.folder} has no coherence model")
-        self._features = CoherenceFeatures(bundle.arrays(DISCOURSE_FILE))
-        self.names = [*self._features.names, TREE_FEATURE]
-        self._own = len(readability_names)
-        names = [*readability_names, *self._features.names]
         with bundle.parsing(SETTINGS_FILE):
             settings = orjson.loads(bundle.read(SETTINGS_FILE))
             # A document is coherent from this score on.
             self.threshold = float(settings["threshold"])
             if not 1 <= self.threshold <= 3:
                 raise ValueError(f"the threshold {self.threshold} is not from 1 to 3")
-            self._regressor = NamedInputs(bundle, REGRESSOR_FILE, settings["features"], names, 1)
-            self._tree = NamedInputs(bundle, TREE_FILE, settings["tree_features"], names, 2)
+            inputs, tree_inputs = list(settings["features"]), list(settings["tree_features"])
+        self._features = coherence_features(bundle, None if with_tree else inputs)
+        self.names = [*self._features.names, TREE_FEATURE]
+        self._own = len(readability_names)
+        names = [*readability_names, *self._features.names]
+        with bundle.parsing(SETTINGS_FILE):
+            self._regressor = NamedInputs(bundle, REGRESSOR_FILE, inputs, names, 1)
+            if with_tree:
+                self._tree = NamedInputs(bundle, TREE_FILE, tree_inputs, names, 2)
 
     def assess(self, analysis: Analysis, windows: Windows, readability: Matrix) -> Assessment:
         """`readability` holds the pipeline's features of `windows`, which must not be empty."""
@@ -89,6 +104,11 @@ class CoherenceModel:
         return Assessment(
             scores.tolist(), coherent, analysis, windows, features, window_scores[:, 0], joints
         )
+
+    def tree_classes(self, assessment: Assessment) -> list[bool]:
+        """Whether the paper's tree finds each document coherent."""
+        high, low = self._tree(assessment.windows.mean(assessment.window_features)).T
+        return (high >= low).tolist()
 
     def features(self, assessment: Assessment) -> list[dict[str, float]]:
         """Each document's coherence features, and the paper's tree's probability of "low"."""

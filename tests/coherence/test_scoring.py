@@ -11,6 +11,7 @@ from model_export.evaluation.coherence_tables import coherence_tables
 from model_export.evaluation.study import Study, StudyPlan
 from stream_app import Scorer
 from stream_app.errors import BundleError, ReadgateError
+from stream_app.features.coherence.rhetoric import RhetoricFeatures
 from stream_app.scoring.bundle import Bundle
 from stream_app.scoring.coherence import MAX_BREAKS, REGRESSOR_FILE, SETTINGS_FILE, TREE_FILE
 from tests.coherence.texts import BREAD, COMPILER, FERRY, ILLNESS, PASSAGES, spliced
@@ -39,12 +40,12 @@ def test_connected_text_is_coherent_and_only_spliced_text_has_breaks(scorer, num
     assert len(set(breaks(broken, texts[1])) & set(spliced(number)[1:])) >= 2
 
 
-@pytest.mark.parametrize("number", [0, 1, 2, missed(3, reason="it scores 2.3"), 4])
+@pytest.mark.parametrize("number", [0, 1, 2, missed(3, reason="it scores 1.9"), 4])
 def test_spliced_text_is_not_coherent(scorer, number):
     assert scorer.score(" ".join(spliced(number))).coherent is False
 
 
-@pytest.mark.parametrize("number", [0, 1, 2, missed(3, reason="the margin is 0.47"), 4])
+@pytest.mark.parametrize("number", range(5))
 def test_connected_text_outscores_spliced_text_by_half_a_point(scorer, number):
     whole, broken = scorer.score_batch([" ".join(PASSAGES[number]), " ".join(spliced(number))])
     assert 1 <= broken.coherence < whole.coherence - 0.5 < 2.5
@@ -97,6 +98,29 @@ def test_features_hold_every_group_of_the_paper(scorer):
     assert sum(value for name, value in features.items() if name.startswith("rst_root_")) == 1
 
 
+def test_the_rst_parser_runs_only_for_the_papers_tree(scorer, monkeypatch):
+    texts = [" ".join(FERRY), " ".join(spliced(0))]
+    expected = [verdict.coherence for verdict in scorer.score_batch(texts)]
+    monkeypatch.delattr(RhetoricFeatures, "fill")
+    plain = Scorer.load(coherence=True).score_batch(texts)
+    assert [verdict.coherence for verdict in plain] == expected
+    with pytest.raises(AttributeError, match="fill"):
+        scorer.score_batch(texts)
+
+
+def test_under_the_paper_profile_the_tree_decides(scorer):
+    texts = [" ".join(parts) for parts in (*PASSAGES, *map(spliced, range(5)))]
+    words = [word.title() for word in " ".join(texts[:5]).split() if len(word) > 5]
+    texts.append("\n".join([*filter(str.isalpha, words)][::2]))
+    ours = scorer.score_batch(texts)
+    by_tree = [verdict.features["paper_tree_low"] <= 0.5 for verdict in ours]
+    assert by_tree != [verdict.coherent for verdict in ours]
+    assert set(by_tree) == {True, False}
+    paper = Scorer.load(coherence=True, profile="paper").score_batch(texts)
+    assert [verdict.coherent for verdict in paper] == by_tree
+    assert [verdict.coherence for verdict in paper] == [verdict.coherence for verdict in ours]
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
@@ -116,7 +140,7 @@ def test_a_bundle_that_does_not_fit_is_refused(tmp_path, change, message):
         files[SETTINGS_FILE] = orjson.dumps(orjson.loads(files[SETTINGS_FILE]) | change)
     write_bundle(tmp_path / "bundle", files, shipped.manifest)
     with pytest.raises(BundleError, match=message):
-        Scorer.load(tmp_path / "bundle", coherence=True)
+        Scorer.load(tmp_path / "bundle", coherence=True, features=True)
 
 
 def rated_passages(high, low):

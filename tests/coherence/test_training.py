@@ -5,10 +5,10 @@ from random import Random
 import numpy as np
 import pytest
 
+from model_export.coherence.evidence import Evidence
 from model_export.coherence.examples import Example, broken_copies
-from model_export.coherence.network import Evidence
 from model_export.coherence.paper import best_threshold, precision_recall_f
-from model_export.coherence.regressor import ORDER, RELATED, Regressor
+from model_export.coherence.regressor import RELATED, Regressor
 from model_export.discourse import links, lsa
 from model_export.discourse.parseval import measure_rst
 from model_export.discourse.rst import train_rst
@@ -111,20 +111,22 @@ def test_copies_keep_their_fold_and_borrow_from_other_groups():
 
 @pytest.mark.slow
 def test_the_regressor_learns_from_ratings_sets_and_pairs():
-    rng, names = np.random.default_rng(0), ["rubric", "people", ORDER, "rst_joint", RELATED]
-    rows = rng.standard_normal((600, 5), np.float32) / 2
-    rows[:, 4] = 0
+    rng, names = np.random.default_rng(0), ["rubric", "people", "grid_none_none", RELATED]
+    rows = rng.standard_normal((600, 4), np.float32) / 2
+    rows[:, 3] = 0
     ratings = np.append(2 + np.sign(rows[:300, 0]), 40 + rows[300:, 1]).astype(float)
-    rows[500:] = rows[400:500] - np.float32([0, 0, 0.3, 0, 0])
+    rows[500:] = rows[400:500] - np.float32([0, 0, 0.3, 0])
     pairs = np.column_stack([np.arange(400, 500), np.arange(500, 600)])
-    evidence = Evidence(rows, ratings, 1.0 * (np.arange(600) < 300), [np.arange(300, 400)], pairs)
-    regressor = Regressor.fit(evidence, names)
-    probes = np.vstack([np.zeros(5), np.eye(5)[:4] / 2, -np.eye(5)[[0, 4]], 9 * np.ones(5)])
-    scores = run_onnx(join(regressor.predict, rows), probes)[:, 0]
-    base, rubric, people, order, unused, poor, unrelated, far = scores
+    weights, sets = 1.0 * (np.arange(600) < 300), [(np.arange(300, 400), 1)]
+    regressor = Regressor.fit(Evidence(rows, ratings, weights, 2 * ratings - 1, sets, pairs), names)
+    sound = np.float32([0.5, 0, 0, 0])
+    probes = np.vstack([sound, sound + np.eye(4)[1:3] / 2, -sound, sound - np.eye(4)[3], [9] * 4])
+    base, people, order, poor, unrelated, far = run_onnx(join(regressor.predict, rows), probes)[
+        :, 0
+    ]
     assert base - unrelated == pytest.approx(0.15, abs=1e-3)
-    assert 1 <= poor < 1.4 < 2.6 < rubric <= far <= 3
-    assert min(people, order) > base == unused
+    assert 1 <= poor < 1.4 < 2.5 < base < min(people, order) - 0.02
+    assert 2.6 < max(people, order) <= far <= 3
 
 
 def test_the_threshold_parts_the_classes():

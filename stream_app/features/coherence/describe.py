@@ -1,6 +1,6 @@
 """Every coherence feature of each window, worked out a bounded block of sentences at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 from stream_app.analysis.discourse.links import LinkModel
 from stream_app.analysis.discourse.lsa import LsaSpace
 from stream_app.analysis.discourse.stored import Arrays
-from stream_app.analysis.layout import SENTENCE, TOKEN, Analysis
+from stream_app.analysis.layout import Analysis
+from stream_app.features.coherence.chains import EntityChains
 from stream_app.features.coherence.entity_grid import EntityGrid
+from stream_app.features.coherence.excerpts import NO_TEXT, excerpt
 from stream_app.features.coherence.rhetoric import RhetoricFeatures
 from stream_app.features.coherence.thread import (
     LSA_REACH,
@@ -18,8 +20,9 @@ from stream_app.features.coherence.thread import (
     joint_strengths,
     thread_features,
 )
-from stream_app.features.group import Matrix, Ranges
+from stream_app.features.group import FeatureGroup, Matrix, Ranges
 from stream_app.features.runs import Runs, checked_ranges
+from stream_app.features.selection import Selection
 from stream_app.features.windows import token_counts
 
 BLOCK_SENTENCES = 2048
@@ -39,16 +42,24 @@ class Description(NamedTuple):
 
 
 class CoherenceFeatures:
-    """Keeps no state between calls, so threads share it."""
+    """Keeps no state between calls, so threads share it.
 
-    def __init__(self, arrays: Arrays) -> None:
+    Of the entity and RST features, only the `wanted` are computed, or else all. `entities` is the
+    bundle's file of that name, if it has one.
+    """
+
+    def __init__(
+        self, arrays: Arrays, entities: Arrays | None = None, wanted: Collection[str] | None = None
+    ) -> None:
         self._space = LsaSpace(arrays)
         self._links = LinkModel(arrays, self._space)
-        self._groups = EntityGrid(self._space), RhetoricFeatures(arrays)
-        empty = Analysis([], np.empty(0, TOKEN), np.empty(0, SENTENCE), np.empty((0, 2), np.int32))
-        ties = find_ties(empty, self._space, self._links)
-        thread = thread_features(ties, Runs(empty.documents), np.empty(0))
-        self.names = (*(name for group in self._groups for name in group.names), *thread, *EXTENT)
+        groups: list[FeatureGroup] = [EntityGrid(self._space), RhetoricFeatures(arrays)]
+        if entities is not None:
+            groups.append(EntityChains(entities, self._space))
+        self._groups = Selection(groups, wanted)
+        ties = find_ties(NO_TEXT, self._space, self._links)
+        thread = thread_features(ties, Runs(NO_TEXT.documents), np.empty(0))
+        self.names = (*self._groups.names, *thread, *EXTENT)
 
     def describe(self, analysis: Analysis, ranges: Ranges) -> Description:
         ranges = checked_ranges(analysis, ranges).copy()
@@ -59,17 +70,15 @@ class CoherenceFeatures:
             # With this margin, a window's features do not depend on where its block was cut.
             first = max(int(ranges[rows].min()) - LSA_REACH, 0)
             end = int(ranges[rows].max()) + LSA_REACH
-            part = _excerpt(analysis, first, end)
+            part = excerpt(analysis, first, end)
             self._fill(part, ranges[rows] - first, features[rows], joints[first:end])
         bounds = analysis.documents[analysis.sentences["document"][ranges[:, 0]]]
         features[:, -1] = np.log(np.minimum(token_counts(analysis, bounds), FULL_LENGTH))
         return Description(features, joints)
 
     def _fill(self, part: Analysis, ranges: Ranges, out: Matrix, joints: Matrix) -> None:
-        column = 0
-        for group in self._groups:
-            group.fill(part, ranges, out[:, column : column + len(group.names)])
-            column += len(group.names)
+        column = len(self._groups.names)
+        self._groups.fill(part, ranges, out[:, :column])
         ties, windows = find_ties(part, self._space, self._links), Runs(ranges)
         sizes = part.sentences["end"] - part.sentences["first"]
         out[:, column : -len(EXTENT)] = np.column_stack(
@@ -88,12 +97,3 @@ class CoherenceFeatures:
 def _blocks(ranges: Ranges) -> Iterator[slice]:
     starts = np.flatnonzero(np.diff(ranges[:, 0] // BLOCK_SENTENCES, prepend=-1)).tolist()
     return map(slice, starts, [*starts[1:], len(ranges)])
-
-
-def _excerpt(analysis: Analysis, first: int, end: int) -> Analysis:
-    sentences = analysis.sentences[first:end].copy()
-    tokens = analysis.tokens[sentences["first"][0] : sentences["end"][-1]]
-    sentences["end"] -= sentences["first"][0]
-    sentences["first"] -= sentences["first"][0]
-    documents = np.clip(analysis.documents - first, 0, len(sentences))
-    return Analysis(analysis.texts, tokens, sentences, documents)

@@ -18,7 +18,9 @@ class Coherence(Step):
     fields = ("coherence", "coherent")
 
     def __init__(self, pipeline: Pipeline, options: Options) -> None:
-        self._model = CoherenceModel(pipeline.bundle, pipeline.names)
+        self._tree_decides = options.profile == "paper"
+        with_tree = self._tree_decides or options.features
+        self._model = CoherenceModel(pipeline.bundle, pipeline.names, with_tree)
         self._lowest = options.min_coherence
         self.feature_names = self._model.names if options.features else ()
 
@@ -27,8 +29,11 @@ class Coherence(Step):
             return
         assessment = self._model.assess(batch.analysis, batch.windows, batch.features)
         named = self._model.features(assessment) if self.feature_names else []
+        coherent = (
+            self._model.tree_classes(assessment) if self._tree_decides else assessment.coherent
+        )
         for at, verdict in enumerate(batch.scored):
-            verdict.coherence, verdict.coherent = assessment.scores[at], assessment.coherent[at]
+            verdict.coherence, verdict.coherent = assessment.scores[at], coherent[at]
             if self._lowest is not None and verdict.coherence < self._lowest:
                 verdict.reject(DISJOINTED)
             if verdict.features is not None:

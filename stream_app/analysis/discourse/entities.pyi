@@ -1,0 +1,29 @@
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+from typing_extensions import disjoint_base
+
+from stream_app.analysis.discourse.lsa import LsaSpace
+from stream_app.analysis.discourse.stored import Arrays
+from stream_app.analysis.layout import Analysis
+
+MENTION: np.dtype[np.void]
+NEW: int
+STEPS_PER_NAT: int
+
+class Kind(IntEnum):
+    HE = ...
+    SHE = ...
+    IT = ...
+    THEY = ...
+    SPEAKER = ...
+    NOUN = ...
+    NAME = ...
+
+@disjoint_base
+class EntityLinker:
+    def __init__(self, arrays: Arrays, space: LsaSpace) -> None: ...
+    def link(
+        self, analysis: Analysis, ranges: NDArray[np.int32]
+    ) -> tuple[NDArray[np.void], NDArray[np.intp]]: ...
