@@ -24,7 +24,15 @@ def read(stream: io.BufferedReader, source: Source, reader: MessageReader) -> It
             if line is None:
                 records.append(unusable_record(f"{name}:{number}", source, reader.too_large()))
             elif (message := line.strip(_BLANK)) and message != codecs.BOM_UTF8:
+                # A long line is not kept twice if a writer can restore it from its message.
+                if (
+                    len(line) > CHUNK_BYTES
+                    and line.endswith(b"\n")
+                    and len(line) == len(message) + 1
+                ):
+                    line = None
                 records.append(Record(f"{name}:{number}", message, source, read_json, line))
+        lines.clear()
         if records:
             records[-1].pauses = source.is_idle()
             yield from records
@@ -42,10 +50,13 @@ def _lines(stream: io.BufferedReader, limit: int) -> Iterator[list[bytes | None]
         pieces = io.BytesIO(chunk).readlines()
         rest = b"" if chunk.endswith(b"\n") else pieces.pop()
         if pieces:
-            yield [b"".join([*unfinished, pieces[0]]) if size <= limit else None, *pieces[1:]]
+            lines = [b"".join([*unfinished, pieces[0]]) if size <= limit else None, *pieces[1:]]
             unfinished, size = [], 0
+            yield lines
         size += len(rest)
         if size <= limit:
             unfinished.append(rest)
     if size:
-        yield [b"".join(unfinished) if size <= limit else None]
+        lines = [b"".join(unfinished) if size <= limit else None]
+        unfinished.clear()
+        yield lines
