@@ -7,8 +7,6 @@ from benchmarks.scoring.command import Bench, clock_seconds, watched
 from benchmarks.scoring.tables import figure, grid, spread
 from stream_app.documents.message import DEFAULT_MAX_BYTES
 
-_ALL = ("--languages", "all")
-
 
 def memory(bench: Bench, passes: int = 10) -> str:
     inputs, folder = bench.inputs, bench.folder
@@ -17,7 +15,13 @@ def memory(bench: Bench, passes: int = 10) -> str:
         ("Extracted text", inputs.extracted, passes, "text", ()),
         ("Extracted text", inputs.extracted, 10 * passes, "text", ()),
         ("HTML", inputs.html, passes, "html", ()),
-        ("All nine languages, with `--languages all`", every_language, 2, "text", _ALL),
+        (
+            "All nine languages",
+            every_language,
+            2,
+            "text",
+            ("--languages", ",".join(inputs.languages)),
+        ),
     ]
     rows = []
     for kind, texts, times, field, options in runs:

@@ -16,7 +16,7 @@ _THREAD_MEGABYTES = {"text": 15, "html": 60}
 def languages(bench: Bench) -> str:
     """By characters, since a Russian letter takes two bytes."""
     texts = bench.inputs.languages
-    english_alone, every = Scorer.load(), Scorer.load(languages="all")
+    english_alone, every = Scorer.load(), Scorer.load(languages=list(texts))
     loads = {
         code: [
             load._replace(megabytes=sum(map(len, own)) * 2 / 1e6)
@@ -32,7 +32,7 @@ def languages(bench: Bench) -> str:
         [code, spread(megabytes_a_second(work)), spread(times_as_fast(work, default))]
         for code, work in results.items()
     ]
-    heading = ["With `--languages all`", "Million characters a CPU second", "Times English alone"]
+    heading = ["With all nine loaded", "Million characters a CPU second", "Times English alone"]
     return grid(heading, rows)
 
 
