@@ -1,18 +1,18 @@
-"""Prints the true names, junk names and tokens that spaCy reads behind each filter."""
+"""Measures the true names, junk names and tokens that spaCy reads behind each filter."""
 
 from pathlib import Path
 
 import click
-import numpy as np
 from readgate import Scorer
 
-from benchmarks.scoring.tables import table
+from model_export.evaluation.pages import fill, rewrite
 
-from .counting import Reading, count
+from .counting import Count, Reading, count
 from .environment import Outside
 from .sets import Case, unseen_sets
+from .tables import Result, Results, headline, in_full
 
-_HEADING = ("The extractor reads", "True names", "Junk names", "True share", "Tokens read")
+_ROOT = Path(__file__).parents[2]
 
 
 def readings(cases: list[Case], are_pages: bool, outside: Outside) -> dict[str, list[Reading]]:
@@ -43,20 +43,27 @@ def _visible_text(page: str) -> str:
 
 @click.command()
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--only", default="", help="Measure the sets whose names hold this.")
+@click.option("--only", default="", help="Measure the sets whose names hold this; write no docs.")
 @click.option("--environment", type=click.Path(path_type=Path), default=".venv-extractor")
 def main(data: Path, only: str, environment: Path) -> None:
     outside = Outside(environment)
+    results: Results = {}
     for title, cases in unseen_sets(data).items():
-        if only.lower() not in title.lower():
-            continue
-        rows = []
-        for name, own in readings(cases, title.endswith("pages"), outside).items():
-            extracted = outside.run("names", [reading.text for reading in own])
-            true, junk, tokens = np.sum(list(map(count, cases, own, extracted)), axis=0).tolist()
-            share = true / max(true + junk, 1)
-            rows.append([name, f"{true:,}", f"{junk:,}", f"{share:.1%}", f"{tokens:,}"])
-        click.echo(table(f"{title} ({len(cases):,} documents)", _HEADING, rows))
+        if only.lower() in title.lower():
+            found = readings(cases, title.endswith("pages"), outside)
+            counts = {name: _total(cases, own, outside) for name, own in found.items()}
+            results[title] = Result(len(cases), counts)
+    click.echo(in_full(results).to_markdown())
+    if not only:
+        rewrite(_ROOT / "docs" / "clean-text.md", [in_full(results)])
+        readme = _ROOT / "README.md"
+        filled = fill(readme.read_text("utf-8"), {"extraction": headline(results).to_markdown()})
+        readme.write_text(filled, "utf-8")
+
+
+def _total(cases: list[Case], own: list[Reading], outside: Outside) -> Count:
+    extracted = outside.run("names", [reading.text for reading in own])
+    return Count(*map(sum, zip(*map(count, cases, own, extracted), strict=True)))
 
 
 if __name__ == "__main__":
