@@ -64,8 +64,9 @@ class Trim(Step):
         sentences.sink_loops()
         sentences.level_with(windows.ranges, scores)
         texts = {
-            at: _Text(sentences, int(windows.documents[at]), self._threshold)
+            at: text
             for at in np.unique(windows.owners[suspect]).tolist()
+            if (text := _Text(sentences, int(windows.documents[at]), self._threshold)).poor
         }
         # Single sentences score noisily, so a passage goes only if it also fails as a whole.
         judged = iter(sentences.judge([each for text in texts.values() for each in text.poor]))
