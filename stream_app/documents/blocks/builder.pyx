@@ -23,8 +23,8 @@ from stream_app.documents.blocks.tags import FAMILIES, TRAITS
 
 
 cdef enum:
-    _MAX_BLOCKS = 300_000
-    MAX_ELEMENTS = 3_000_000
+    _MAX_BLOCKS = 200_000
+    MAX_ELEMENTS = 1_000_000
     MAX_NAMES = 24  # of one element
     MAX_TITLE_BYTES = 1000
     SHORTEST_RUN_ON = 24  # bytes; a shorter line before a small letter is more often a menu's
@@ -287,7 +287,7 @@ cdef class Builder:
         while at < size and (width := _blank_width(text + at)):
             at += width
         if is_code and self.in_block and not self.gap:
-            at = 0
+            at = self.space = 0
         elif at:
             self.space = self.space or at > 2 or text[0] != 0xC2 or text[1] != 0xAD
         if at == size or self.page.too_large:
@@ -423,7 +423,8 @@ cdef class Builder:
 
     cdef int _join_or_begin(self, uint32_t following, int source_start) except -1 nogil:
         """Settles what stands between the text so far and a character that follows."""
-        if self.in_block and self.breaks and not self.gap and not self._runs_on(following):
+        cdef bint is_code = self.stack[self.depth].inherited & CODE
+        if self.in_block and self.breaks and not (self.gap or is_code or self._runs_on(following)):
             self.gap = LINE_GAP if self.breaks == 1 else PARAGRAPH_GAP
         if self.gap:
             self._end_block()
@@ -442,7 +443,7 @@ cdef class Builder:
             self.after_end_tag
             and Py_UNICODE_ISUPPER(following)
             and (self.new_link or c'a' <= self.built.text.back() <= c'z')
-            and not self.stack[self.depth].inherited & CODE
+            and not is_code
         ):
             self.built.text.push_back(c' ')
         self.gap = self.breaks = 0

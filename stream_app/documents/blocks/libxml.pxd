@@ -23,4 +23,5 @@ cdef struct Library:
         void* parser, const uint8_t* page, int size, const char* url, const char* charset, int flags
     ) noexcept nogil
     long (*consumed)(void* parser) noexcept nogil
+    void (*stop)(void* parser) noexcept nogil
     void (*free_parser)(void* parser) noexcept nogil

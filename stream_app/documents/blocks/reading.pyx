@@ -2,7 +2,7 @@
 """Feeds the builder from libxml2's HTML5 tokeniser, from pyromark's events, or from lines."""
 
 from libc.stdint cimport uint8_t
-from libc.string cimport memchr, memcmp, memcpy
+from libc.string cimport memchr, memcmp, memcpy, strcmp, strlen, strncasecmp
 from libcpp.vector cimport vector
 
 from stream_app.documents.blocks cimport libxml
@@ -21,6 +21,7 @@ cdef enum:
     # The Markdown parser holds a node, and gives Python an event, for each mark and table cell.
     _MAX_MARKS = 600_000
     WIDEST_WRAP = 200  # bytes
+    SHORTEST_JUMP = 600  # bytes; starting the tokeniser again costs about as much as reading these
 
 MAX_MARKS = _MAX_MARKS
 _FORMS = {"text": PLAIN, "markdown": MARKDOWN, "html": HTML}
@@ -123,6 +124,7 @@ cdef struct Walk:
     const uint8_t* source
     int offset, size  # of the stretch that is being parsed
     int end  # of the last token
+    int resume  # where to start again after a jump, or 0
     int unfinished  # calls to the builder, which fail only for want of memory
 
 
@@ -133,14 +135,17 @@ cdef _load_library():
     from lxml import etree
 
     library = ctypes.CDLL(etree.__file__)
-    names = "htmlNewSAXParserCtxt", "htmlCtxtReadMemory", "xmlByteConsumed", "htmlFreeParserCtxt"
+    names = (
+        "htmlNewSAXParserCtxt", "htmlCtxtReadMemory", "xmlByteConsumed", "xmlStopParser",
+        "htmlFreeParserCtxt",
+    )
     if etree.LIBXML_VERSION < (2, 14) or not all(hasattr(library, name) for name in names):
         found = ".".join(map(str, etree.LIBXML_VERSION))
         raise ReadgateError(
             f"reading HTML needs an lxml that exports libxml2 2.14 or later, as its wheels do; "
             f"this one has {found}: run `pip install --force-reinstall --only-binary lxml lxml`"
         )
-    cdef size_t addresses[4]
+    cdef size_t addresses[5]
     addresses = [ctypes.cast(library[name], ctypes.c_void_p).value for name in names]
     _handler[<int>libxml.ON_START_TAG] = <void*>_on_start_tag
     _handler[<int>libxml.ON_END_TAG] = <void*>_on_end_tag
@@ -150,14 +155,17 @@ cdef _load_library():
 
 
 cdef int _read_html(Builder builder, const uint8_t* source, int start, int end) except -1 nogil:
-    cdef Walk walk = Walk(<void*>builder, NULL, source, start, end - start, start, 0)
+    cdef Walk walk = Walk(<void*>builder, NULL, source, start, end - start, start, 0, 0)
     walk.parser = _library.new_parser(_handler, &walk)
-    if walk.parser != NULL:
+    while walk.parser != NULL:
         _library.parse(
-            walk.parser, source + start, walk.size, NULL, b"UTF-8",
+            walk.parser, source + walk.offset, walk.size, NULL, b"UTF-8",
             libxml.TOKENS_ONLY | libxml.IGNORE_CHARSET | libxml.NO_LIMITS | libxml.NO_REPORTS,
         )
-        _library.free_parser(walk.parser)
+        if not walk.resume:
+            _library.free_parser(walk.parser)
+            break
+        walk.offset, walk.size, walk.resume = walk.resume, end - walk.resume, 0
     if walk.parser == NULL or walk.unfinished:
         with gil:
             raise MemoryError
@@ -175,6 +183,28 @@ cdef void _on_start_tag(Walk* walk, const char* tag, const char** attributes) no
     walk.unfinished += 1
     (<Builder>walk.builder).open(tag, attributes, empty)
     walk.unfinished -= 1
+    if not empty and (strcmp(tag, b"script") == 0 or strcmp(tag, b"style") == 0):
+        at = _end_tag(walk, tag)
+        if at - walk.end >= SHORTEST_JUMP:
+            walk.resume = at
+            _library.stop(walk.parser)
+
+
+cdef int _end_tag(Walk* walk, const char* tag) noexcept nogil:
+    """Where a script or style sheet ends, or 0 if only the tokeniser can tell.
+
+    They are nearly half of a page's bytes, and the tokeniser would read each of them.
+    """
+    cdef int length = strlen(tag), last = walk.offset + walk.size - length - 2
+    cdef const char* source = <const char*>walk.source
+    cdef const char* at = source + walk.end
+    while at < source + last and (at := <const char*>memchr(at, c'<', source + last - at)):
+        if memcmp(at, b"<!--", 4) == 0:
+            break
+        if at[1] == c'/' and strncasecmp(at + 2, tag, length) == 0:
+            return at - source if at[length + 2] == c'>' else 0
+        at += 1
+    return 0
 
 
 cdef void _on_end_tag(Walk* walk, const char* tag) noexcept nogil:

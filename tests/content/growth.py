@@ -1,0 +1,112 @@
+"""Looks for pages whose cost grows faster than their length: python -m tests.content.growth [COUNT]
+
+It tries each unit and COUNT random patterns of them. With `--limit` in place of COUNT, it prints
+the time and memory of the dearest known records, each as large as the limits allow.
+"""
+
+import os
+import sys
+import time
+from random import Random
+
+import orjson
+
+from stream_app import Scorer
+from stream_app.documents import Document
+from stream_app.documents.blocks.builder import MAX_BLOCKS
+from stream_app.documents.blocks.reading import MAX_MARKS
+from stream_app.documents.message import DEFAULT_MAX_BYTES
+from stream_app.scoring.content import ContentFinder
+from tests.scoring.prose import GOOD
+
+_TAGS = "p div a b li td table svg path select script title pre h1 br"
+_LINES = ["a", "A b. ", "\n", "\n\n", "\r", " ", "é", "\0", "1,2,3,a\n", "word and\n", "\xad"]
+_HTML = [*'<>&"=/', "<!--", "-->", "<![CDATA[", "&amp;", "&#1", "<p ", " a#=1", "<x#>", "<b id=#>"]
+_HTML += [form.format(tag) for tag in _TAGS.split() for form in ("<{}>", "</{}>")]
+_MARKDOWN = [*"*_[]()`<>|~\\!&", "**a ", "* ", "> ", "1. ", "  ", "](", "![", "[a]", "[#]: b\n"]
+_MARKDOWN += ["|a|\n|-|\n", "```\n", "---\n", "<b>", "<!--", "<div>\n", "a_ ", "[a](b)", "<?", "\t"]
+UNITS = {"text": _LINES, "html": _LINES + _HTML, "markdown": _LINES + _MARKDOWN}
+
+SMALL, TIMES = 5_000, 12
+LIMIT = 4  # Quadratic cost would make a character 12 times dearer.
+SECONDS, MEGABYTES = 5, 700
+_FULL = DEFAULT_MAX_BYTES - 1000
+
+
+def repeated(unit, length):
+    """A # becomes the number of the repeat."""
+    if "#" not in unit:
+        return unit * (length // len(unit))
+    return "".join(unit.replace("#", str(n)) for n in range(length // (len(unit) + 6)))
+
+
+def patterns(count, random):
+    """A form, and units that take equal stretches of the page in turn."""
+    yield from ((form, [unit]) for form in UNITS for unit in UNITS[form])
+    for form in random.choices(list(UNITS), [1, 4, 4], k=count):
+        sizes = [random.randint(1, 3) for _ in range(random.randint(1, 3))]
+        yield form, ["".join(random.choices(UNITS[form], k=size)) for size in sizes]
+
+
+def search(count):
+    finder = ContentFinder(clean=True)
+
+    def seconds(form, pattern, length):
+        page = "".join(repeated(unit, length // len(pattern)) for unit in pattern)
+        start = time.process_time()
+        finder.find([Document(None, page, form=form)])
+        return time.process_time() - start
+
+    def growth(*case):
+        return seconds(*case, SMALL * TIMES) / seconds(*case, SMALL) / TIMES
+
+    seconds("markdown", [GOOD], SMALL)
+    found = [
+        case for case in patterns(count, Random(0)) if all(growth(*case) > LIMIT for _ in "ab")
+    ]
+    print(*found, f"{len(found)} patterns grew faster than their length.", sep="\n")
+    return bool(found)
+
+
+def filled(unit, count):
+    """So many units, with words in each {} up to the size limit."""
+    room = _FULL // count - len(orjson.dumps(unit))
+    return unit.format(repeated("the old mill ", max(room, 13))) * count
+
+
+DEAREST = {
+    "prose as HTML": lambda: {"html": repeated(f"<p>{GOOD}", _FULL * 99 // 100)},
+    "most blocks": lambda: {"html": filled("<p><b><i><u><s>{}</s></u></i></b>", MAX_BLOCKS - 9)},
+    "too many blocks": lambda: {"html": repeated("<p>a", _FULL)},
+    "paths": lambda: {"html": "<svg>" + repeated("<path>", _FULL // 2) + "</g>" * (_FULL // 8)},
+    "attributes": lambda: {"html": "<p" + repeated(" a#", _FULL) + ">a"},
+    "references": lambda: {"html": repeated("&lt", _FULL)},
+    "symbols": lambda: {"html": repeated("+", _FULL)},
+    "list items": lambda: {"markdown": filled("- {}\n", MAX_BLOCKS - 9)},
+    "code spans": lambda: {"markdown": filled("`a`{}", MAX_MARKS // 2 - 9)},
+    "quotations": lambda: {"markdown": ">" * (MAX_MARKS - 9)},
+    "lines": lambda: {"markdown": filled("{}\n", MAX_MARKS - 9)},
+    "short lines": lambda: {"text": "1,2,3,a\n" * 3_000_000},
+    "pages": lambda: {"data": [{"markdown": GOOD}] * 19_000},
+}
+
+
+def at_the_limit():
+    """Each record is scored in a process of its own, whose peak includes making it."""
+    scorer, failed = Scorer.load(), False
+    for name, make in DEAREST.items():
+        if (child := os.fork()) == 0:
+            message, start = orjson.dumps(make()), time.process_time()
+            verdict = scorer.score_record(message)
+            spent = time.process_time() - start
+            print(f"{name}: {verdict.route} {verdict.reasons}, {spent:.1f} s", end="", flush=True)
+            os._exit(spent > SECONDS)
+        _, status, usage = os.wait4(child, 0)
+        print(f", {usage.ru_maxrss >> 10} MB", flush=True)
+        failed |= status != 0 or usage.ru_maxrss >> 10 > MEGABYTES
+    return failed
+
+
+if __name__ == "__main__":
+    argument = sys.argv[1] if sys.argv[1:] else "300"
+    sys.exit(at_the_limit() if argument == "--limit" else search(int(argument)))
