@@ -1,11 +1,12 @@
 """Word F of the main text against the gold, for each set of pages that nothing was trained on.
 
-python -m benchmarks.pages DATA
+python -m benchmarks.pages DATA [--held-out]
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +18,12 @@ from resiliparse.extract.html2text import extract_plain_text
 
 from benchmarks.extraction.environment import Outside
 from benchmarks.scoring.tables import table
+from model_export.content import train
+from model_export.content.examples import MADE_UP, read_examples
 from model_export.data.json_lines import read_json_lines
+from stream_app.scoring.content.model import chosen
 
+_PROSE = ("article", "documentation", "forum", "service")
 _HEADING = ("Method", "Precision", "Recall", "F")
 
 
@@ -84,15 +89,42 @@ def extractions(pages: Sequence[str], outside: Outside) -> Iterator[tuple[str, l
         yield "The same, readable route only", readable
 
 
+def held_out(parts: Sequence[train.Part]) -> str:
+    """WCXB's pages in two folds, by networks fitted on the other three."""
+    first, second = train.fit_networks(parts[4:])
+    scores = defaultdict(list)
+    for part in parts[:4:2]:
+        part.context.add_answers(train.answers(first, part))
+        sizes = np.array([len(example.blocks) for example in part.examples])
+        pages = np.repeat(np.arange(len(sizes)), sizes)
+        kept = np.split(chosen(train.answers(second, part), part.words, pages), sizes.cumsum()[:-1])
+        for example, own in zip(part.examples, kept, strict=True):
+            found = word_scores(" ".join(compress(example.blocks, own)), example.gold)
+            for kind in ["all"] * (example.kind not in MADE_UP) + ["prose"] * (
+                example.kind in _PROSE
+            ):
+                scores[f"{example.document.form}, {kind}"].append(found)
+    rows = [_row(f"{name} ({len(own)} pages)", own) for name, own in sorted(scores.items())]
+    return table("Held-out WCXB", _HEADING, rows)
+
+
+def _row(name: str, scores: Sequence[tuple[float, float, float]]) -> list[str]:
+    return [name, *(f"{mean:.3f}" for mean in np.mean(scores, axis=0))]
+
+
 @click.command()
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--environment", type=click.Path(path_type=Path), default=".venv-extractor")
-def main(data: Path, environment: Path) -> None:
+@click.option("--held-out", "refit", is_flag=True, help="Train afresh, and measure on WCXB.")
+def main(data: Path, environment: Path, refit: bool) -> None:
+    if refit:
+        click.echo(held_out(train.out_of_fold(read_examples(data))[0]))
+        return
     outside = Outside(environment)
     for title, cases in measuring_sets(data).items():
         pages, golds = zip(*cases, strict=True)
         rows = [
-            [name, *(f"{mean:.3f}" for mean in np.mean(list(map(word_scores, texts, golds)), 0))]
+            _row(name, list(map(word_scores, texts, golds)))
             for name, texts in extractions(pages, outside)
         ]
         click.echo(table(f"{title} ({len(cases)} pages)", _HEADING, rows))

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.linear_model import SGDClassifier
 
+from model_export.content.conventions import loan_words, role_bits
 from model_export.content.examples import NOTICE, Example
 from stream_app.documents.blocks.reading import read_blocks
 from stream_app.scoring.content.description import NAME_BUCKETS, STEPS, WORD_BUCKETS, Description
@@ -74,13 +75,14 @@ class LinearModels:
             _fit("content", words, shares, weights),
             _fit("notice", words, self._is_notice, notices),
             common,
-            np.zeros(WORD_BUCKETS),
+            loan_words() / STEPS,
         ]
         name_columns = [
             _fit("on_path", on_paths, shares, weights, names),
             _fit("alone", names, element_shares, inside**0.7 * self._says),
         ]
-        return _table(word_columns), _table(name_columns)
+        roles = role_bits().view(np.int8).reshape(-1, 2)
+        return _table(word_columns), np.hstack([_table(name_columns), roles])
 
 
 def _unit_rows(buckets: NDArray[np.int32], starts: NDArray[Any], width: int) -> sparse.csr_array:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.neural_network import MLPClassifier
 
-from model_export.content.examples import Example, read_examples
+from model_export.content.examples import MADE_UP, Example, read_examples
 from model_export.content.linear import Floats, LinearModels, Table, block_weights
 from model_export.learning.export import to_onnx
 from model_export.learning.trained import Trained
@@ -20,11 +20,11 @@ from stream_app.scoring.content.model import FIRST_NETWORK, SECOND_NETWORK, TABL
 
 FOLDS = 5
 _FOREIGN_SHARE = 0.2
-_MADE_UP_WEIGHT = 0.5
-_MADE_UP = ("whole", "framed", "spliced")
+_MADE_UP_WEIGHT, _NOTICE_WEIGHT = 0.5, 5
+_LOANS_ONLY = np.array([0, 0, 0, 1], np.int8)
 _LAYERS = (32,), (48, 16)
-_PENALTY = 0.05
-_ROUNDS, _DRAWS = 20, 150_000
+_PENALTY = 1.2  # With less, a network learns the training pages by heart from page-wide inputs.
+_ROUNDS, _DRAWS = 24, 100_000
 
 
 def fold_of(example: Example) -> int:
@@ -38,14 +38,16 @@ class Part:
         self, examples: Sequence[Example], words: Table, names: Table, foreign: bool = False
     ) -> None:
         described = Description(read_blocks([example.document for example in examples]))
-        described.score(np.zeros_like(words) if foreign else words, names)
+        described.score(words * _LOANS_ONLY if foreign else words, names)
         sizes = [len(example.blocks) for example in examples]
         if foreign:
             _vary_capitals(described.own, sizes)
         self.examples, self.words, self.context = examples, described.words, Context(described)
         self.shares = np.concatenate([example.shares for example in examples])
-        by_kind = [_MADE_UP_WEIGHT if example.kind in _MADE_UP else 1 for example in examples]
+        by_kind = [_MADE_UP_WEIGHT if example.kind in MADE_UP else 1 for example in examples]
         self.weights = block_weights(examples, described.words) * np.repeat(by_kind, sizes)
+        is_spliced = np.repeat([example.kind == "spliced" for example in examples], sizes)
+        self.weights[is_spliced & (self.shares < 0.2) & (self.words > 8)] *= _NOTICE_WEIGHT
 
 
 def _vary_capitals(own: NDArray[np.float32], sizes: list[int]) -> None:
@@ -59,9 +61,7 @@ def _vary_capitals(own: NDArray[np.float32], sizes: list[int]) -> None:
 
 def out_of_fold(examples: Sequence[Example]) -> tuple[list[Part], Table, Table]:
     """A part for each fold, the same again as if foreign, and the tables from all pages."""
-    pages = [
-        each for each in examples if each.document.form == "html" and each.kind not in _MADE_UP
-    ]
+    pages = [each for each in examples if each.document.form == "html" and each.kind not in MADE_UP]
     linear, folds = LinearModels(pages), np.array([fold_of(page) for page in pages])
     rng = np.random.default_rng(0)
     parts = []

@@ -1,13 +1,15 @@
 """What the shipped block model keeps of a page."""
 
 import base64
+from itertools import permutations
 
 import pytest
 
 from stream_app import Scorer
 from stream_app.documents import Document
 from stream_app.scoring.content import ContentFinder
-from tests.content.texts import FORMS, NOTICES, WHOLE, as_html, as_markdown
+from tests.content.texts import FOREIGN, FORMS, NOTICES, WHOLE, as_html, as_markdown
+from tests.documents.samples import PROSE
 from tests.scoring.prose import GOOD, MORE, PARAGRAPHS
 
 WRAPPERS = [
@@ -52,9 +54,7 @@ def test_a_notice_inside_an_article_goes(kept, form, notice):
 
 
 @pytest.mark.parametrize("kind", WHOLE)
-def test_a_text_that_is_no_web_page_stays_whole(kept, kind, request):
-    if kind == "recipe":
-        request.applymarker(pytest.mark.xfail(strict=True, reason="its headings are cut"))
+def test_a_text_that_is_no_web_page_stays_whole(kept, kind):
     assert kept(WHOLE[kind], "text") == WHOLE[kind]
 
 
@@ -62,6 +62,47 @@ def test_a_text_that_is_no_web_page_stays_whole(kept, kind, request):
 @pytest.mark.parametrize("notice", NOTICES.values(), ids=NOTICES)
 def test_a_page_that_is_only_a_notice_keeps_it_to_be_named(kept, form, notice):
     assert notice in kept(FORMS[form]([notice]), form)
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("language", FOREIGN)
+def test_menus_go_in_other_languages(kept, form, language, request):
+    if (language, form) == ("Russian", "text"):
+        request.applymarker(pytest.mark.xfail(strict=True, reason="one item of the menu stays"))
+    menu, *parts = FOREIGN[language]
+    items = menu.split("|")
+    assert (
+        kept(FORMS[form](parts, top=items[:5], bottom=items[5:]), form).split()
+        == " ".join(parts).split()
+    )
+
+
+@pytest.mark.xfail(strict=True, reason="a few teasers stay")
+def test_a_short_article_is_found_beside_many_teasers(kept):
+    sentences = f"{MORE} {PROSE}".split(". ")
+    teasers = "".join(
+        f'<div class="story"><h3><a href="/">{one[:50]}</a></h3><p>{other}.</p></div>'
+        for one, other in permutations(sentences, 2)
+    )
+    page = as_html(PARAGRAPHS, "<article>{}</article><div>" + teasers + "</div>")
+    assert kept(page, "html").split() == GOOD.split()
+
+
+def test_the_offsets_of_a_record_of_several_pages_count_from_its_first():
+    pages = [as_markdown([part]) for part in (MORE, PARAGRAPHS[0])]
+    verdict = Scorer.load(clean=True).score_record({"data": [{"markdown": each} for each in pages]})
+    source = "\n\n".join(pages)
+    assert [(verdict.text[a:b], source[c:d]) for a, b, c, d in verdict.kept_blocks] == [
+        (MORE, MORE),
+        (PARAGRAPHS[0], PARAGRAPHS[0]),
+    ]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_the_first_line_of_a_story_behind_a_paywall_is_not_content(form):
+    parts = ["The town council voted on Tuesday to repair the old…", NOTICES["paywall"]]
+    page = Document(None, FORMS[form]([*parts, NOTICES["newsletter"]]), form=form)
+    assert not ContentFinder(clean=True).find([page])[0].has_content
 
 
 def test_markdown_in_the_text_field_is_scored_without_its_targets(scorer):

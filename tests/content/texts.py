@@ -84,6 +84,31 @@ and that it was gone when he camne back.
 The prisoner was remanded for a week.""",
 }
 
+# A menu, and then an article.
+FOREIGN = {
+    "German": (
+        "Startseite|Politik|Wirtschaft|Sport|Kultur|Impressum|Datenschutz|Kontakt",
+        "Der Stadtrat hat am Dienstag beschlossen, die alte Brücke über den Fluss zu reparieren. "
+        "Ingenieure hatten im Winter festgestellt, dass zwei Bögen beschädigt sind.",
+        "Die Arbeiten beginnen im Frühjahr und sollen ein halbes Jahr dauern. Viele Händler "
+        "fürchten, dass in dieser Zeit die Kunden ausbleiben.",
+    ),
+    "Polish": (
+        "Strona główna|Kraj|Świat|Sport|Kultura|Regulamin|Polityka prywatności|Kontakt",
+        "Rada miasta postanowiła we wtorek wyremontować stary most na rzece. Inżynierowie "
+        "stwierdzili zimą, że woda osłabiła dwa kamienne łuki.",
+        "Prace zaczną się wiosną i potrwają około pół roku. Wielu sklepikarzy obawia się, że w "
+        "tym czasie straci klientów.",
+    ),
+    "Russian": (
+        "Главная|Новости|Экономика|Спорт|Культура|О проекте|Реклама|Контакты",
+        "Городской совет во вторник решил отремонтировать старый мост через реку. Зимой инженеры "
+        "обнаружили, что вода повредила две каменные арки.",
+        "Работы начнутся весной и продлятся около полугода. Владельцы магазинов опасаются, что "
+        "за это время потеряют покупателей.",
+    ),
+}
+
 
 def links(items):
     return "<ul>" + "".join(f'<li><a href="/">{item}</a></li>' for item in items) + "</ul>"

@@ -1,4 +1,4 @@
-from libc.stdint cimport int8_t, int32_t, uint32_t
+from libc.stdint cimport int8_t, int32_t, uint16_t, uint32_t
 from libcpp.vector cimport vector
 
 from stream_app.documents.blocks.builder cimport Blocks
@@ -6,6 +6,7 @@ from stream_app.documents.blocks.builder cimport Blocks
 
 cdef enum:
     SIGNALS = 8  # the first fields of `Own`, which are also taken over a block's surroundings
+    ROLES = 14  # kinds of element that markup names by convention, such as captions and comments
     LONG_WORD = 1  # the low bit of a word's hash
 
 
@@ -17,16 +18,18 @@ cdef struct Own:
     float capitalised, capitals, numbers, symbols, commas, sentences, lines
     float starts_upper, starts_lower, starts_symbol, ends_colon, ends_ellipsis, ends_question
     float is_title, is_item, is_cell, is_paragraph, is_code, after_blank_line, after_cell
-    float is_html, is_markdown, knows_words
+    float is_html, is_markdown, knows_words, loan_words
+    float roles[ROLES]
 
 
 # What the hashed linear models say of a word, and of a name in the markup.
 cdef struct WordWeights:
-    int8_t content, notice, is_common, unused
+    int8_t content, notice, is_common, is_loan
 
 
 cdef struct NameWeights:
     int8_t on_path, alone
+    uint16_t roles
 
 
 cdef class Description:

@@ -6,7 +6,7 @@ Only the word scores belong to a language. They are 0 on a page whose words the 
 
 from libc.math cimport logf, sqrtf
 from libc.stdint cimport uint8_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from stream_app.documents.blocks cimport builder
 from stream_app.documents.blocks.builder cimport Block, Element, Page
@@ -39,7 +39,7 @@ cdef float KNOWN_SHARE = 0.1  # of a page's words are among the commonest, if it
 
 WORD_BUCKETS, NAME_BUCKETS, STEPS = 1 << WORD_BITS, 1 << NAME_BITS, _STEPS
 cdef Own _blank
-OWN_NAMES = tuple(<dict>_blank)
+OWN_NAMES = (*tuple(<dict>_blank)[: sizeof(Own) // 4 - ROLES], *(f"role_{n}" for n in range(ROLES)))
 
 cdef uint8_t _ascii_kinds[128]
 _ascii_kinds = [
@@ -241,20 +241,22 @@ cdef class Description:
     cdef void _score_words(self, int number, const WordWeights* weights) noexcept nogil:
         cdef Page page = self.blocks.pages[number]
         cdef int32_t buckets[2 * FIRST_WORDS]
-        cdef int index, at, count, content, notice, common
+        cdef int index, at, count, content, notice, common, loans
         cdef long all_words = 0, all_common = 0
         cdef float scale
         cdef Own* own
         for index in range(page.first_block, page.end_block):
             count = self._buckets(index, buckets)
-            content = notice = common = 0
+            content = notice = common = loans = 0
             for at in range(0, count, 2):
                 content += weights[buckets[at]].content + weights[buckets[at + 1]].content
                 notice += weights[buckets[at]].notice + weights[buckets[at + 1]].notice
                 common += weights[buckets[at]].is_common
+                loans += weights[buckets[at]].is_loan
             own, scale = &self.rows[index], 1 / (_STEPS * sqrtf(max(count, 1)))
             own.word_score, own.notice_score = _bounded(content * scale), _bounded(notice * scale)
             own.common_words, own.knows_words = 2 * common / <float>max(count, 1), True
+            own.loan_words = _log(loans)
             all_words, all_common = all_words + count // 2, all_common + common
         if all_common <= KNOWN_SHARE * all_words:
             for index in range(page.first_block, page.end_block):
@@ -274,23 +276,28 @@ cdef class Description:
         cdef Element element
         cdef Path path
         cdef NameWeights weight
-        cdef int index, at, on_path, alone, root = page.first_element
-        cdef float scale
-        paths.push_back(Path(0, 0, 0, 0, 0))
+        cdef int index, at, on_path, alone, roles, root = page.first_element
+        cdef float say, scale
+        paths.resize(page.end_element - root)
         for index in range(root + 1, page.end_element):
             element = self.blocks.elements[index]
-            on_path = alone = 0
+            on_path = alone = roles = 0
             for at in range(element.first_name, element.end_name):
                 weight = weights[slot_of(self.blocks.names[at], NAME_BITS)]
                 on_path, alone = on_path + weight.on_path, alone + weight.alone
-            scale = self._say(index, root) / (_STEPS * sqrtf(element.end_name - element.first_name))
+                roles |= weight.roles
+            say = self._say(index, root)
+            scale = say / (_STEPS * sqrtf(element.end_name - element.first_name))
             path = paths[element.parent - root]
             path.total, path.own = path.total + on_path * scale, alone * scale
             path.best = max(path.best, path.own)
             if path.own < path.worst:
                 path.worst = path.own
                 path.worst_share = self.element_words[index] / self.element_words[root]
-            paths.push_back(path)
+            for at in range(ROLES if roles else 0):
+                if roles >> at & 1:
+                    path.roles[at] = say
+            paths[index - root] = path
         for index in range(page.first_block, page.end_block):
             path = paths[self.blocks.blocks[index].element - root]
             self.rows[index].markup_score = _bounded(path.total)
@@ -298,16 +305,18 @@ cdef class Description:
             self.rows[index].best_markup = path.best
             self.rows[index].worst_markup = path.worst
             self.rows[index].worst_markup_share = path.worst_share
+            memcpy(self.rows[index].roles, path.roles, sizeof(path.roles))
         return 0
 
 
 cdef struct Path:  # the scores of an element and its ancestors
     float total, own, best, worst, worst_share
+    float roles[ROLES]
 
 
 cdef void _describe_block(Own* own, Block* block, Counts counts, const uint8_t* text) noexcept nogil:
     cdef const uint8_t* end = text + block.end
-    cdef float size = max(block.end - block.start, 1), words = max(counts.words, 1)
+    cdef float size = block.end - block.start, words = max(counts.words, 1)
     cdef uint32_t mark = last_mark(text + block.start, end)
     cdef int first = _kind_at(text + block.start)
     own.size, own.letters = _log(counts.words), _log(counts.letters)

@@ -16,7 +16,7 @@ from .model import BlockModel
 TOO_LARGE = f"over the limit of {MAX_BLOCKS:,} blocks or {MAX_MARKS:,} Markdown marks"
 
 _BETWEEN_PAGES = "\n\n"  # as in `Document.text`
-_GROUP_CHARACTERS = 1 << 19
+_GROUP_CHARACTERS = 1 << 21
 _SCRAP = re.compile(r"[^.!?。]{0,60}")  # a few words and no sentence
 
 Offsets = tuple[int, int, int, int]

@@ -9,12 +9,14 @@ from stream_app.scoring.bundle import Bundle
 from stream_app.scoring.onnx_model import OnnxModel
 
 from .context import WIDTH, Context
-from .description import NAME_BUCKETS, WORD_BUCKETS, Description
+from .description import NAME_BUCKETS, OWN_NAMES, WORD_BUCKETS, Description
 
 TABLES = "content.npz"
 FIRST_NETWORK, SECOND_NETWORK = "content-first.onnx", "content-second.onnx"
 FILES = TABLES, FIRST_NETWORK, SECOND_NETWORK
-THRESHOLD = 0.5
+_LOWEST, _HIGHEST, _SLOPE = 0.12, 0.57, 2  # of a page's threshold
+_NOTICE_SCORE, _LIKELY_NOTICE, _STUB_WORDS = OWN_NAMES.index("notice_score"), 2, 30
+_ROWS_AT_ONCE = 4096  # onnxruntime keeps the memory of its largest call
 
 
 class BlockModel:
@@ -28,19 +30,41 @@ class BlockModel:
         tables = bundle.arrays(TABLES)
         with bundle.parsing(TABLES):
             self._words = tables["words"].astype(np.int8, casting="no").reshape(WORD_BUCKETS, 4)
-            self._names = tables["names"].astype(np.int8, casting="no").reshape(NAME_BUCKETS, 2)
+            self._names = tables["names"].astype(np.int8, casting="no").reshape(NAME_BUCKETS, 4)
         if {self._first.inputs, self._second.inputs} != {WIDTH}:
             raise BundleError(f"the block model in {bundle.folder} does not take {WIDTH} inputs")
 
-    def probabilities(self, blocks: Blocks) -> NDArray[np.float32]:
-        """That each block is content."""
+    def choose(self, blocks: Blocks) -> NDArray[np.bool_]:
+        """Whether each block is content."""
         if not len(blocks):
-            return np.zeros(0, dtype=np.float32)
+            return np.zeros(0, dtype=bool)
         described = Description(blocks)
         described.score(self._words, self._names)
         context = Context(described)
-        context.add_answers(np.ascontiguousarray(self._first(context.rows)[:, -1]))
-        return self._second(context.rows)[:, -1]
+        context.add_answers(_answers(self._first, context.rows))
+        pages = np.repeat(np.arange(len(bounds := blocks.bounds) - 1), np.diff(bounds))
+        kept = chosen(_answers(self._second, context.rows), described.words, pages)
+        return kept & ~_are_stubs(kept, described, pages)[pages]
 
-    def choose(self, blocks: Blocks) -> NDArray[np.bool_]:
-        return self.probabilities(blocks) >= THRESHOLD
+
+def chosen(
+    probabilities: NDArray[np.float32], words: NDArray[np.int32], pages: NDArray[np.intp]
+) -> NDArray[np.bool_]:
+    """More is kept of a page whose likeliest words are in doubt. `pages` has each block's."""
+    weights = words * probabilities * probabilities * probabilities
+    sure = np.bincount(pages, weights * probabilities) / (np.bincount(pages, weights) + 1e-12)
+    return probabilities >= np.maximum(_HIGHEST - _SLOPE * (1 - sure), _LOWEST)[pages]
+
+
+def _are_stubs(
+    kept: NDArray[np.bool_], described: Description, pages: NDArray[np.intp]
+) -> NDArray[np.bool_]:
+    """A few words that lead into a longer notice, as before a paywall, are not content."""
+    is_notice = (described.own[:, _NOTICE_SCORE] > _LIKELY_NOTICE) & (described.words > 8) & ~kept
+    content, notices = (np.bincount(pages, described.words * own) for own in (kept, is_notice))
+    return (content < _STUB_WORDS) & (content < notices)
+
+
+def _answers(network: OnnxModel, rows: NDArray[np.float32]) -> NDArray[np.float32]:
+    starts = range(0, len(rows), _ROWS_AT_ONCE)
+    return np.concatenate([network(rows[at : at + _ROWS_AT_ONCE])[:, -1] for at in starts])

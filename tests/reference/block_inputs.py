@@ -1,0 +1,243 @@
+"""The block model's inputs for one page, each from its definition. It starts from the blocks."""
+
+import re
+from math import log, log1p, sqrt
+
+import numpy as np
+
+from stream_app.documents.blocks.tags import Trait
+from tests.reference.blocks import CELL_GAP, FULL_STOPS, PARAGRAPH_GAP, last_mark, size
+
+SEED = 0x011C9DC5
+STEPS, ROLES, SIGNALS = 16, 14, 8
+KINDS = {
+    "stop": re.escape(FULL_STOPS),
+    "space": r"\x00- ",
+    "digit": "0-9",
+    "joiner": "'\\-\"()«»¡¿\u2018-\u201f",
+    "comma": ",;،、，",
+    "letter": "A-Za-z",
+    "symbol": "\x00-\xbf\u2000-\u303f\ue000-\uf8ff\ufe00-\uff20\ufffd\U0001f000-\U0001ffff",
+    "unspaced": "\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff",
+}
+
+
+def hashed(state, *values):
+    for value in values:
+        state = (state ^ value) * 16777619 % 2**32
+    return state
+
+
+def slot(value, bits):
+    return value * 2654435761 % 2**32 >> 32 - bits
+
+
+def kind(character):
+    return next((name for name in KINDS if re.match(f"[{KINDS[name]}]", character)), "letter")
+
+
+def pieces(text):
+    """Words and symbols, each with its hash, whose low bit marks a long word."""
+    codes = {"letter": "w", "digit": "w", "unspaced": "u", "symbol": "s"}
+    for match in re.finditer("w+|uu?|s", "".join(codes.get(kind(each), " ") for each in text)):
+        piece = text[match.start() : match.end()]
+        folded = [48 if "0" <= c <= "9" else ord(c) | 32 * c.isascii() for c in piece]
+        state = hashed(SEED, *([ord(piece)] if match[0] == "s" else folded))
+        yield piece, state * 2 % 2**32 + (match[0][0] == "u" or len(piece) >= 5)
+
+
+def shape(block, text):
+    words = [piece for piece, _ in pieces(text) if kind(piece[0]) != "symbol"]
+    kinds, count, mark = list(map(kind, text)), max(len(words), 1), last_mark(text)
+    sentences = sum(
+        each == "stop" and (not text[at].isascii() or text[at + 1 : at + 2] <= " ")
+        for at, each in enumerate(kinds)
+    )
+    link_share = min(block["link_bytes"] / size(text), 1)
+    ellipsis = mark == "…" or (size(text) > 2 and text.endswith(".."))
+    traits = {"heading": "HEADING", "is_title": "TITLE", "is_item": "ITEM", "is_cell": "CELL"}
+    traits |= {"is_paragraph": "PARAGRAPH", "is_code": "CODE"}
+    return {name: bool(block["traits"] & Trait[trait]) for name, trait in traits.items()} | {
+        "words": len(words),
+        "size": log1p(len(words)),
+        "letters": log1p(sum(map(len, words))),
+        "links": log1p(block["links"]),
+        "link_share": link_share,
+        "emphasis_share": min(block["emphasis_bytes"] / size(text), 1),
+        "images": min(block["images"], 2),
+        "controls": min(block["controls"], 2),
+        "capitalised": sum(word[0].isupper() for word in words) / count,
+        "capitals": sum(len(word) > 1 and all(map(str.isupper, word)) for word in words) / count,
+        "numbers": sum(kind(word[0]) == "digit" for word in words) / count,
+        "commas": min(kinds.count("comma") / count, 1),
+        "symbols": min(kinds.count("symbol") / count, 1),
+        "sentences": log1p(sentences),
+        "lines": log1p(min(text.count("\n"), 20)),
+        "starts_upper": kinds[0] == "letter" and text[0].isupper(),
+        "starts_lower": kinds[0] == "letter" and text[0].islower(),
+        "starts_symbol": kinds[0] in ("symbol", "joiner"),
+        "ends_ellipsis": ellipsis,
+        "ends_sentence": mark in set(FULL_STOPS) and not ellipsis,
+        "ends_colon": mark in (":", "："),
+        "ends_question": mark in ("?", "？"),
+        "prose": min(len(words), 40) / 40 * (sentences > 0) * (1 - link_share),
+        "after_blank_line": block["gap"] == PARAGRAPH_GAP,
+        "after_cell": block["gap"] == CELL_GAP,
+    }
+
+
+def faded(values, rate):
+    """The fading mean of values that end with the nearest."""
+    return sum(rate * (1 - rate) ** age * value for age, value in enumerate(values[::-1]))
+
+
+class Page:
+    def __init__(self, blocks, form, word_table, name_table):
+        records, texts = blocks.as_records(), blocks.texts()
+        self.elements, self.count = records["elements"], len(texts)
+        self.names = [records["names"][e["first_name"] : e["end_name"]] for e in self.elements]
+        self.paths = [self.path(block["element"]) for block in records["blocks"]]
+        self.hashes = [[value for _, value in pieces(text)] for text in texts]
+        self.own = list(map(shape, records["blocks"], texts))
+        self.words = np.array([own.pop("words") for own in self.own])
+        self.weights = np.sqrt(self.words + 1)
+        self.add_repeats([value for _, value in pieces(records["titles"].decode())])
+        self.add_words(word_table.astype(int))
+        for own, path in zip(self.own, self.paths, strict=True):
+            own |= {"is_html": form == "html", "is_markdown": form == "markdown"}
+            own |= self.markup(path[1:] if form == "html" else [], name_table)
+
+    def path(self, element):
+        """From the root down."""
+        return [*self.path(self.elements[element]["parent"]), element] if element >= 0 else []
+
+    def under(self, element):
+        return [index for index, path in enumerate(self.paths) if element in path]
+
+    def add_repeats(self, title):
+        in_title = {slot(value, 11) for value in title}
+        signatures = [hashed(SEED, *(each ^ each >> 15 for each in own)) for own in self.hashes]
+        bits, latest = max(6, (8 * self.count - 1).bit_length()), {}
+        for index, (own, hashes) in enumerate(zip(self.own, self.hashes, strict=True)):
+            shared = sum(slot(value, 11) in in_title for value in hashes)
+            own["title_words"] = shared / (len(hashes) + 1)
+            own["covers_title"] = own["title_words"] * min(shared, len(title)) / (len(title) + 1)
+            other = latest.get(slot(signatures[index], bits))
+            is_repeat = other is not None and signatures[other] == signatures[index]
+            own["repeated"] = own["seen_before"] = is_repeat
+            if is_repeat:
+                self.own[other]["repeated"] = True
+            latest[slot(signatures[index], bits)] = index
+
+    def add_words(self, table):
+        firsts = [hashes[:40] for hashes in self.hashes]
+        singles = [table[[slot(value, 18) for value in first]].sum(axis=0) for first in firsts]
+        knows = sum(sums[2] for sums in singles) > 0.1 * sum(map(len, firsts))
+        for own, first, sums in zip(self.own, firsts, singles, strict=True):
+            pairs = [hashed(a * 31 % 2**32, b) for a, b in zip([SEED, *first], first, strict=False)]
+            total = sums + table[[slot(value, 18) for value in pairs]].sum(axis=0)
+            scores = knows * np.clip(total / STEPS / sqrt(max(2 * len(first), 1)), -8, 8)
+            own["word_score"], own["notice_score"] = scores[:2]
+            own["common_words"] = knows * sums[2] / max(len(first), 1)
+            own["knows_words"], own["loan_words"] = knows, log1p(sums[3])
+
+    def markup(self, path, table):
+        total, alone, shares, roles = 0, [0], [0], [0] * ROLES
+        for element in path:
+            rows = table[[slot(name, 16) for name in self.names[element]]]
+            shares.append((self.words + 1)[self.under(element)].sum() / (self.words + 1).sum())
+            say = 1 - shares[-1] ** 2
+            sums = rows[:, :2].astype(int).sum(axis=0) * say / STEPS / sqrt(len(rows))
+            total, alone = total + sums[0], [*alone, sums[1]]
+            bits = np.bitwise_or.reduce(rows.view(np.uint16)[:, 1])
+            roles = [say if bits >> role & 1 else roles[role] for role in range(ROLES)]
+        return {f"role_{role}": value for role, value in enumerate(roles)} | {
+            "markup_score": np.clip(total, -8, 8),
+            "own_markup": alone[-1],
+            "best_markup": max(alone),
+            "worst_markup": min(alone),
+            "worst_markup_share": shares[np.argmin(alone)],
+        }
+
+    def groups(self, index):
+        """The blocks under each of three ever wider ancestors."""
+
+        def wider(path):
+            for depth in range(len(path) - 1, 0, -1):
+                inner, outer = self.under(path[depth]), self.under(path[depth - 1])
+                if len(outer) > 1 and self.weights[outer].sum() >= 1.5 * self.weights[inner].sum():
+                    return path[:depth]
+            return path[:1]
+
+        path = self.paths[index]
+        path = path if len(self.under(path[-1])) > 1 else wider(path)
+        return [self.under(each[-1]) for each in (path, wider(path), wider(wider(path)))]
+
+    def rows(self, names):
+        """The first network's inputs, without the answers."""
+        table = np.array([[own[name] for name in names] for own in self.own], dtype=float)
+        return [[*table[index], *self.around(index, table[:, :SIGNALS])] for index in self.all]
+
+    @property
+    def all(self):
+        return list(range(self.count))
+
+    def around(self, index, signals):
+        def of(other, name):
+            return self.own[other][name] if 0 <= other < self.count else 0
+
+        def mean(blocks):
+            return np.average(signals[blocks], axis=0, weights=self.weights[blocks])
+
+        blank, sides = np.zeros(SIGNALS), (signals[:index], signals[:index:-1])
+        row = [value for side in sides for value in (side[-1] if len(side) else blank)]
+        row += [v for side in sides for rate in (0.35, 0.08) for v in blank + faded(side, rate)]
+        for group in self.groups(index):
+            share = self.weights[group].sum() / self.weights.sum()
+            row += [*mean(group), share, log(len(group)), group.index(index) / len(group)]
+        likeness = [o["covers_title"] * (1 + o["heading"]) + o["is_title"] for o in self.own]
+        title = int(np.argmax(likeness)) if max(likeness) > 0.3 else index
+        prose, words = [own["prose"] for own in self.own], self.words.sum() + 1
+        return [
+            *(*row, *mean(self.all), log(index + 1), log(self.count - index)),
+            *(self.words[:index].sum() / words, sum(prose[:index]) / (sum(prose) + 0.1)),
+            log(words),
+            (index < title) * log(2 + self.words[index:title].sum()),
+            (index > title) * log(2 + self.words[title:index].sum()),
+            *(of(index + 1, "after_blank_line"), of(index + 1, "is_title")),
+            *(of(index - 1, "notice_score"), of(index + 1, "notice_score")),
+        ]
+
+    def answers(self, index, said):
+        """The inputs that the first network's probabilities add."""
+        content, weighed = self.words @ said + 1, self.weights * said
+        padded, sides = [0, 0, *said, 0, 0], (said[:index], said[:index:-1])
+        row = [said[index], log((said[index] + 0.002) / (1.002 - said[index]))]
+        row += [padded[index + step] for step in (0, 1, 3, 4)]
+        row += [faded(side, rate) for side in sides for rate in (0.5, 0.15, 0.04)]
+        row += [self.words[:index] @ said[:index] / content, content / (self.words.sum() + 1)]
+        row += [log(content), self.topic(index, said)]
+        keys = [
+            slot(hashed(0, *(n for e in path for n in self.names[e])), 10) for path in self.paths
+        ]
+        for group in *self.groups(index), [at for at in self.all if keys[at] == keys[index]]:
+            inside = weighed[group].sum()
+            row += [inside / self.weights[group].sum(), inside / (weighed.sum() + 0.1)]
+        gains = (self.words + 1) * (2 * said - 1)
+        holders = filter(None, map(self.under, range(len(self.elements))))
+        runs = [self.all[first:end] for end in range(1, self.count + 1) for first in range(end)]
+        element, run = (max(each, key=lambda own: gains[own].sum()) for each in (holders, runs))
+        return [
+            *(*row, index in element, index in run),
+            *(log1p(max(run[0] - index, 0)), log1p(max(index - run[-1], 0))),
+            *(1 / (1 + abs(index - end)) * (index in run) for end in (run[0], run[-1])),
+        ]
+
+    def topic(self, index, said):
+        def users(wanted):
+            """A slot counts for a block if the block's first word in it is a long one."""
+            for other, hashes in enumerate(self.hashes):
+                yield said[other] * next((h & 1 for h in hashes if slot(h, 12) == wanted), 0)
+
+        long = [slot(value, 12) for value in self.hashes[index] if value & 1]
+        return sum(min(sum(users(each)) - said[index], 2) for each in long) / (len(long) + 1)
