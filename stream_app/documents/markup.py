@@ -55,6 +55,14 @@ def plain_text(document: Document) -> str:
     return blocks.joined(0, b"\1" * len(blocks), False)[0]
 
 
+def visible_blocks(document: Document) -> tuple[str, list[tuple[int, int, int, int]]]:
+    """The same, with each block's start and end in it and in the source if there is one page."""
+    if document.pages or document.form == "text":
+        return plain_text(document), []
+    blocks = read_blocks([document])
+    return blocks.joined(0, b"\1" * len(blocks), True)
+
+
 def decode_page(page: bytes, charset: str | None = None) -> str:
     """A page's characters, by its byte order mark, `charset`, its meta tag, or else its bytes."""
     from w3lib.encoding import html_to_unicode

@@ -2,12 +2,13 @@
 
 import random
 import re
+from bisect import bisect_right
 from collections import Counter
 from itertools import groupby
 from operator import itemgetter
 
 from stream_app.documents import Document
-from stream_app.documents.markup import plain_text as visible_text
+from stream_app.documents.markup import plain_text, visible_blocks
 from stream_app.report.excerpts import Piece, shortened
 from stream_app.scoring.verdict import Verdict
 
@@ -28,7 +29,7 @@ class Cuts:
         self._random = random.Random(0)
 
     def add(self, verdict: Verdict, source: Document, passes: int) -> None:
-        before, left = _tokens(visible_text(source)), _tokens(verdict.text or "")
+        before, left = _tokens(plain_text(source)), _tokens(verdict.text or "")
         self.tokens_before += max(before, left)
         self.tokens_left[passes] += left
         if 0 < left < before:
@@ -42,11 +43,15 @@ class Cuts:
 
 def kept_and_cut(verdict: Verdict, source: Document) -> list[Piece]:
     """The page's visible text in its own order. What lies between the kept blocks was cut."""
-    text, visible = verdict.text or "", visible_text(source)
+    text, (visible, blocks) = verdict.text or "", visible_blocks(source)
+    source_starts = [block[2] for block in blocks]
     parts: list[Piece] = []
     position = 0
-    for start, end, _, _ in verdict.kept_blocks or []:
-        if (found := visible.find(text[start:end], position)) >= 0:
+    for start, end, source_start, _ in verdict.kept_blocks or []:
+        # A menu may hold the same words as a heading, so the search starts at the block itself.
+        own = bisect_right(source_starts, source_start) - 1
+        first = max(position, blocks[own][0] if own >= 0 else 0)
+        if (found := visible.find(text[start:end], first)) >= 0:
             parts.append((visible[position:found], CUT))
             position = found + end - start
         parts.append((text[start:end], None))

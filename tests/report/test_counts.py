@@ -1,6 +1,6 @@
 from stream_app import Scorer, Verdict
 from stream_app.documents import Document
-from stream_app.report.cuts import kept_and_cut
+from stream_app.report.cuts import Cuts, kept_and_cut
 from stream_app.report.excerpts import shortened
 from stream_app.report.hosts import Hosts
 from stream_app.report.legend import MEANINGS
@@ -37,3 +37,13 @@ def test_what_lies_between_the_kept_blocks_was_cut():
         ("Ads", "cut"),
         ("Three.", None),
     ]
+
+
+def test_the_menus_of_a_page_count_as_cut_even_if_they_repeat_its_heading():
+    page = Document(0, "<nav>Ferry</nav><p>Shop</p><h1>Ferry</h1><p>It sails.</p>", form="html")
+    verdict = Verdict(0, "readable", 4.0, 4, [], "m", text="Ferry\n\nIt sails.")
+    verdict.kept_blocks = [(0, 5, 31, 36), (7, 16, 44, 53)]
+    assert kept_and_cut(verdict, page) == [("Ferry Shop", "cut"), ("Ferry It sails.", None)]
+    cuts = Cuts()
+    cuts.add(verdict, page, passes=1)
+    assert (cuts.tokens_before, cuts.tokens_left[1]) == (6, 4)
