@@ -3,6 +3,7 @@
 import logging
 from time import monotonic
 
+from aiokafka.errors import KafkaError
 from pythonjsonlogger.orjson import OrjsonFormatter
 
 _CLIENT_LINES_A_MINUTE = 2
@@ -27,6 +28,10 @@ class _Calm(logging.Filter):
     def filter(self, record: logging.LogRecord) -> bool:
         if monotonic() - self._minute_began > 60:
             self._minute_began, self._said, self._client_lines = monotonic(), set(), 0
+        # The client abandons futures that hold a failure which we have reported.
+        error = record.exc_info[1] if record.exc_info else None
+        if record.name == "asyncio" and isinstance(error, KafkaError):
+            return False
         if record.name.startswith("aiokafka"):
             record.levelno, record.levelname = logging.WARNING, "WARNING"
             if self._level > logging.WARNING or any(s in record.getMessage() for s in _ROUTINE):
