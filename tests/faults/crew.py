@@ -30,7 +30,7 @@ class Crew(ExitStack):
             *self._arguments,
             *("--batch-size", batch_size, "--threads", threads),
             *("--kafka-option", f"session.timeout.ms={session_seconds * 1000}"),
-            *("--kafka-option", "heartbeat.interval.ms=300"),
+            *("--kafka-option", "heartbeat.interval.ms=500"),
             *flags,
         )
         env = {name.upper(): str(value) for name, value in faults.items()}

@@ -1,4 +1,4 @@
-"""Workers forked from a process that has done the imports, which take most of a start."""
+"""Workers forked from a process that has done most of their start."""
 
 import importlib
 import multiprocessing
@@ -8,16 +8,7 @@ import sys
 from tests.streaming.harness import Filter
 
 _CONTEXT = multiprocessing.get_context("forkserver")
-_CONTEXT.set_forkserver_preload(
-    [
-        "stream_app.cli.main",
-        "stream_app.cli.run",
-        "tests.faults.saboteur",
-        "stream_app.streaming.worker.app",
-        "faust.transport.drivers.aiokafka",
-        __name__,
-    ]
-)
+_CONTEXT.set_forkserver_preload(["tests.faults.preloaded", __name__])
 
 
 class _Process(_CONTEXT.Process):

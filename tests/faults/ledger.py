@@ -47,13 +47,13 @@ class Ledger:
         self._confirm()
 
     @contextmanager
-    def feeding(self, per_second):
+    def feeding(self, per_second, bursts=10):
         done = threading.Event()
 
         def feed():
-            while not done.wait(0.1):
+            while not done.wait(1 / bursts):
                 if len(self._producer) < 50_000:
-                    self._enqueue(per_second // 10)
+                    self._enqueue(per_second // bursts)
 
         feeder = threading.Thread(target=feed)
         feeder.start()

@@ -1,7 +1,7 @@
 """The long fault run: python -m tests.faults.long_run
 
-Three brokers, and a group of four workers for each delivery mode, under steady load. Workers die,
-freeze and leave, brokers die, and the input topic and the offsets meet with mishaps.
+A group of up to seven workers for each delivery mode, under steady load. Workers die, freeze and
+leave, brokers die, and the input topic and the offsets meet with mishaps.
 """
 
 import random
@@ -20,11 +20,11 @@ from tests.faults import mishaps
 from tests.faults.crew import BROKER_PROPERTIES, SESSION_SECONDS, Crew
 from tests.faults.ledger import Ledger
 from tests.streaming.client import Site
-from tests.streaming.harness import PATIENCE
+from tests.streaming.harness import PATIENCE, wait_until
 
-_WAVES_A_ROUND = 19
-# Three faults a wave, two of the brokers and three of the input.
-_FAULTS_A_ROUND = 3 * _WAVES_A_ROUND + 5
+_WAVES_A_ROUND = 10
+_DOOMED_A_WAVE = 5
+_PARTITIONS = 8
 
 
 class Trial:
@@ -39,8 +39,9 @@ class Trial:
         self._veteran = self._recruit()
 
     def wave(self):
-        doomed = [self._recruit(kill_at=self._rng.choice(self._steps)) for _ in range(2)]
-        self._rng.choice((self._kill, self._kill, self._terminate, self._freeze))()
+        steps = self._rng.choices(self._steps, k=_DOOMED_A_WAVE)
+        doomed = [self._recruit(kill_at=step) for step in steps]
+        self._rng.choice((self._kill, self._terminate, self._freeze))()
         for worker in doomed:
             assert worker.process.wait(PATIENCE) == -signal.SIGKILL, worker.log
             self.faults["killed at a step of a batch"] += 1
@@ -53,6 +54,7 @@ class Trial:
     def mishaps(self):
         """Each begins with all delivered, since the first two destroy what the input held."""
         ledger = self.ledger
+        ledger.publish(60)
         ledger.wait_until_committed()
         assert self._veteran.terminate() == 0
         ledger.publish(60)
@@ -75,9 +77,10 @@ class Trial:
         click.echo(f"{self.crew.delivery}: {audit}, {aborted} written and aborted")
         return audit.holds(self.crew.delivery)
 
-    def _recruit(self, **fate):
-        threads, at_batch = self._rng.choice((1, 2)), self._rng.randint(1, 3)
-        return self.crew.start(threads=threads, at_batch=at_batch, batch_seconds=0.02, **fate)
+    def _recruit(self, *flags, **fate):
+        threads, at_batch = self._rng.choice((1, 2)), self._rng.choice((1, 1, 2))
+        calm = ("--kafka-option", "fetch.max.wait.ms=500")
+        return self.crew.start(*calm, *flags, threads=threads, at_batch=at_batch, **fate)
 
     def _at_work(self):
         worker = self._recruit()
@@ -94,9 +97,12 @@ class Trial:
         self.faults["terminated"] += 1
 
     def _freeze(self):
-        worker = self._recruit(freeze_at=self._rng.choice(self._steps))
+        name = f"zombie-{self.faults.total()}"
+        named = ("--kafka-option", f"client.id={name}")
+        worker = self._recruit(*named, freeze_at=self._rng.choice(self._steps))
         worker.wait_until(lambda: "struck" in worker.output, "the worker freezes")
-        time.sleep(SESSION_SECONDS + self._rng.uniform(0, 2))
+        time.sleep(SESSION_SECONDS)
+        wait_until(lambda: all(m.client_id != name for m in self.site.members()), "it is expelled")
         joins = worker.log.count("joined the group")
         worker.process.send_signal(signal.SIGCONT)
         worker.wait_until(lambda: worker.log.count("joined the group") > joins, "it joins again")
@@ -118,19 +124,21 @@ def play_round(kafka, trials, rate, rng):
     def waves(count):
         everyone(lambda trial: [trial.wave() for _ in range(count)])
 
+    everyone(Trial.mishaps)
     with ExitStack() as feeders:
         for trial in trials:
-            feeders.enter_context(trial.ledger.feeding(rate))
-        waves(_WAVES_A_ROUND - 4)
-        down = leader(rng.choice(trials).site, rng)
-        kafka.kill(down)
-        everyone(lambda trial: trial.outlast("a broker lost"))
-        waves(4)
-        for node in set(kafka.nodes) - {down}:
+            feeders.enter_context(trial.ledger.feeding(rate, bursts=1))
+        waves(_WAVES_A_ROUND - 2)
+        running = set(kafka.nodes)
+        if len(running) > 2:
+            running.remove(down := leader(rng.choice(trials).site, rng))
+            kafka.kill(down)
+            everyone(lambda trial: trial.outlast("a leader lost"))
+        waves(2)
+        for node in running:
             kafka.kill(node)
         kafka.start(*kafka.nodes)
         everyone(lambda trial: trial.outlast("all brokers lost"))
-    everyone(Trial.mishaps)
 
 
 def leader(site, rng):
@@ -140,7 +148,8 @@ def leader(site, rng):
 
 @click.command()
 @click.option("--faults", default=300, show_default=True, help="At least so many in each mode.")
-@click.option("--rate", default=50, show_default=True, help="Documents a second in each mode.")
+@click.option("--rate", default=30, show_default=True, help="Documents a second in each mode.")
+@click.option("--brokers", default=3, show_default=True, help="1 is far lighter on the machine.")
 @click.option("--seed", default=0, show_default=True)
 @click.option(
     "--delivery",
@@ -148,17 +157,17 @@ def leader(site, rng):
     multiple=True,
     default=["at-least-once", "exactly-once"],
 )
-def main(faults, rate, seed, delivery):
+def main(faults, rate, brokers, seed, delivery):
     """Exit 1 unless every document is accounted for."""
     rng = random.Random(seed)
     with ExitStack() as stack:
-        kafka = stack.enter_context(ApacheKafka(3, properties=BROKER_PROPERTIES))
+        kafka = stack.enter_context(ApacheKafka(brokers, properties=BROKER_PROPERTIES))
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         trials = []
         for mode in delivery:
-            site = Site(kafka.brokers).create(partitions=6)
+            site = Site(kafka.brokers).create(partitions=_PARTITIONS)
             trials.append(Trial(stack.enter_context(Crew(site, mode, folder)), Ledger(site), seed))
-        for _ in range(0, faults, _FAULTS_A_ROUND):
+        while trials[0].faults.total() < faults:
             play_round(kafka, trials, rate, rng)
             # Every report is printed before any ends the run.
             if False in [trial.report() for trial in trials]:

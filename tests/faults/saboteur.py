@@ -32,14 +32,17 @@ def hold_until(path):
 
 
 def strike(point, number, batch):
-    """Send ourselves a signal at `point` of that batch."""
+    """Send ourselves a signal at `point` of that batch, or of the next to get so far."""
     calls = itertools.count(1)
     send = Sender.send
+    struck = False
 
     def due():
-        return next(calls) == batch
+        return next(calls) >= batch and not struck
 
     def signal_self():
+        nonlocal struck
+        struck = True
         print("struck", flush=True)
         os.kill(os.getpid(), number)
 

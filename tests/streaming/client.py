@@ -169,10 +169,12 @@ class Site:
         except KafkaException:
             return None
 
+    def members(self):
+        return self.admin.describe_consumer_groups([self.group])[self.group].result().members
+
     def owners(self):
         """The client ids of the members that have partitions."""
-        group = self.admin.describe_consumer_groups([self.group])[self.group].result()
-        return [member.client_id for member in group.members if member.assignment.topic_partitions]
+        return [member.client_id for member in self.members() if member.assignment.topic_partitions]
 
     def end_offsets(self, isolation):
         """The sum of the output topics' end offsets, at that isolation level."""
