@@ -11,6 +11,7 @@ from stream_app.streaming.kafka.connection import Connection
 from stream_app.streaming.kafka.sender import Message
 from stream_app.streaming.kafka.topics import NewTopics
 from stream_app.streaming.tools.publisher import open_publisher
+from stream_app.streaming.tools.sampling import assign_all
 
 _CHUNK_BYTES = 8 << 20
 
@@ -44,6 +45,9 @@ class Rig:
         names = [f"readgate-bench-{secrets.token_hex(5)}" for _ in range(count)]
         await check_cluster(self.connection, names, self.shape)
         try:
+            # A new partition is listed before its leader serves it.
+            async with self.connection.consumer() as consumer:
+                await consumer.end_offsets(await assign_all(self.connection, consumer, names))
             yield names
         finally:
             await self.connection.ask(lambda admin: admin.delete_topics(names))

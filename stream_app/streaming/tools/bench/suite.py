@@ -15,7 +15,6 @@ from stream_app.streaming.tools.bench.throughput import Throughput, backlog_for,
 _LOADS = (0.05, 0.5)
 # What is left over catches up after an outage or a rebalance.
 _PLANNED_LOAD = 0.7
-_MAX_BACKLOG_BYTES = 2 << 30
 
 
 @dataclass(frozen=True)
@@ -45,8 +44,7 @@ async def run_suite(
 ) -> Results:
     say("Scoring without Kafka")
     scoring = scoring_alone(rig, reader, scorer, seconds / 2)
-    wanted = max(backlog_for(setup, scoring, seconds) for setup in setups)
-    count = min(wanted, int(_MAX_BACKLOG_BYTES / rig.mean_bytes))
+    count = max(backlog_for(rig, setup, scoring, seconds) for setup in setups)
     say(f"Publishing {count:,} documents, {count * rig.mean_bytes / 1e6:,.0f} MB")
     results = []
     async with rig.backlog(count) as backlog:
@@ -65,6 +63,10 @@ async def run_suite(
 
 
 def markdown(results: Results) -> str:
+    return "\n\n".join(sections(results).values())
+
+
+def sections(results: Results) -> dict[str, str]:
     throughputs, latencies, stages = [], [], []
     for result in results.by_setup:
         setup, full = result.setup, result.throughput
@@ -87,22 +89,24 @@ def markdown(results: Results) -> str:
     heads = ["Delivery", "Workers", "Threads"]
     sizes = ["Documents/s", "MB/s", "CPU µs a message", "Resident MB", "Start-up s"]
     stage_names = [f"{stage} µs" for stage in results.by_setup[0].throughput.stage_seconds]
-    return "\n\n".join(
-        [
-            f"Messages of {results.mean_bytes:,.0f} bytes on average. CPU µs a message: scoring "
-            f"alone {_micro(results.scoring_alone)}, "
-            f"a bare aiokafka loop {_micro(results.bare_loop)}.",
-            table([*heads, *sizes], throughputs),
-            table([*heads, "Load", "Documents/s", "p50 ms", "p99 ms"], latencies),
-            "Elapsed time a message in each stage, at full load. Stages overlap.",
-            table([*heads, *stage_names], stages),
-        ]
+    baselines = (
+        f"Messages of {results.mean_bytes:,.0f} bytes on average. CPU µs a message: scoring alone "
+        f"{_micro(results.scoring_alone)}, a bare aiokafka loop {_micro(results.bare_loop)}."
     )
+    return {
+        "throughput": f"{baselines}\n\n{table([*heads, *sizes], throughputs)}",
+        "latency": table([*heads, "Load", "Documents/s", "p50 ms", "p99 ms"], latencies),
+        "stages": "Elapsed time a message in each stage, at full load. Stages overlap.\n\n"
+        + table([*heads, *stage_names], stages),
+    }
+
+
+def workers_for(per_second: float, one_worker: float) -> int:
+    return max(1, math.ceil(per_second / (_PLANNED_LOAD * one_worker)))
 
 
 def sizing(result: Result, per_second: float) -> str:
-    one_worker = result.throughput.per_second / result.setup.workers
-    workers = max(1, math.ceil(per_second / (_PLANNED_LOAD * one_worker)))
+    workers = workers_for(per_second, result.throughput.per_second / result.setup.workers)
     return (
         f"For {per_second:,.0f} documents a second at {_PLANNED_LOAD:.0%} load: "
         f"{workers:,} workers with --threads {result.setup.threads}, "

@@ -8,6 +8,7 @@ from stream_app.streaming.tools.bench.team import Setup, start_team
 
 # Near its end a backlog no longer keeps every worker busy.
 _USABLE_SHARE = 0.9
+_MAX_BACKLOG_BYTES = 2 << 30
 
 
 @dataclass(frozen=True)
@@ -21,9 +22,10 @@ class Throughput:
     start_seconds: float
 
 
-def backlog_for(setup: Setup, scoring_seconds: float, seconds: float) -> int:
+def backlog_for(rig: Rig, setup: Setup, scoring_seconds: float, seconds: float) -> int:
     """Enough for `seconds` at the speed of scoring alone, and for the workers to settle."""
-    return int((seconds + 2) * setup.workers * setup.threads / scoring_seconds) + 2000
+    wanted = int((seconds + 2) * setup.workers * setup.threads / scoring_seconds) + 2000
+    return min(wanted, int(_MAX_BACKLOG_BYTES / rig.mean_bytes))
 
 
 async def measure_throughput(
