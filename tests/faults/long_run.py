@@ -22,7 +22,6 @@ from tests.faults.ledger import Ledger
 from tests.streaming.client import Site
 from tests.streaming.harness import PATIENCE, wait_until
 
-_WAVES_A_ROUND = 10
 _DOOMED_A_WAVE = 5
 _PARTITIONS = 8
 
@@ -47,6 +46,7 @@ class Trial:
             self.faults["killed at a step of a batch"] += 1
 
     def outlast(self, fault):
+        self.site.reconnect()
         self.ledger.wait_for_progress(20)
         assert self._veteran.process.poll() is None, self._veteran.log
         self.faults[fault] += 1
@@ -116,7 +116,7 @@ class Trial:
         self.faults[fault] += 1
 
 
-def play_round(kafka, trials, rate, rng):
+def play_round(kafka, trials, rate, waves_a_round, rng):
     def everyone(act):
         with ThreadPoolExecutor() as threads:
             list(threads.map(act, trials))
@@ -128,13 +128,13 @@ def play_round(kafka, trials, rate, rng):
     with ExitStack() as feeders:
         for trial in trials:
             feeders.enter_context(trial.ledger.feeding(rate, bursts=1))
-        waves(_WAVES_A_ROUND - 2)
+        waves(waves_a_round - 1)
         running = set(kafka.nodes)
         if len(running) > 2:
             running.remove(down := leader(rng.choice(trials).site, rng))
             kafka.kill(down)
             everyone(lambda trial: trial.outlast("a leader lost"))
-        waves(2)
+        waves(1)
         for node in running:
             kafka.kill(node)
         kafka.start(*kafka.nodes)
@@ -149,6 +149,7 @@ def leader(site, rng):
 @click.command()
 @click.option("--faults", default=300, show_default=True, help="At least so many in each mode.")
 @click.option("--rate", default=30, show_default=True, help="Documents a second in each mode.")
+@click.option("--waves", default=10, show_default=True, help="Of six faults, between outages.")
 @click.option("--brokers", default=3, show_default=True, help="1 is far lighter on the machine.")
 @click.option("--seed", default=0, show_default=True)
 @click.option(
@@ -157,7 +158,7 @@ def leader(site, rng):
     multiple=True,
     default=["at-least-once", "exactly-once"],
 )
-def main(faults, rate, brokers, seed, delivery):
+def main(faults, rate, waves, brokers, seed, delivery):
     """Exit 1 unless every document is accounted for."""
     rng = random.Random(seed)
     with ExitStack() as stack:
@@ -168,7 +169,7 @@ def main(faults, rate, brokers, seed, delivery):
             site = Site(kafka.brokers).create(partitions=_PARTITIONS)
             trials.append(Trial(stack.enter_context(Crew(site, mode, folder)), Ledger(site), seed))
         while trials[0].faults.total() < faults:
-            play_round(kafka, trials, rate, rng)
+            play_round(kafka, trials, rate, waves, rng)
             # Every report is printed before any ends the run.
             if False in [trial.report() for trial in trials]:
                 sys.exit(1)

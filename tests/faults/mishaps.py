@@ -27,9 +27,12 @@ def commit(site, offsets):
         request = [ConsumerGroupTopicPartitions(site.group, places)]
         try:
             answer = site.admin.alter_consumer_group_offsets(request)[site.group].result()
-        except KafkaException:
+        except KafkaException as error:
+            print(error, flush=True)
             return False
-        return not any(place.error for place in answer.topic_partitions)
+        if refusals := {str(place.error) for place in answer.topic_partitions if place.error}:
+            print(refusals, flush=True)
+        return not refusals
 
     wait_until(done, "the offsets are set")
 

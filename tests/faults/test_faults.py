@@ -141,11 +141,12 @@ def test_a_backlog_leaves_memory_level(site, crew):
     memory = psutil.Process(worker.process.pid).memory_info
     readings = []
 
-    def finished():
+    def reached(count):
         readings.append((worker.metric("readgate_documents_total"), memory().rss >> 20))
-        return readings[-1][0] >= ledger.sent
+        return readings[-1][0] >= count
 
-    worker.wait_until(finished, "the backlog is gone")
+    for count in range(0, ledger.sent + 1, 5000):
+        worker.wait_until(lambda count=count: reached(count), f"{count} are delivered")
     ledger.check(crew.delivery)
     # The backlog is over 200 MB. Neither may it be read ahead, nor may anything of it stay.
     warm = [megabytes for delivered, megabytes in readings if delivered >= 5000]

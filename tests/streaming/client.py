@@ -50,6 +50,9 @@ class Site:
         )
         self.outputs = (self.readable, self.unreadable, self.dead)
         self._settings = {"bootstrap.servers": brokers, "log_level": 0}
+        self.reconnect()
+
+    def reconnect(self):
         self.admin = AdminClient(self._settings)
 
     @property
