@@ -23,7 +23,7 @@ from model_export.learning.export import to_onnx
 from stream_app.analysis.layout import Analysis
 from stream_app.features.word_doubt import Spelling, candidates, describe
 from stream_app.scoring.pipeline import Pipeline
-from stream_app.scoring.steps.doubt import INPUTS_FILE, LIKELY, MODEL_FILE
+from stream_app.scoring.steps.doubt import INPUTS_FILE, MODEL_FILE
 
 _CHARACTERS = 1800
 # How often each kind of damage is drawn. Every page is also seen clean.
@@ -48,7 +48,7 @@ def train_doubt(
     names, rows, wrong = word_examples(texts[held_out:], pipeline, rng)
     model = fit_doubt(rows, wrong, seed)
     _, rows, wrong = word_examples(texts[:held_out], pipeline, rng)
-    marked = model.predict_proba(rows)[:, 1] >= LIKELY
+    marked = model.predict(rows)
     metrics = {
         "precision": round(precision_score(wrong, marked, zero_division=0), 3),
         "recall_of_candidates": round(recall_score(wrong, marked, zero_division=0), 3),

@@ -2,14 +2,19 @@
 
 from itertools import pairwise
 from random import Random
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from model_export.data.damage.ocr import wrecked_ocr
 from stream_app import Scorer
+from stream_app.scoring.bundle import Bundle
 from stream_app.scoring.cutting import cut_out
+from stream_app.scoring.pipeline import Pipeline
+from stream_app.scoring.steps.trim import _Text
 from tests.analysis.texts import batches
 from tests.documents.samples import FIRST, HTML, PROSE, SECOND, URL
 from tests.scoring.prose import FOREIGN, GOOD, MENU, MORE
@@ -114,3 +119,14 @@ def test_an_http_error_is_not_scored_unless_notices_are_kept(scorer, status, rea
     verdict = scorer.score_record(record)
     assert (verdict.reasons, verdict.score is None) == (reasons, bool(reasons))
     assert Scorer.load(keep_notices=True).score_record(record).route == "readable"
+
+
+@pytest.mark.parametrize("named_first", [True, False])
+def test_of_two_equally_misread_sentences_the_one_with_names_stays(named_first):
+    named, plain = "We met tbe man in London and Paris. ", "We met tbe man in town and left. "
+    pair = [named, plain] if named_first else [plain, named]
+    analysis = Pipeline(Bundle.open()).skim(["".join(["The day was fine. ", *pair])])
+    scores, tokens = np.array([4.5, 2.0, 2.0]), np.array([50, 50, 50])
+    text = _Text(SimpleNamespace(analysis=analysis, scores=scores, tokens=tokens), 0, 3.0)
+    at = 1 + pair.index(plain)
+    assert text.cuts([(2.0, "garbled")]) == [(at, at + 1)]

@@ -11,8 +11,9 @@ from stream_app.scoring.onnx_model import OnnxModel
 from .step import Batch, Step
 
 MODEL_FILE, INPUTS_FILE = "doubt.onnx", "doubt.json"
-LIKELY = 0.5
-_PLAINLY_GOOD = 4.25
+# Above even odds, since a wrong mark costs the extractor a true name.
+_LIKELY = 0.6
+_PLAINLY_GOOD = 3.75
 
 
 class Doubt(Step):
@@ -47,7 +48,7 @@ class Doubt(Step):
         if missing := [name for name in self._inputs if name not in columns]:
             raise BundleError(f"{MODEL_FILE} needs {missing[0]!r}, which is not computed")
         rows = np.array([columns[name] for name in self._inputs], np.float32).T
-        marked = self._model(rows)[:, 1] >= LIKELY
+        marked = self._model(rows)[:, 1] >= _LIKELY
         spans = analysis.tokens[places[marked]][["start", "end"]].tolist()
         for owner, span in zip(owners[marked].tolist(), spans, strict=True):
             found = batch.verdicts[owner].doubtful_spans

@@ -26,8 +26,8 @@ from .status import Status
 from .step import Step
 from .trim import Trim
 
-# What is left of a trimmed text can still fail narrowly, and then gets one more cut.
-_TRIMS = 2
+# What is left of a trimmed text can still fail narrowly, and then is cut again.
+_TRIMS = 3
 
 
 def plan(bundle: Bundle, options: Options, threshold: float) -> list[Step]:

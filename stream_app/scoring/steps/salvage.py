@@ -1,5 +1,7 @@
 """The stretches of a page that extraction can keep."""
 
+from math import copysign
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -39,12 +41,13 @@ def best_stretches(gains: list[float], switch_cost: float) -> NDArray[np.bool_]:
     # How much better it is to be keeping than dropping after each sentence.
     leads, lead = [], 0.0
     for gain in gains:
-        lead = min(max(lead, -switch_cost), switch_cost) + gain
+        if not -switch_cost <= lead <= switch_cost:
+            lead = copysign(switch_cost, lead)
+        lead += gain
         leads.append(lead)
-    kept = np.empty(len(gains), dtype=bool)
-    keeping = lead >= 0
-    for at in reversed(range(len(gains))):
-        if abs(leads[at]) > switch_cost:
-            keeping = leads[at] > 0
-        kept[at] = keeping
-    return kept
+    kept, keeping = [], lead >= 0
+    for lead in reversed(leads):
+        if not -switch_cost <= lead <= switch_cost:
+            keeping = lead > 0
+        kept.append(keeping)
+    return np.array(kept[::-1], dtype=bool)

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from itertools import islice
 
 import numpy as np
+from numpy.typing import NDArray
 
-from stream_app.analysis.layout import Ending
+from stream_app.analysis.layout import Ending, Listed, Shape
 from stream_app.scoring.cascade import Cascade
 from stream_app.scoring.cutting import cut_out
 from stream_app.scoring.sentence_scores import SentenceScores, characters, runs
@@ -14,14 +15,17 @@ from .salvage import SWITCH_COST, best_stretches
 from .step import Batch, Step
 
 # A passage long enough to cut drags its window to within this of the threshold.
-_SUSPECT_MARGIN = 1.0
+_SUSPECT_MARGIN = 0.5
 # Lists, tables and code that the block model kept are part of a page that passes with them.
 _OF_FORM = ("layout", "boilerplate", "disjointed")
 _GARBLED = "garbled"
 # Garbled text further than this under the threshold is past marking.
-_MARKED_MARGIN = 1.0
+_MARKED_MARGIN = 1.25
 # What is left is cut into other windows, which moves its score a little.
-_SAFETY = 0.1
+_SAFETY = 0.03
+# Names are what an extractor reads for, so cutting a sound one costs as much as so many tokens.
+_NAME_COST = 15
+_KNOWN = int(Listed.DICTIONARY | Listed.NAME | Listed.PROPER)
 
 
 class Trim(Step):
@@ -82,7 +86,7 @@ class _Text:
         is_piece = sentences.analysis.sentences["ending"][first : end - 1] & int(Ending.OVERLONG)
         starts = np.flatnonzero(np.concatenate([[True], is_piece == 0]))
         tokens = sentences.tokens[first:end]
-        self._threshold = threshold
+        self._analysis, self._threshold = sentences.analysis, threshold
         self._bounds = [*(first + starts).tolist(), end]
         self._tokens = np.add.reduceat(tokens, starts)
         self._gains = np.add.reduceat((sentences.scores[first:end] - threshold) * tokens, starts)
@@ -102,10 +106,21 @@ class _Text:
         # Misread words are marked, so of such text only the worst goes, until the rest passes.
         spare = self._gains - _SAFETY * self._tokens
         total = spare[~dropped].sum()
-        for at in sorted(np.flatnonzero(misread), key=lambda at: spare[at] / self._tokens[at]):
-            if total < 0:
-                dropped[at], total = True, total - spare[at]
+        if total < 0 and misread.any():
+            order = np.argsort(spare / (self._tokens + _NAME_COST * self._names()), kind="stable")
+            for at in order[misread[order]].tolist():
+                if total < 0:
+                    dropped[at], total = True, total - spare[at]
         return self._in_batch(runs(dropped))
+
+    def _names(self) -> NDArray[np.int32]:
+        """How many capitalised words that a list holds each sentence has, after its first."""
+        sentences = self._analysis.sentences
+        starts = sentences["first"][self._bounds[:-1]]
+        tokens = self._analysis.tokens[starts[0] : sentences["end"][self._bounds[-1] - 1]]
+        is_name = (tokens["shape"] & int(Shape.CAPITALISED) != 0) & (tokens["listed"] & _KNOWN != 0)
+        is_name[starts - starts[0]] = False
+        return np.add.reduceat(is_name, starts - starts[0], dtype=np.int32)
 
     def _in_batch(self, stretches: list[tuple[int, int]]) -> list[tuple[int, int]]:
         return [(self._bounds[start], self._bounds[stop]) for start, stop in stretches]
