@@ -8,6 +8,7 @@ from typing import Any
 
 from model_export.data.folder import free_ids, mixed_file
 from model_export.data.json_lines import read_json_lines
+from stream_app.analysis.identification import identify
 
 # spaCy's labels of names, as against dates and amounts.
 NAMES = (
@@ -43,7 +44,9 @@ def unseen_sets(data: Path) -> dict[str, list[Case]]:
             for row in read_json_lines(data / "pages" / "googletrends.evalonly.jsonl.zst")
         ],
         "News pages": [
-            Case(row["html"], row["text"]) for row in unseen if row["source"] == "aeb-page"
+            Case(row["html"], row["text"])
+            for row in unseen
+            if row["source"] == "aeb-page" and identify(row["text"]).code == "en"
         ],
         "OCR, BLN600": [
             Case(row["text"], row["corrected"]) for row in unseen if row["source"] == "bln600"
