@@ -17,9 +17,12 @@ from stream_app import Scorer
 
 
 def tables(subject: Subject) -> Iterator[Table]:
-    plan = StudyPlan(threads=subject.threads)
-    fast = Scorer.load(subject.model, features=True)
-    full = Scorer.load(subject.model, features=True, profile="full")
+    plan = StudyPlan(
+        tuple(paper_tables.PAPER_LEARNERS), all_features=False, threads=subject.threads
+    )
+    # A rated text needs a score, even if it is a notice.
+    fast = Scorer.load(subject.model, features=True, keep_notices=True)
+    full = Scorer.load(subject.model, features=True, keep_notices=True, profile="full")
     sets = {path: read_labelled(path) for path in sorted(subject.data.glob("rated/*.jsonl.zst"))}
     rated = [Study(path, passages, fast, plan) for path, passages in sets.items()]
     yield rated_sets(rated)

@@ -31,10 +31,7 @@ def judges(study: Study) -> list[Table]:
     bundle = "The bundle" + (" (trained on this file)" if study.was_trained_on else "")
     machines = {
         f"{learner}, {name}": validation.predict(learner, features)
-        for name, features in [
-            ("paper's features", study.feature_sets.paper),
-            ("all features", study.feature_sets.everything),
-        ]
+        for name, features in study.compared.items()
     } | {bundle: panel.lowest + fraction * (panel.highest - panel.lowest)}
 
     results: list[list[Cell]] = [

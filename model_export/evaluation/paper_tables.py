@@ -30,21 +30,22 @@ def learners(study: Study) -> list[Table]:
         [
             learner,
             PAPER_LEARNERS.get(learner),
-            *_fit(study, sets.paper, learner),
-            *_fit(study, sets.everything, learner),
+            *(cell for names in study.compared.values() for cell in _fit(study, names, learner)),
         ]
         for learner in study.plan.learners
     ]
+    columns = ["Learner", "Paper"]
+    for name in study.compared:
+        columns += [f"{name.capitalize()}, rounded", name.capitalize()]
     for name, paper, drawn in [
         ("uniform random", PAPER_UNIFORM, validation.uniform_baseline()),
         ("proportional random", PAPER_PROPORTIONAL, validation.proportional_baseline()),
     ]:
-        rows.append([name, paper, *_measure(study, drawn), None, None])
-    columns = ["Learner", "Paper", "Paper's features, rounded", "Paper's features"]
-    columns += ["All features, rounded", "All features"]
+        cells = [name, paper, *_measure(study, drawn)]
+        rows.append(cells + [None] * (len(columns) - len(cells)))
     note = (
-        f"Pearson r. {_method(study)} The paper's features are {len(sets.paper)} of "
-        f"{len(sets.everything)}. The paper rounded its scores and used another corpus."
+        f"Pearson r. {_method(study)} The paper's features number {len(sets.paper)}. "
+        "The paper rounded its scores and used another corpus."
     )
     table = Table("learners", title, columns, rows, [note, *missing_parser(study)])
     return [table, *_by_genre(study)]
@@ -58,7 +59,7 @@ def _by_genre(study: Study) -> list[Table]:
     genres, groups = study.genres[study.usable], study.groups[study.usable]
     predictions = [
         study.validation.predict(learner, features).clip(LOWEST, HIGHEST)
-        for features in (study.feature_sets.paper, study.feature_sets.everything)
+        for features in study.compared.values()
     ]
     rows: list[list[Cell]] = []
     for genre in sorted(set(genres)):
@@ -72,8 +73,8 @@ def _by_genre(study: Study) -> list[Table]:
                 float(np.abs(predictions[-1][own] - labels[own]).mean()),
             ]
         )
-    columns = ["Genre", "Texts", "Mean label", "r, paper's features", "r, all features"]
-    columns.append("Mean error, all features")
+    columns = ["Genre", "Texts", "Mean label", *(f"r, {name}" for name in study.compared)]
+    columns.append(f"Mean error, {[*study.compared][-1]}")
     note = f"Unrounded scores of {learner}. {_method(study)}"
     return [Table("learners-by-genre", "Cross-validation by genre", columns, rows, [note])]
 
@@ -93,6 +94,10 @@ def ablations(study: Study) -> list[Table]:
         ]
         return Table(name, title, columns, rows, notes)
 
+    ours = [
+        ("All features", sets.everything, None),
+        ("All but the paper's", sets.everything - sets.paper, None),
+    ]
     return [
         compare(
             "feature-families",
@@ -102,7 +107,7 @@ def ablations(study: Study) -> list[Table]:
             ("Lexical and syntactic", sets.lexical | sets.syntactic, 0.7274),
             ("Language model", sets.language_model, 0.7864),
             ("Paper's features", sets.paper, PAPER_ALL),
-            ("All features", sets.everything, None),
+            *(ours if study.plan.all_features else ()),
         ),
         compare(
             "genre-features",

@@ -14,7 +14,7 @@ from model_export.data.labelled import Passage
 from model_export.evaluation.cross_validation import CrossValidation
 from model_export.learning.learners import LEARNERS
 from model_export.learning.metrics import Flags, Floats
-from model_export.paper.feature_sets import FeatureSets
+from model_export.paper.feature_sets import FeatureSets, Names
 from stream_app import Scorer
 
 BATCH = 128
@@ -25,6 +25,8 @@ class StudyPlan:
     learners: tuple[str, ...] = tuple(LEARNERS)
     # The one learner of the ablations and the naive-judge test.
     main_learner: str = "bagged-trees"
+    # Whether the learners are also fitted on all features, which takes most of the time.
+    all_features: bool = True
     trait: str | None = None
     folds: int = FOLDS
     seed: int = 0
@@ -58,6 +60,14 @@ class Study:
         self._rows = np.full((len(passages), len(self._names)), np.nan)
         self._rows[self.scored] = [[row[name] for name in self._names] for row in features] or 0
         self.feature_sets = FeatureSets(self._names)
+
+    @property
+    def compared(self) -> dict[str, Names]:
+        """The feature sets that learners are fitted on, by name."""
+        sets = {"paper's features": self.feature_sets.paper}
+        if self.plan.all_features:
+            sets["all features"] = self.feature_sets.everything
+        return sets
 
     @cached_property
     def was_trained_on(self) -> bool:

@@ -173,3 +173,7 @@ def test_the_manual_changes_only_between_markers():
     assert filled == page.replace("old", "\nnew \\1\n") == fill(filled, {"a": r"new \1"})
     with pytest.raises(ReadgateError, match="no mark for the table 'b'"):
         fill(page, {"b": "new"})
+
+
+def test_features_that_have_seen_the_labels_are_not_refitted_on():
+    assert FeatureSets(["wording_score", "pronoun_ratio"]).everything == {"pronoun_ratio"}
