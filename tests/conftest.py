@@ -6,6 +6,8 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.damage.thesaurus import write_thesaurus
+
 # Nothing may depend on the machine's speed or on an earlier run.
 settings.register_profile(
     "repeatable",
@@ -43,6 +45,14 @@ def pytest_addoption(parser):
         default=os.environ.get("CI", "").lower() in ("true", "1"),
         help="count a skip as a failure (the default when CI is true)",
     )
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _small_thesaurus(tmp_path_factory):
+    path = write_thesaurus(tmp_path_factory.mktemp("thesaurus") / "small.dat")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("MYTHES_THESAURUS", str(path))
+        yield
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -61,7 +61,7 @@ STAGES = {
     "readability": Stage(
         train_readability,
         _ANALYSERS,
-        (*bundle.REGRESSORS.values(), bundle.QUICK_REGRESSOR, bundle.REASONS),
+        (*bundle.REGRESSORS.values(), bundle.QUICK_REGRESSOR, bundle.REASONS, bundle.WORDING),
         metrics=tuple(bundle.REGRESSORS),
         fields=(
             "threshold",

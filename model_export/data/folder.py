@@ -5,7 +5,17 @@ from pathlib import Path
 from stream_app.errors import ReadgateError
 from stream_app.scoring.bundle import sha256
 
-FOLDERS = ("corpora", "crawl", "languages", "lexicon", "mixed", "pages", "rated", "treebanks")
+FOLDERS = (
+    "corpora",
+    "crawl",
+    "languages",
+    "lexicon",
+    "mixed",
+    "pages",
+    "rated",
+    "treebanks",
+    "web",
+)
 MIXED, EXTRA = "mixed", "extra"
 # The sets of data/rated with an open licence and coherence ratings.
 RATED = ("essayjudge", "hanna", "scratchplot", "summeval", "summeval_op")

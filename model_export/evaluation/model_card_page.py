@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from sklearn.metrics import roc_auc_score
 
 from model_export.data.corpora import genre_files, is_held_out
 from model_export.data.damage import HARMLESS, HELD_OUT, TRAINED, Damage, Harmless
@@ -13,7 +14,7 @@ from model_export.data.json_lines import read_json_lines
 from model_export.data.labelled import BAD
 from model_export.evaluation.pages import Subject
 from model_export.evaluation.table import Cell, Table
-from model_export.learning.metrics import Figure
+from model_export.learning.metrics import Figure, share
 from stream_app import Scorer
 from stream_app.scoring.manifest import Manifest
 
@@ -23,7 +24,11 @@ _LENGTHS = (100, 1_000, 10_000)
 
 def tables(subject: Subject) -> list[Table]:
     scorer = Scorer.load(subject.model)
-    return [*recorded_tables(scorer.manifest), _length_table(scorer, subject.data)]
+    return [
+        *recorded_tables(scorer.manifest),
+        _people_table(scorer, subject.data),
+        _length_table(scorer, subject.data),
+    ]
 
 
 def recorded_tables(manifest: Manifest) -> list[Table]:
@@ -33,6 +38,7 @@ def recorded_tables(manifest: Manifest) -> list[Table]:
     measured = (name for name in ("fast", "full", "paper") if name in manifest.metrics)
     profiles = [[name, *_agreement(manifest.metrics[name])] for name in measured]
     genres = [[genre, *_agreement(figures, False)] for genre, figures in fast["genres"].items()]
+    web = [[sample, *_agreement(figures)] for sample, figures in fast["web"].items()]
     auc = f"Whole pages, prose above lists and boilerplate: AUC {fast['boilerplate_auc']:.3f}."
     reasons: list[list[Cell]] = [
         [
@@ -48,6 +54,7 @@ def recorded_tables(manifest: Manifest) -> list[Table]:
     return [
         Table("profiles", "", ["Profile", *_COLUMNS], profiles, [f"Bundle {manifest.version}."]),
         Table("genres", "", ["Genre", *_COLUMNS], genres, [auc]),
+        Table("web", "", ["Drawn from", *_COLUMNS], web),
         _rejected("damage", [kind for kind in TRAINED if kind.score <= BAD], rejected),
         _rejected("unseen", HELD_OUT, rejected),
         _rejected("mild", [kind for kind in TRAINED if kind.score > BAD], rejected),
@@ -74,8 +81,20 @@ def _rejected(name: str, kinds: Sequence[Damage | Harmless], rejected: dict[str,
     by_share = defaultdict(list)
     for kind in sorted(kinds, key=lambda kind: -rejected[kind.name]):
         by_share[f"{rejected[kind.name]:.1%}"].append(kind.name.replace("_", " "))
-    rows: list[list[Cell]] = [[share, ", ".join(names)] for share, names in by_share.items()]
+    rows: list[list[Cell]] = [[part, ", ".join(names)] for part, names in by_share.items()]
     return Table(name, "", ["Rejected", "Kinds"], rows)
+
+
+def _people_table(scorer: Scorer, data: Path) -> Table:
+    """Sharoff's raters gave spun text, keyword spam and link lists 1 or more for `nontext`."""
+    documents = list(read_json_lines(data / "web" / "ftd.evalonly.jsonl.zst"))
+    verdicts = scorer.score_batch([document["text"] for document in documents])
+    junk, each = np.array([row["nontext"] >= 1 for row in documents]), np.arange(len(documents))
+    passed = np.array([verdict.route == "readable" for verdict in verdicts])
+    auc = float(roc_auc_score(~junk, [verdict.score or 0 for verdict in verdicts]))
+    shares = share(~passed[junk], each[junk]), share(passed[~junk], each[~junk])
+    columns = ["Documents", "Junk", "Junk caught", "Others kept", "AUC"]
+    return Table("people", "", columns, [[len(documents), int(junk.sum()), *shares, auc]])
 
 
 def _length_table(scorer: Scorer, data: Path) -> Table:

@@ -144,20 +144,20 @@ class BoostedTrees(Learner):
 
 
 class Network(Learner):
-    """The mean of two small networks, which varies less with the seed than one large one."""
+    """The mean of some small networks, which varies less with the seed than one large one."""
 
     updates = 3000
 
-    def __init__(self, seed: int = 0, penalty: float = 3.0) -> None:
+    def __init__(self, seed: int = 0, penalty: float = 3.0, members: int = 2) -> None:
         super().__init__(seed)
-        self.penalty = penalty
+        self.penalty, self.members = penalty, members
 
     def _fit(self, rows: Floats, labels: Floats, weights: Floats) -> Any:
         scaler = SoftScaler().fit(rows, sample_weight=weights)
         scaled, centre = scaler.transform(rows), np.average(labels, weights=weights)
         members = [
-            self._fit_member(scaled, labels - centre, weights, 2 * self.seed + member)
-            for member in range(2)
+            self._fit_member(scaled, labels - centre, weights, self.members * self.seed + member)
+            for member in range(self.members)
         ]
         return make_pipeline(scaler, _averaged(members, centre))
 

@@ -16,6 +16,8 @@ _CLEAN_PASSAGES, _CLEAN_WEIGHT = 400, 0.3
 _DAMAGED_COPIES, _DAMAGED_WEIGHT = 30, 0.25
 _HARMLESS_COPIES, _HARMLESS_WEIGHT = 50, 0.25
 _EMPHASIS = {"shuffled_words": 3, "shuffled_inside": 4, "shuffled_throughout": 3}
+_ANY_LANGUAGE_FORMS = """hard_wrapped two_sentences bullets typographic padded paragraphs_joined
+    heading_added"""
 # The kinds that need no table of English words, or whose English is found on pages of any language.
 _ANY_LANGUAGE = """shuffled_words shuffled_inside shuffled_phrases shuffled_nearby random_words
     dropped_words inserted_words wrecked_ocr heavy_ocr moderate_ocr light_ocr mojibake
@@ -92,7 +94,7 @@ def language_examples(
     web = [e for e in rated if e.score >= _SOURCE_SCORE and len(e.text.split()) >= _FEWEST_WORDS]
     sources = plain + web * 2
     forms = [
-        *HARMLESS,
+        *(form for form in HARMLESS if form.name in _ANY_LANGUAGE_FORMS.split()),
         Harmless("without_accents", _without_accents),
         Harmless("in_capitals", _in_capitals),
         Harmless("with_english", partial(_with_english, english=english)),

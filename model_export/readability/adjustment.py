@@ -6,14 +6,20 @@ from typing import Self
 import numpy as np
 from sklearn.linear_model import Ridge
 
-from model_export.data.labelled import GOOD
+from model_export.data.labelled import GOOD, HIGHEST
 from model_export.learning.joining import join, predicted
 from model_export.learning.learners import Floats
 from stream_app.features.group import Matrix
 
 THRESHOLD = 3.0
 # The share of good texts that the offset is chosen to keep.
-KEEP = 0.983
+KEEP = 0.988
+
+
+def shifted(scores: Floats, offset: float) -> Floats:
+    """The offset fades out above the threshold, or much good text would tie at the top."""
+    fading = (HIGHEST - scores) / max(HIGHEST - THRESHOLD + offset, 1)
+    return scores + offset * np.clip(fading, 0, 1)
 
 
 @dataclass(frozen=True)
@@ -37,13 +43,13 @@ class Adjustment:
         return cls(THRESHOLD - float(np.quantile(good, 1 - KEEP)), weights)
 
     def apply(self, scores: Floats, further: Matrix) -> Floats:
-        return scores + (further @ self.weights + self.offset)
+        return shifted(scores + further @ self.weights, self.offset)
 
     def to_onnx(self, regressor: bytes, rows: Matrix) -> bytes:
         """`rows` hold the regressor's features and then the further ones."""
         own = rows.shape[1] - len(self.weights)
         if not len(self.weights):
-            return join(lambda rows: predicted(regressor, rows) + self.offset, rows)
+            return join(lambda rows: shifted(predicted(regressor, rows), self.offset), rows)
         return join(
             lambda rows: self.apply(predicted(regressor, rows[:, :own]), rows[:, own:]), rows
         )

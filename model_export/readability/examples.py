@@ -1,32 +1,31 @@
 """Training examples: rated passages, and copies of them that are damaged or merely reformatted."""
 
 import random
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import cycle
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import cycle, islice
 
 from model_export.data.damage import HARMLESS, TRAINED, Damage
-from model_export.data.labelled import Passage
+from model_export.data.labelled import BAD, Passage
 
 CLEAN = 4.5
-DAMAGED_WEIGHT = 0.07
-HARMLESS_WEIGHT = 0.12
-# Kinds that look most like sound text need more say.
-_EMPHASIS = {
-    "markov_chain": 4,
-    "interleaved_columns": 2,
-    "shuffled_lines": 2,
-    "spun_synonyms": 9,
-    "spun_mixed": 4,
-    "stuffed_templates": 2,
-    "few_typos": 4,
-    "few_learner_errors": 4,
-    "many_learner_errors": 4,
-    "constant_learner_errors": 4,
+DAMAGED_WEIGHT = 0.17
+HARMLESS_WEIGHT = 0.15
+# Kinds that look most like sound text need more copies.
+EMPHASIS = {
+    "wide_columns": 7,
+    "spun_synonyms": 6,
+    **dict.fromkeys(("markov_chain", "planted_keywords", "spun_thesaurus", "spun_random"), 4),
+    **dict.fromkeys(("interleaved_columns", "shuffled_lines", "dropped_words", "spun_mixed"), 3),
+    **dict.fromkeys(("few_typos", "few_learner_errors", "many_learner_errors"), 2),
+    **dict.fromkeys(("constant_learner_errors", "constant_typos", "stuffed_templates"), 2),
+    **dict.fromkeys(("fact_table", "fact_sheet", "looping_variants"), 2),
 }
 # A regressor shrinks towards the mean, so this kind is aimed below its own score.
 _AIM = {"spun_synonyms": 2.0}
 MIN_WORDS = 25
+_RUN_TOGETHER = "run_together"
+_COPIES = {_RUN_TOGETHER, *(kind.name for kind in TRAINED), *(form.name for form in HARMLESS)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +36,10 @@ class Example:
     group: str  # a copy keeps its source's, so that both fall in one fold
     kind: str  # "rated", or the name of what was done to the source
     weight: float = 1.0
+
+    @property
+    def is_copy(self) -> bool:
+        return self.kind in _COPIES
 
 
 def rated(passages: Sequence[Passage], weight: float = 1.0, kind: str = "rated") -> list[Example]:
@@ -57,24 +60,35 @@ def damaged(
     copies: int,
     seed: int,
     kinds: Sequence[Damage] = TRAINED,
+    emphasis: Mapping[str, int] = EMPHASIS,
 ) -> Iterator[Example]:
     """`copies` of each kind of damage. Donors lend words, so they must belong to no test fold."""
     rng = random.Random(seed)
     for damage in kinds:
-        for _, source in zip(range(copies), cycle(rng.sample(sources, len(sources)))):
+        count = copies * emphasis.get(damage.name, 1)
+        for source in islice(cycle(rng.sample(sources, len(sources))), count):
             text = damage.apply(source.text, rng, donors)
             if text != source.text:
                 score = min(_AIM.get(damage.name, damage.score), source.score)
-                weight = DAMAGED_WEIGHT * _EMPHASIS.get(damage.name, 1)
-                yield Example(text, score, (damage.defect,), source.group, damage.name, weight)
+                defects = (damage.defect,)
+                yield Example(text, score, defects, source.group, damage.name, DAMAGED_WEIGHT)
 
 
 def reformatted(
-    sources: Sequence[Example], donors: Sequence[str], share: float, seed: int
+    sources: Sequence[Example], donors: Sequence[str], copies: int, seed: int
 ) -> Iterator[Example]:
-    """Each harmless form of this share of the sources, at the source's own score."""
+    """`copies` of each harmless form, at the source's score or the most that the form allows."""
     rng = random.Random(seed)
     for form in HARMLESS:
-        for source in rng.sample(sources, round(share * len(sources))):
+        for source in rng.sample(sources, min(copies, len(sources))):
             text = form.apply(source.text, rng, donors)
-            yield Example(text, source.score, (), source.group, form.name, HARMLESS_WEIGHT)
+            score = min(source.score, form.highest)
+            yield Example(text, score, (), source.group, form.name, HARMLESS_WEIGHT)
+
+
+def run_together(sources: Iterable[Example]) -> Iterator[Example]:
+    """Many crawlers lose line breaks, which mends no junk and spoils little prose."""
+    for source in sources:
+        if source.text.count("\n") > 2 and (source.score <= BAD or source.score >= CLEAN):
+            text = " ".join(source.text.split())
+            yield replace(source, text=text, kind=_RUN_TOGETHER, weight=HARMLESS_WEIGHT)

@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from model_export.data.labelled import BAD, GOOD
+from model_export.data.labelled import BAD, GOOD, HIGHEST, LOWEST
 from model_export.learning.metrics import Flags, Floats, correlation, share
 from stream_app.scoring.readability import name_defects
 
-from .adjustment import THRESHOLD
+from .adjustment import THRESHOLD, shifted
 from .experiment import Experiment
+from .quick import cascaded
 from .reasons import DEFECTS, defect_labels
 
 
@@ -48,7 +49,18 @@ def details(experiment: Experiment, scores: Floats, probe_scores: Floats) -> dic
             kind: float(1 - (probe_scores[kinds == kind] >= THRESHOLD).mean())
             for kind in dict.fromkeys(kinds.tolist())
         },
+        "web": _web(experiment),
         "reasons": _reasons(experiment, scores < THRESHOLD),
+    }
+
+
+def _web(experiment: Experiment) -> dict[str, dict[str, Any]]:
+    """The shipped models on the web passages that were set aside."""
+    texts, offset = experiment.measuring, experiment.adjustment(experiment.mixed.rows[:, :0]).offset
+    scores = shifted(cascaded(*experiment.shipped.scores(texts)), offset).clip(LOWEST, HIGHEST)
+    return {
+        kind: agreement(scores[rows], texts.scores[rows], texts.groups[rows])
+        for kind, rows in ((kind, texts.kinds == kind) for kind in sorted({*texts.kinds.tolist()}))
     }
 
 

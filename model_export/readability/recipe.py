@@ -1,5 +1,7 @@
-"""What the shipped readability model learns from, and the copies that it is measured on."""
+"""What the shipped readability model learns from, and the text that it is measured on."""
 
+import random
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,25 +10,31 @@ import numpy as np
 from model_export.data.damage import HELD_OUT, TRAINED
 from model_export.data.folder import EXTRA, MIXED, mixed_file, rated_file
 from model_export.data.folds import assign_folds
-from model_export.data.labelled import read_passages
+from model_export.data.labelled import BAD, GOOD, Passage, read_passages
 from model_export.data.prose import web_passages
 from model_export.data.ratings import extra_passages
+from model_export.data.web import SPAM, rated_web, unrated_pages
 
-from .examples import Example, clean, damaged, rated, reformatted
+from . import wording
+from .examples import Example, clean, damaged, rated, reformatted, run_together
 from .genre_rated import genre_rated
 
-COPIES, HARMLESS_SHARE = 250, 0.6
+WEB = "web"
+FOLDS = 5
+COPIES, HARMLESS_COPIES, WORDING_COPIES = 130, 350, 1500
 PROBE_COPIES = 200
 UNRATED_CHARACTERS = 1200
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """Only the mixed set's groups have folds: all else is always trained on, and never tested."""
+    """Only the mixed set's groups have folds: all else in `training` is always trained on."""
 
     training: list[Example]
     probes: list[Example]  # other draws of damage and form, of the mixed set's clean passages
-    unrated: list[str]  # crawled text that shares no page with the mixed set
+    measuring: list[Example]  # random web passages of other hosts; `kind` says how each was drawn
+    unrated: list[Example]  # crawled text that shares no page with the mixed set
+    for_wording: list[Example]  # pages of hosts that were never rated, and damaged copies of them
     fold_of_group: dict[str, int]
     genre_of_group: dict[str, str]
 
@@ -34,26 +42,56 @@ class Recipe:
 def shipped_recipe(data: Path, seed: int = 0) -> Recipe:
     passages = read_passages([mixed_file(data)])
     groups, genres = [each.group for each in passages], [each.genre for each in passages]
-    mixed, extra = rated(passages, kind=MIXED), rated(extra_passages(data), 0.8, EXTRA)
-    real = mixed + extra + genre_rated(data, seed)
-    donors = [example.text for example in clean(extra)]
+    web, measuring = rated_web(data)
+    mixed, extra = rated(passages, 1.3, MIXED), rated(extra_passages(data), 0.9, EXTRA)
+    # Most of the web passages were picked for being hard, so they count for less.
+    read = mixed + extra + rated(web, 0.6, WEB)
+    real = read + genre_rated(data, seed)
+    donors = [example.text for example in clean(read[len(mixed) :])]
+    folds = assign_folds(groups, genres, folds=FOLDS, seed=seed)
     return Recipe(
         training=[
             *real,
             *_learners_essays(data),
             *damaged(clean(real), donors, COPIES, seed),
-            *reformatted(clean(mixed + extra), donors, HARMLESS_SHARE, seed),
+            *reformatted(clean(read), donors, HARMLESS_COPIES, seed),
+            *run_together(read),
         ],
         probes=[
-            *damaged(clean(mixed), donors, PROBE_COPIES, seed + 1, TRAINED + HELD_OUT),
-            *reformatted(clean(mixed), donors, 1, seed + 1),
+            *damaged(clean(mixed), donors, PROBE_COPIES, seed + 1, TRAINED + HELD_OUT, {}),
+            *reformatted(clean(mixed), donors, PROBE_COPIES, seed + 1),
         ],
-        unrated=web_passages(data, UNRATED_CHARACTERS),
-        fold_of_group=dict(
-            zip(groups, assign_folds(groups, genres, seed=seed).tolist(), strict=True)
-        ),
+        measuring=[rated([each], kind=_sample_of(each))[0] for each in measuring],
+        unrated=[
+            Example(text, np.nan, (), "", "unrated")
+            for text in web_passages(data, UNRATED_CHARACTERS)
+        ],
+        for_wording=list(_for_wording(data, seed)),
+        fold_of_group=dict(zip(groups, folds.tolist(), strict=True)),
         genre_of_group=dict(zip(groups, genres, strict=True)),
     )
+
+
+def _sample_of(passage: Passage) -> str:
+    if passage.source == SPAM:
+        return "pages picked as spam"
+    return "whole pages" if passage.genre == "whole_page" else "extracted text"
+
+
+def _for_wording(data: Path, seed: int) -> Iterator[Example]:
+    """A passage of each ordinary page, all of each page of spam, and copies of the former."""
+    rng, prose = random.Random(seed), []
+    for page in unrated_pages(data):
+        text, size = page["text"], UNRATED_CHARACTERS
+        parts = [text[start : start + size] for start in range(0, len(text), size)]
+        if page["source"] == SPAM:
+            yield from (Example(part, BAD, (), "", wording.SPAM) for part in parts)
+        else:
+            prose.append(Example(rng.choice(parts[:-1] or parts), GOOD, (), "", "unrated"))
+    wanted = {kind for kinds in wording.GENERATED.values() for kind in kinds}
+    kinds = [kind for kind in TRAINED if kind.name in wanted]
+    yield from prose
+    yield from damaged(prose, [each.text for each in prose], WORDING_COPIES, seed, kinds, {})
 
 
 def _learners_essays(data: Path) -> list[Example]:

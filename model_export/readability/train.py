@@ -1,15 +1,20 @@
-"""The regressors of both profiles and the reason classifier, with their figures."""
+"""The regressors of both profiles, the wording models and the reason classifier, with figures."""
 
 from pathlib import Path
 
 import numpy as np
 from tqdm import tqdm
 
+from model_export.learning.export import to_onnx
+from model_export.learning.joining import join
 from model_export.learning.trained import Trained
-from stream_app.scoring.bundle import QUICK_REGRESSOR, REASONS, REGRESSORS, Bundle
+from stream_app.features.deep_parse import DeepParseFeatures
+from stream_app.features.group import Matrix
+from stream_app.scoring.bundle import QUICK_REGRESSOR, REASONS, REGRESSORS, WORDING, Bundle
 from stream_app.scoring.pipeline import Pipeline
 
 from .adjustment import THRESHOLD
+from .blend import Blend
 from .experiment import Experiment
 from .figures import agreement, details
 from .reasons import DEFECTS
@@ -18,32 +23,36 @@ from .recipe import shipped_recipe
 
 def train_readability(data: Path, draft: Bundle, learner: str | None, profile: str) -> Trained:
     """The full profile gets the fast one's regressor as well."""
-    fast = Pipeline(draft)
-    experiment = Experiment(shipped_recipe(data), fast, learner)
-    mixed = experiment.mixed
+    experiment = Experiment(shipped_recipe(data), Pipeline(draft), learner)
+    mixed, models = experiment.mixed, experiment.shipped
     fields = {
         "threshold": THRESHOLD,
-        "features": fast.names,
-        "quick_features": fast.quick_names,
-        "defect_features": fast.names,
+        "features": experiment.names,
+        "quick_features": experiment.quick_names,
+        "defect_features": experiment.quick_names,
         "defects": list(DEFECTS),
     }
-    described = {"fast": mixed.rows}
+    further = {"fast": mixed.rows[:, :0]}
     if profile == "full":
-        full = Pipeline(draft, profile="full")
-        progress = tqdm(mixed.examples, desc="deep parser", unit="text")
-        described["full"] = np.vstack([full.describe([example.text]) for example in progress])
-        fields["full_features"] = full.names
-    regressor, quick, reasons = experiment.export()
+        further["full"] = deep_features([example.text for example in mixed.examples], draft)
+        fields["full_features"] = [*experiment.names, *DeepParseFeatures.names]
 
-    files, metrics = {REASONS: reasons}, {}
-    for name, rows in described.items():
-        further = rows[:, len(fast.names) :]
-        scores, probe_scores = experiment.adjusted(further)
+    model, sample = models.regressor, experiment.training.rows[experiment.training.scorable][::5]
+    regressor = join(model.predict, sample) if isinstance(model, Blend) else to_onnx(model, sample)
+    files = {REASONS: to_onnx(models.reasons, sample[:, models.quick.columns])}
+    metrics = {}
+    for name, rows in further.items():
+        scores, probe_scores = experiment.adjusted(rows)
         metrics[name] = agreement(scores, mixed.scores, mixed.groups)
-        adjustment = experiment.adjustment(further)
+        adjustment = experiment.adjustment(rows)
         if name == "fast":
             metrics[name] |= details(experiment, scores, probe_scores)
-            files[QUICK_REGRESSOR] = quick.to_onnx(rows, adjustment.offset)
-        files[REGRESSORS[name]] = adjustment.to_onnx(regressor, rows)
-    return Trained(files, metrics, fields)
+            files[QUICK_REGRESSOR] = models.quick.to_onnx(mixed.rows, adjustment.offset)
+        files[REGRESSORS[name]] = adjustment.to_onnx(regressor, np.hstack([mixed.rows, rows]))
+    return Trained({**files, WORDING: experiment.wording.tables[-1]}, metrics, fields)
+
+
+def deep_features(texts: list[str], draft: Bundle) -> Matrix:
+    pipeline = Pipeline(draft, profile="full", wanted=DeepParseFeatures.names)
+    progress = tqdm(texts, desc="deep parser", unit="text")
+    return np.vstack([pipeline.describe([text]) for text in progress])

@@ -10,9 +10,12 @@ from numpy.typing import NDArray
 
 from model_export.data.damage import TRAINED
 from stream_app.features.group import Matrix
+from stream_app.features.wording import MODELS
 from stream_app.scoring.pipeline import Pipeline, batches
+from stream_app.scoring.windows import Windows
 
 from .examples import Example
+from .wording import Wording
 
 
 @dataclass(frozen=True)
@@ -28,15 +31,26 @@ class TrainingSet:
     groups: NDArray[np.str_]
 
     @classmethod
-    def describe(cls, examples: Sequence[Example], pipeline: Pipeline) -> Self:
+    def describe(
+        cls, examples: Sequence[Example], pipeline: Pipeline, wording: Wording | None = None
+    ) -> Self:
+        """The features of `wording`, if it is given, follow the pipeline's."""
+        width = len(pipeline.names) + (MODELS if wording else 0)
+        rows, scorable = np.zeros((len(examples), width), np.float32), np.zeros(len(examples), bool)
         texts = [example.text for example in examples]
-        screened = [
-            pipeline.screen(pipeline.tokeniser.analyse(texts[batch])) for batch in batches(texts)
-        ]
+        for batch in batches(texts):
+            analysis = pipeline.analyse(texts[batch])
+            cut = Windows(analysis)
+            features = pipeline.features(analysis, cut.ranges)
+            if wording:
+                held_out = wording.features(examples[batch], analysis, cut.ranges)
+                features = np.hstack([features, held_out])
+            rows[batch][cut.documents] = cut.mean(features)
+            scorable[batch] = pipeline.screen(analysis) == 0
         return cls(
             examples,
-            pipeline.describe(texts),
-            np.concatenate(screened) == 0,
+            rows,
+            scorable,
             *(
                 np.array([getattr(example, field) for example in examples])
                 for field in ("score", "weight", "kind", "group")
@@ -51,6 +65,10 @@ class TrainingSet:
     def wrecked(self) -> NDArray[np.bool_]:
         """The copies that were damaged past reading."""
         return np.isin(self.kinds, [damage.name for damage in TRAINED]) & (self.scores < 2.5)
+
+    @property
+    def copies(self) -> NDArray[np.bool_]:
+        return np.array([example.is_copy for example in self.examples], bool)
 
     def folds(self, fold_of_group: dict[str, int]) -> NDArray[np.intp]:
         """Each example's fold; -1, which is never tested, for a group that has none."""

@@ -8,6 +8,7 @@ from statistics import mean
 import pytest
 
 from model_export.data.damage import (
+    genres,
     harmless,
     looping,
     ocr,
@@ -94,6 +95,11 @@ def test_spacing_faults_touch_only_spaces(transform):
     "transform",
     [
         harmless.hard_wrapped,
+        harmless.one_column,
+        harmless.capitals,
+        harmless.title_case,
+        harmless.word_per_line,
+        genres.as_verse,
         harmless.bullets,
         harmless.typographic,
         harmless.padded,

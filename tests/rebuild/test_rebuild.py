@@ -13,7 +13,7 @@ from model_export.data.credits import SCOWL_NOTICE
 from model_export.data.folds import assign_folds
 from stream_app import Scorer
 from stream_app.scoring.bundle import Bundle
-from tests.rebuild.tiny_data import LMPLZ, make_data, notice_examples, passages, shuffled
+from tests.rebuild.tiny_data import LMPLZ, make_data, make_web, notice_examples, passages, shuffled
 from tests.training.test_command import train
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore")]
@@ -30,8 +30,9 @@ def folder(tmp_path_factory):
         patch.setenv("PATH", str(folder), prepend=os.pathsep)
         patch.setenv("READGATE_CACHE_DIR", str(folder / "cache"))
         patch.setattr("model_export.data.ratings.passages.EXTRA_TABLE", make_data(folder / "data"))
-        patch.setattr("model_export.readability.recipe.COPIES", 3)
-        patch.setattr("model_export.readability.recipe.PROBE_COPIES", 3)
+        patch.setattr("model_export.data.ratings.passages.WEB_TABLE", make_web(folder / "data"))
+        for count in "COPIES", "HARMLESS_COPIES", "WORDING_COPIES", "PROBE_COPIES", "FOLDS":
+            patch.setattr(f"model_export.readability.recipe.{count}", 2)
         patch.setattr("model_export.coherence.network.NETWORKS", 1)
         patch.setattr("model_export.notices.train.read_examples", notice_examples)
         patch.setitem(assign_folds.__kwdefaults__, "folds", 2)

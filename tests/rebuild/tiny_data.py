@@ -62,6 +62,22 @@ def web_pages(texts):
         yield {"id": url, "url": url, "html": html, "main_text": parts, "page_type": "article"}
 
 
+def make_web(data):
+    """Returns the table that stands in for the web ratings."""
+    pages = [
+        row | {"id": f"web{n}", "source": "weborg" if row["coherence"] > 1 else "weborg-spam"}
+        for n, row in enumerate(rated(passages()[:-25:5][:60]))
+    ]
+    write_rows(data / "web/en.jsonl.zst", pages)
+    write_rows(data / "web/whole-pages.jsonl.zst", [])
+    rows = ["document start end readability coherence defects notice stratum use"]
+    for n, page in enumerate(pages):
+        rating = f"{page['readability']} {page['coherence']} {''.join(page['defects']) or '-'} n"
+        use = "train" if n < 40 else "measure"
+        rows.append(f"{page['id']} 0 {len(page['text'])} {rating} random {use}")
+    return write(data / "web.tsv", "\n".join(rows).replace(" ", "\t"))
+
+
 def make_data(data):
     """Returns the table that stands in for the extra ratings."""
     texts = passages()
@@ -89,7 +105,7 @@ def make_data(data):
         {"id": f"page{n}", "source": "manual", "text": text} for n, text in enumerate(texts[-8:])
     ]
     write(data / "mixed/free-ids.txt", "\n".join(page["id"] for page in pages))
-    for name in "asr", "forum", "ocr", "pdf", "raw", "spam", "web":
+    for name in "asr", "forum", "ocr", "pdf", "raw", "spam", "web", "pages":
         write_rows(data / f"crawl/{name}.jsonl.zst", pages if name == "web" else [])
     write_rows(data / "pages/wcxb.jsonl.zst", web_pages(texts[:200:5]))
     write_rows(data / "languages/de.jsonl.zst", pages)

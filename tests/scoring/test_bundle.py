@@ -16,6 +16,7 @@ from stream_app.scoring.bundle import (
     LEXICON,
     MANIFEST,
     NGRAMS,
+    QUICK_REGRESSOR,
     REGRESSORS,
     SHIPPED,
     SYNTAX,
@@ -69,6 +70,8 @@ def test_a_copy_scores_alike_with_its_own_threshold(scorer, folder):
 
 def test_the_score_comes_from_the_bundles_regressor_and_stays_on_the_scale(scorer, folder):
     replace_file(folder, REGRESSOR, linear_model(len(scorer.manifest.features)))
+    # A quick regressor that gives 0 leaves every window to the main one.
+    replace_file(folder, QUICK_REGRESSOR, linear_model(len(scorer.manifest.quick_features)))
     assert Scorer.load(folder).score(GOOD).score == 1
 
 

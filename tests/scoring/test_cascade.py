@@ -1,4 +1,4 @@
-"""Skipping the parser on plainly good windows changes the cost, and nothing else."""
+"""Skipping the parser on plainly good or bad windows changes the cost, and nothing else."""
 
 import numpy as np
 import pytest
@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stream_app import Scorer
+from stream_app.analysis.syntax.annotator import Syntax
 from stream_app.scoring.bundle import Bundle
 from stream_app.scoring.cascade import Cascade
 from stream_app.scoring.pipeline import Pipeline
@@ -14,9 +15,11 @@ from stream_app.scoring.windows import Windows
 from tests.analysis.texts import batches
 from tests.coherence.texts import BREAD, COMPILER
 from tests.scoring.prose import GOOD, MENU
+from tests.scoring.test_oddities import TEXTS as oddities
 
 SOUND = " ".join(COMPILER)
-TEXTS = [SOUND, MENU, "", GOOD, " ".join(BREAD), "\n".join([SOUND, *[MENU] * 12, *BREAD])]
+MIDDLING = oddities["junk"]["spun crudely"]
+TEXTS = [SOUND, MENU, MIDDLING, "", GOOD, " ".join(BREAD), "\n".join([SOUND, *[MENU] * 12, *BREAD])]
 
 
 @pytest.fixture(scope="module")
@@ -26,12 +29,26 @@ def pipeline():
 
 def test_only_doubtful_windows_are_parsed(pipeline):
     cascade = Cascade(pipeline, ReadabilityModel(pipeline.bundle, "fast", pipeline.names), "fast")
-    analysis = pipeline.skim([SOUND, MENU])
+    analysis = pipeline.skim([SOUND, MENU, MIDDLING])
     found = cascade.score(analysis, Windows(analysis).ranges)
-    assert found.doubtful.tolist() == [False, True]
-    menu_starts = analysis.sentences["first"][analysis.documents[1, 0]]
-    assert not analysis.tokens["tag"][:menu_starts].any()
-    assert (found.features == pipeline.describe([MENU])).all()
+    assert found.doubtful.tolist() == [False, False, True]
+    last_starts = analysis.sentences["first"][analysis.documents[2, 0]]
+    assert not analysis.tokens["tag"][:last_starts].any()
+    assert (found.features == pipeline.describe([MIDDLING])).all()
+
+
+def test_plain_junk_gets_its_reason_without_a_parse(monkeypatch):
+    scorer = Scorer.load()
+    monkeypatch.setattr(Syntax, "annotate", None)
+    assert scorer.score(MENU).reasons[0] == "boilerplate"
+
+
+def test_features_that_the_quick_regressor_does_not_read_wait_for_the_parse(pipeline):
+    served = Cascade.load(pipeline.bundle).pipeline
+    assert served.quick_names == pipeline.bundle.manifest.quick_features
+    assert "gain" in {*pipeline.quick_names} - {*served.quick_names}
+    columns = [*map(pipeline.names.index, served.names)]
+    assert (served.describe(TEXTS) == pipeline.describe(TEXTS)[:, columns]).all()
 
 
 @settings(max_examples=40, deadline=None)

@@ -68,7 +68,8 @@ def test_a_bundle_of_two_features_needs_no_parser_and_no_vectors(shipped, tmp_pa
     expected = whole.describe([GOOD, MENU])[:, columns]
     assert cascade.pipeline.describe([GOOD, MENU]).tolist() == expected.tolist()
     assert all(1 <= score <= 5 for score in scores(cascade))
-    assert Pipeline(Bundle(tmp_path, manifest)).names == whole.quick_names
+    needing_no_file = [name for name in whole.quick_names if not name.startswith("wording_")]
+    assert Pipeline(Bundle(tmp_path, manifest)).names == needing_no_file
 
 
 def test_no_two_features_share_a_name(shipped):

@@ -7,11 +7,11 @@ from model_export.learning.export import ExportError, run_onnx, to_onnx
 from model_export.learning.joining import join, predicted
 from model_export.learning.learners import make_learner
 from model_export.learning.tracing import OPERATORS
-from model_export.readability.adjustment import KEEP, THRESHOLD, Adjustment
+from model_export.readability.adjustment import KEEP, THRESHOLD, Adjustment, shifted
 from model_export.readability.blend import Blend
 from model_export.readability.examples import Example, damaged, reformatted
 from model_export.readability.figures import agreement
-from model_export.readability.quick import Quick
+from model_export.readability.quick import Quick, cascaded
 from model_export.readability.reasons import DEFECTS, fit_reasons
 from model_export.readability.training_set import TrainingSet
 from tests.scoring.prose import MORE, PARAGRAPHS
@@ -70,7 +70,7 @@ def test_a_joined_graph_that_computes_something_else_is_refused(training, monkey
 
 def test_copies_stay_in_their_sources_group_and_never_outscore_it():
     sources = [Example(text, 4.5, (), f"page{n}", "mixed") for n, text in enumerate(PARAGRAPHS)]
-    copies = [*damaged(sources, [MORE], 3, seed=0), *reformatted(sources, [MORE], 1, seed=0)]
+    copies = [*damaged(sources, [MORE], 3, seed=0), *reformatted(sources, [MORE], 3, seed=0)]
     assert {copy.group for copy in copies} == {"page0", "page1", "page2"}
     assert max(copy.score for copy in copies) == 4.5
     assert {copy.score for copy in copies if copy.kind == "shuffled_words"} == {1.5}
@@ -84,10 +84,15 @@ def test_a_text_without_a_score_counts_as_rejected():
 
 
 def test_the_quick_regressor_speaks_only_where_it_is_sure(training):
-    quick = Quick.fit(training.rows, training.scores, training.weights, width=2)
-    probes = np.array([[0.9, 0.3, 0, 0], [0.2, 0.3, 0, 0], [0.9, 0.95, 0, 0]], "f4")
-    scores = run_onnx(quick.to_onnx(training.rows, offset=0.5), probes[:, :2])[:, 0]
-    assert scores.tolist() == [pytest.approx(5.3, abs=0.2), 0, 0]
-    assert quick.overrule(probes, np.full(3, 2.0)) == pytest.approx(
-        [scores[0] - 0.5, 2, 2], abs=1e-3
-    )
+    sound = training.select(~training.wrecked)
+    teacher = make_learner("linear").fit(sound.rows, sound.scores)
+    quick = Quick.fit(teacher, training, training.rows[:9], columns=[1, 0])
+    probes = np.array([[0.9, 0.3, 0, 0], [0.1, 0.3, 0, 0], [0.9, 0.95, 0, 0]], "f4")
+    scores = run_onnx(quick.to_onnx(training.rows, offset=0.5), probes[:, [1, 0]])[:, 0]
+    assert scores.tolist() == [pytest.approx(4.84, abs=0.2), 0, pytest.approx(2, abs=0.3)]
+    both = cascaded(quick.predict(probes), np.full(3, 2.5))
+    assert shifted(both, 0.5) == pytest.approx([scores[0], 3, scores[2]], abs=1e-3)
+
+
+def test_an_offset_moves_the_threshold_in_full_and_the_top_of_the_scale_not_at_all():
+    assert shifted(np.array([1, 2.5, 3.75, 5]), 0.5).tolist() == [1.5, 3, 4, 5]

@@ -4,10 +4,19 @@ import re
 from random import Random
 
 from model_export.data.damage.kinds import Donors
-from model_export.data.damage.pieces import content_words, sentences, wrapped
+from model_export.data.damage.pieces import (
+    WORD,
+    capitalised,
+    content_words,
+    runs,
+    sentences,
+    wrapped,
+)
 
 _MARKERS = ("- ", "- ", "* ", "• ", "• ", "– ", "  * ", "▪ ", "·\t", "{}. ", "{}) ", "({}) ")
 _SHORTEST_EXCERPT = 20
+_PLAIN = re.compile(r"[A-Z](?:[a-z ,'’-]|\bI\b){30,}\.")
+_SHORTEST_NAMELESS = 200
 
 
 def hard_wrapped(text: str, rng: Random, donors: Donors) -> str:
@@ -16,12 +25,22 @@ def hard_wrapped(text: str, rng: Random, donors: Donors) -> str:
     return "\r\n".join("\r\n".join(wrapped(line, width)) for line in lines)
 
 
+def one_column(text: str, rng: Random, donors: Donors) -> str:
+    """From a newspaper's width to that of two columns, which it must not be taken for."""
+    return "\n".join(wrapped(text, rng.randint(22, 135)))
+
+
 def two_sentences(text: str, rng: Random, donors: Donors) -> str:
     """Two sentences in a row, passing over pairs that are only headings or scraps."""
     every = sentences(text)
     pairs = [" ".join(every[start : start + 2]) for start in range(max(len(every) - 1, 1))]
     pairs = [pair for pair in pairs if len(pair.split()) >= _SHORTEST_EXCERPT] or pairs
     return pairs[0] if rng.random() < 0.5 else rng.choice(pairs)
+
+
+def one_sentence(text: str, rng: Random, donors: Donors) -> str:
+    whole = [each for each in sentences(text) if each.endswith(".") and len(each.split()) > 5]
+    return rng.choice(whole or [text])
 
 
 def bullets(text: str, rng: Random, donors: Donors) -> str:
@@ -60,3 +79,23 @@ def heading_added(text: str, rng: Random, donors: Donors) -> str:
     title = title.format(*(word.capitalize() for word in rng.choices(topics, k=2)))
     heading = rng.choice((title, title, title.upper(), f"## {title}", f"1. {title}"))
     return heading + rng.choice(("\n", "\n\n")) + text
+
+
+def capitals(text: str, rng: Random, donors: Donors) -> str:
+    return text.upper()
+
+
+def title_case(text: str, rng: Random, donors: Donors) -> str:
+    return WORD.sub(lambda found: capitalised(found[0]), text)
+
+
+def word_per_line(text: str, rng: Random, donors: Donors) -> str:
+    """As some PDF readers give it. A few words may share a line."""
+    lines = runs(text.split(), rng, 1, rng.choice((1, 1, 1, 2, 4)))
+    return rng.choice(("\n", "\n", "\n \n", "\n\n", "\r\n")).join(map(" ".join, lines))
+
+
+def nameless(text: str, rng: Random, donors: Donors) -> str:
+    """Only the sentences that have no name, number or quotation in them."""
+    plain = [each for each in sentences(text) if _PLAIN.fullmatch(each)]
+    return " ".join(plain) if sum(map(len, plain)) > _SHORTEST_NAMELESS else text

@@ -24,7 +24,9 @@ class Damage:
 
 @dataclass(frozen=True)
 class Harmless:
-    """A change of form that leaves a passage as readable as it was."""
+    """A change of form that leaves a passage as readable as it was, or nearly."""
 
     name: str
     apply: Transform
+    highest: float = 5.0
+    """The readability of the result on a flawless passage; set by a model."""

@@ -58,8 +58,18 @@ def hyphenated_lines(text: str, rng: Random, donors: Donors) -> str:
 
 def interleaved_columns(text: str, rng: Random, donors: Donors) -> str:
     """Columns read straight across the page."""
-    width = rng.randint(20, 44)
-    count = rng.choice((2, 2, 3))
+    return _read_across(text, rng, donors, rng.randint(20, 44), rng.choice((2, 2, 3)))
+
+
+def wide_columns(text: str, rng: Random, donors: Donors) -> str:
+    """The two columns of a paper, with a line of each on every line."""
+    width = rng.randint(34, 66)
+    left, right = wrapped(text, width), wrapped(borrowed(text, rng, donors, 1)[0], width)
+    gap = rng.choice((" ", " ", " ", "    ", "\t"))
+    return "\n".join(map(gap.join, zip(left, right, strict=False)))
+
+
+def _read_across(text: str, rng: Random, donors: Donors, width: int, count: int) -> str:
     lines = wrapped(text, width)
     height = -(-len(lines) // count)
     columns = [lines[i * height : (i + 1) * height] for i in range(count)]

@@ -2,8 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable
-from functools import cache
-from importlib.resources import files
 from random import Random
 
 from model_export.data.damage.kinds import Donors
@@ -14,6 +12,7 @@ from model_export.data.damage.pieces import (
     content_words,
     in_case_of,
 )
+from model_export.data.damage.thesaurus import thesaurus
 
 _LIKENESSES: tuple[Callable[[str], Hashable], ...] = (
     lambda word: word[-2:],
@@ -24,19 +23,13 @@ _LIKENESSES: tuple[Callable[[str], Hashable], ...] = (
 )
 
 
-@cache
-def _synonyms() -> dict[str, list[str]]:
-    table = (files("model_export.data.damage") / "synonyms.txt").read_text(encoding="utf-8")
-    entries = (line.split(":") for line in table.splitlines())
-    return {word: others.split(",") for word, others in entries}
+def _with_synonyms(text: str, rng: Random, rate: float, familiar: bool) -> str:
+    """Commercial spinners keep to familiar words, and the crude ones take any."""
+    synonyms = thesaurus().synonyms
 
-
-def _with_synonyms(text: str, rng: Random, rate: float, spare: frozenset[str]) -> str:
     def swap(word: str) -> str:
-        others = _synonyms().get(word.lower())
-        if others is None or word.lower() in spare:
-            return word
-        return in_case_of(word, rng.choice(others))
+        others = synonyms(word.lower(), familiar)
+        return in_case_of(word, rng.choice(others)) if others else word
 
     return change_words(text, rng, rate, swap)
 
@@ -62,7 +55,11 @@ def _with_strangers(text: str, rng: Random, donors: Donors, rate: float) -> str:
 
 
 def spun_synonyms(text: str, rng: Random, donors: Donors) -> str:
-    return _with_synonyms(text, rng, rng.uniform(0.7, 1), frozenset())
+    return _with_synonyms(text, rng, rng.uniform(0.5, 1), familiar=True)
+
+
+def spun_thesaurus(text: str, rng: Random, donors: Donors) -> str:
+    return _with_synonyms(text, rng, rng.uniform(0.4, 1), familiar=False)
 
 
 def spun_random(text: str, rng: Random, donors: Donors) -> str:
@@ -70,21 +67,20 @@ def spun_random(text: str, rng: Random, donors: Donors) -> str:
 
 
 def spun_mixed(text: str, rng: Random, donors: Donors) -> str:
-    """Synonyms where the table has them; elsewhere strangers, for a synonym of the wrong sense."""
+    """Synonyms and strangers among them, for the synonyms of a sense that no reader knows."""
     strange = _with_strangers(text, rng, donors, rng.uniform(0.25, 0.5))
-    spare = FUNCTION_WORDS if rng.random() < 0.6 else frozenset()
-    return _with_synonyms(strange, rng, rng.uniform(0.6, 1), spare)
+    return _with_synonyms(strange, rng, rng.uniform(0.3, 0.7), familiar=True)
 
 
 def lightly_spun(text: str, rng: Random, donors: Donors) -> str:
-    return _with_synonyms(text, rng, rng.uniform(0.08, 0.2), frozenset())
+    return _with_synonyms(text, rng, rng.uniform(0.04, 0.1), familiar=True)
 
 
 def unresolved_spintax(text: str, rng: Random, donors: Donors) -> str:
     """The spinner's own notation, published by mistake."""
 
     def choices(word: str) -> str:
-        others = _synonyms().get(word.lower())
+        others = thesaurus().synonyms(word.lower(), familiar=True)[:3]
         return "{" + "|".join([word, *others]) + "}" if others else word
 
     return change_words(text, rng, rng.uniform(0.45, 0.9), choices)

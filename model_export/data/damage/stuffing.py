@@ -10,6 +10,7 @@ from model_export.data.damage.pieces import (
     dressed,
     filled,
     listed,
+    sentences,
     target_length,
 )
 
@@ -96,6 +97,20 @@ def stuffed_prose(text: str, rng: Random, donors: Donors) -> str:
     return " ".join(
         f"{rng.choice(keywords)} {word}" if rng.random() < rate else word for word in text.split()
     )
+
+
+def planted_keywords(text: str, rng: Random, donors: Donors) -> str:
+    """Sentences scraped from many pages, with a search phrase in place of some of their words."""
+    keywords = _keywords(text, rng, donors)[: rng.choice((1, 2, 4, 20))]
+
+    def sentence() -> str:
+        words = rng.choice(sentences(borrowed(text, rng, donors, 1)[0]) or [""]).split()[:30]
+        for _ in range(rng.choice((0, 1, 1, 1, 2))):
+            at = rng.randrange(max(len(words) - 1, 1))
+            words[at : at + rng.randint(0, 2)] = [rng.choice(keywords)]
+        return capitalised(" ".join(words))
+
+    return " ".join(filled(max(target_length(text), 80), sentence))
 
 
 def keyword_list(text: str, rng: Random, donors: Donors) -> str:

@@ -52,6 +52,10 @@ def few_typos(text: str, rng: Random, donors: Donors) -> str:
     return change_words(text, rng, rng.uniform(0.02, 0.06), lambda word: _misspelt(word, rng))
 
 
+def constant_typos(text: str, rng: Random, donors: Donors) -> str:
+    return change_words(text, rng, rng.uniform(0.6, 1), lambda word: _misspelt(word, rng))
+
+
 def few_learner_errors(text: str, rng: Random, donors: Donors) -> str:
     return _as_learner(text, rng, rng.uniform(0.03, 0.08))
 

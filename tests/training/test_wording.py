@@ -1,0 +1,57 @@
+"""The wording models learn from words, and describe a text without having seen its label."""
+
+import numpy as np
+import pytest
+
+from model_export.readability.examples import Example
+from model_export.readability.training_set import TrainingSet
+from model_export.readability.wording import NAMES, SPAM, Wording
+from stream_app.errors import BundleError
+from stream_app.features.wording import WordingFeatures
+from stream_app.scoring.bundle import WORDING, Bundle
+from stream_app.scoring.pipeline import Pipeline
+
+UNRATED = [Example("Win at the casino.", 2, (), "", SPAM), Example("We had tea.", 4, (), "", "")]
+
+
+@pytest.fixture(scope="module")
+def pipeline():
+    return Pipeline(Bundle.open(), wanted=())
+
+
+@pytest.fixture(scope="module")
+def examples(pipeline):
+    """Each has a word of its own. "river" marks good text, and the last ten have no such mark."""
+    words = [word for word in pipeline.lexicon.words[3000:3200] if word.isalpha()][:50]
+    marks = ["river", "casino"] * 20 + ["thing"] * 10
+    return [
+        Example(f"The {mark} {word} is here. " * 20, 1 if at % 2 else 5, (), word, "web")
+        for at, (word, mark) in enumerate(zip(words, marks, strict=True))
+    ]
+
+
+def test_a_word_of_other_groups_counts_and_a_texts_own_label_does_not(pipeline, examples):
+    wording = Wording.fit(examples, UNRATED, pipeline)
+
+    def scores(texts):
+        return TrainingSet.describe(texts, pipeline, wording).rows[:, NAMES.index("wording_score")]
+
+    held_out = scores(examples)
+    seen = scores([Example(each.text, 0, (), "another host", "web") for each in examples])
+    assert held_out[:40:2].min() > held_out[1:40:2].max() + 1
+    assert seen[40::2].mean() > seen[41::2].mean() + 1
+    assert held_out[40::2].mean() < held_out[41::2].mean() + 0.5
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"weights": np.zeros((100, 8), np.int8)},
+        {"weights": np.zeros((20_000, 7), np.int8)},
+        {"weights": np.zeros((20_000, 8), np.float32)},
+        {"steps": np.full(8, np.nan)},
+    ],
+)
+def test_a_wrong_table_is_refused(change):
+    with pytest.raises(BundleError, match="wording models must"):
+        WordingFeatures(Bundle.open().arrays(WORDING) | change)
