@@ -21,7 +21,7 @@ from benchmarks.scoring.tables import table
 from model_export.content import train
 from model_export.content.examples import MADE_UP, read_examples
 from model_export.data.json_lines import read_json_lines
-from stream_app.scoring.content.model import chosen
+from stream_app.scoring.content.model import USUAL, chosen
 
 _PROSE = ("article", "documentation", "forum", "service")
 _HEADING = ("Method", "Precision", "Recall", "F")
@@ -79,10 +79,11 @@ def extractions(pages: Sequence[str], outside: Outside) -> Iterator[tuple[str, l
     )
     yield "trafilatura", outside.run("trafilatura", list(pages))
     default, clean = Scorer.load(), Scorer.load(clean=True)
-    for name, form, sources in ("HTML", "html", pages), ("Markdown", "markdown", markdown):
+    marked_up = ("HTML", "html", pages), ("Markdown", "markdown", markdown)
+    for name, form, sources in marked_up:
         verdicts = default.score_records(sources, format=form)
         yield f"readgate, {name}", [verdict.text or "" for verdict in verdicts]
-    for name, form, sources in ("Markdown", "markdown", markdown), ("text", "text", texts):
+    for name, form, sources in *marked_up, ("text", "text", texts):
         verdicts = clean.score_records(sources, format=form)
         yield f"readgate --clean, {name}", [verdict.text or "" for verdict in verdicts]
         readable = [each.text or "" if each.route == "readable" else "" for each in verdicts]
@@ -97,7 +98,8 @@ def held_out(parts: Sequence[train.Part]) -> str:
         part.context.add_answers(train.answers(first, part))
         sizes = np.array([len(example.blocks) for example in part.examples])
         pages = np.repeat(np.arange(len(sizes)), sizes)
-        kept = np.split(chosen(train.answers(second, part), part.words, pages), sizes.cumsum()[:-1])
+        choices = chosen(train.answers(second, part), part.words, pages, [USUAL] * len(sizes))
+        kept = np.split(choices, sizes.cumsum()[:-1])
         for example, own in zip(part.examples, kept, strict=True):
             found = word_scores(" ".join(compress(example.blocks, own)), example.gold)
             for kind in ["all"] * (example.kind not in MADE_UP) + ["prose"] * (

@@ -25,7 +25,7 @@ _ROLES = (
     "<form> <template> <noscript> hidden",
 )
 # Words of boilerplate that other languages borrow.
-_LOAN_WORDS = "cookie cookies newsletter javascript copyright © login facebook twitter whatsapp rss"
+LOAN_WORDS = "cookie cookies newsletter javascript copyright © login facebook twitter whatsapp rss"
 
 
 def role_bits() -> NDArray[np.uint16]:
@@ -39,9 +39,9 @@ def role_bits() -> NDArray[np.uint16]:
     return bits
 
 
-def loan_words() -> NDArray[np.bool_]:
-    """For each bucket of words, whether it holds one."""
-    buckets, _ = _described(_LOAN_WORDS).word_buckets()
+def holds_any(words: str) -> NDArray[np.bool_]:
+    """For each bucket of words, whether it holds one of these."""
+    buckets, _ = _described(words).word_buckets()
     return np.isin(np.arange(WORD_BUCKETS), buckets[::2])
 
 

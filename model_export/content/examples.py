@@ -52,6 +52,7 @@ _TEASERS = (
     "<div><a href=/><img></a><p><a href=/>{} {}</a></p></div>",
 )
 _RECIPE = re.compile(r"\d (tbsp|tsp|cups?|teaspoons?|tablespoons?)\b")
+_BOOKS = {"fiction": 100, "legal": 25, "technical": 25, "broadcast_conversation": 25}
 _TEXTS_OF_A_KIND = 50
 _GENRES = ("broadcast_conversation", "fiction", "legal", "newsgroup", "newswire", "technical")
 _WRAPPERS = (
@@ -110,7 +111,23 @@ def read_examples(data: Path, seed: int = 0) -> list[Example]:
             examples.append(_alone(_as_verse(text, rng), rng.choice(pages), rng))
         examples += _made_from(text, rng.choice(pages), rng)
     examples += _crowded(pages, random.Random(seed))
+    examples += _books(data, pages, random.Random(seed))
     return [example for example in examples if example.blocks]
+
+
+def _books(data: Path, pages: list[Example], rng: random.Random) -> Iterator[Example]:
+    """Texts far longer than any training page, alone and between menus."""
+    for genre, count in _BOOKS.items():
+        rows = read_json_lines(data / "corpora" / f"{genre}.jsonl.zst")
+        lines = [line for row in rows for line in row["text"].split("\n") if line.strip()]
+        for _ in range(min(count, len(lines) // 100)):
+            size, donor = int(40 * 100 ** rng.random()), rng.choice(pages)
+            start = rng.randrange(max(len(lines) - size, 1))
+            parts = lines[start : start + size]
+            menus = [block for block in donor.left_out() if len(block) < 40]
+            kind, menus = ("framed", menus) if rng.random() < 0.25 else ("whole", [])
+            document = _laid_out(parts, menus[:10], menus[-6:], rng)
+            yield Example(kind, donor.host, document, "\n".join(parts))
 
 
 def _crowded(pages: list[Example], rng: random.Random) -> Iterator[Example]:

@@ -20,7 +20,8 @@ def gold_shares(blocks: Sequence[str], gold: str) -> NDArray[np.float32]:
     by_block = [WORD.findall(block.lower()) for block in blocks]
     page, wanted = [word for words in by_block for word in words], WORD.findall(gold.lower())
     matched, claimed = np.zeros(len(page), bool), np.zeros(len(wanted), bool)
-    for length, here, there in sorted(_common_runs(page, wanted), key=lambda run: -run[0]):
+    runs = [(len(page), 0, 0)] if page == wanted else _common_runs(page, wanted)
+    for length, here, there in sorted(runs, key=lambda run: -run[0]):
         free = ~(matched[here : here + length] | claimed[there : there + length])
         matched[here : here + length] |= free
         claimed[there : there + length] |= free

@@ -1,5 +1,7 @@
 """The hashed linear models: of a block's words, and of the names in the markup above it."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.linear_model import SGDClassifier
 
-from model_export.content.conventions import loan_words, role_bits
+from model_export.content.conventions import LOAN_WORDS, holds_any, role_bits
 from model_export.content.examples import NOTICE, Example
 from stream_app.documents.blocks.reading import read_blocks
 from stream_app.scoring.content.description import NAME_BUCKETS, STEPS, WORD_BUCKETS, Description
@@ -31,6 +33,12 @@ def block_weights(examples: Sequence[Example], words: NDArray[np.int32]) -> Floa
     return weights / np.bincount(page, weights * (0.3 + 0.7 * shares))[page]
 
 
+def commonest_words(pages: Sequence[Example]) -> str:
+    """They show that a page is in English. Numbers, symbols and single letters would not."""
+    counts = Counter(word for page in pages for word in re.findall(r"\b[a-z]{2,}\b", page.gold))
+    return " ".join(word for word, _ in counts.most_common(_COMMON_WORDS))
+
+
 class LinearModels:
     """Holds the sparse inputs of some HTML pages, to fit on any part of them."""
 
@@ -45,7 +53,7 @@ class LinearModels:
 
         buckets, starts = described.word_buckets()
         self._words = _unit_rows(buckets, starts, WORD_BUCKETS)
-        self._commonest = np.argsort(-np.bincount(buckets[::2], self._content_of_words(starts)))
+        self._common = holds_any(commonest_words(pages))
 
         owners, parents, says, names = described.markup()
         starts = np.cumsum([0, *map(len, names)])
@@ -54,19 +62,12 @@ class LinearModels:
         self._paths = _ancestry(np.array(owners), np.array(parents))
         self._says = np.array(says, dtype=np.float32)
 
-    def _content_of_words(self, starts: NDArray[np.int32]) -> Floats:
-        """Symbols have buckets too, but are common in every language, so only prose counts."""
-        counts = np.diff(starts) // 2
-        return np.repeat(self._shares * (counts > 20), counts)
-
     def fit(self, chosen: NDArray[np.bool_]) -> tuple[Table, Table]:
         """The tables of words and of names, from the chosen pages."""
         weights, shares = self._weights * chosen[self._page], self._shares
         by_host = sparse.csr_array((weights, (self._host, np.arange(len(weights)))))
         words = self._words @ _used(by_host @ self._words)
         names = self._names @ _used(by_host @ self._paths @ self._names)
-        common = np.zeros(WORD_BUCKETS)
-        common[self._commonest[:_COMMON_WORDS]] = 1 / STEPS
         notices = weights * np.where(self._is_notice, 30, shares > 0.8)
         inside = self._paths.T @ weights
         element_shares = self._paths.T @ (weights * shares) / np.maximum(inside, 1e-9)
@@ -74,8 +75,8 @@ class LinearModels:
         word_columns = [
             _fit("content", words, shares, weights),
             _fit("notice", words, self._is_notice, notices),
-            common,
-            loan_words() / STEPS,
+            self._common / STEPS,
+            holds_any(LOAN_WORDS) / STEPS,
         ]
         name_columns = [
             _fit("on_path", on_paths, shares, weights, names),

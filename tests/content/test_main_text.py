@@ -1,7 +1,9 @@
 """What the shipped block model keeps of a page."""
 
 import base64
+import re
 from itertools import permutations
+from random import Random
 
 import pytest
 
@@ -66,9 +68,7 @@ def test_a_page_that_is_only_a_notice_keeps_it_to_be_named(kept, form, notice):
 
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize("language", FOREIGN)
-def test_menus_go_in_other_languages(kept, form, language, request):
-    if (language, form) == ("Russian", "text"):
-        request.applymarker(pytest.mark.xfail(strict=True, reason="one item of the menu stays"))
+def test_menus_go_in_other_languages(kept, form, language):
     menu, *parts = FOREIGN[language]
     items = menu.split("|")
     assert (
@@ -103,6 +103,14 @@ def test_the_first_line_of_a_story_behind_a_paywall_is_not_content(form):
     parts = ["The town council voted on Tuesday to repair the old…", NOTICES["paywall"]]
     page = Document(None, FORMS[form]([*parts, NOTICES["newsletter"]]), form=form)
     assert not ContentFinder(clean=True).find([page])[0].has_content
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("length", [300, 6000])
+def test_a_text_as_long_as_a_book_loses_little(kept, form, length):
+    random, sentences = Random(0), re.split(r"(?<=\.)\s+", f"{GOOD} {MORE} {PROSE}")
+    parts = [" ".join(random.sample(sentences, random.randint(3, 5))) for _ in range(length)]
+    assert len(kept(FORMS[form](parts), form)) > 0.98 * len(" ".join(parts))
 
 
 def test_markdown_in_the_text_field_is_scored_without_its_targets(scorer):

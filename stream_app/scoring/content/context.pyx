@@ -22,6 +22,9 @@ cdef enum:
     ANSWER_SPANS = 3
     TOPIC_BITS = 12
     PATH_BITS = 10
+    # A page larger than any in training counts as the largest.
+    MOST_BLOCKS = 4000
+    MOST_WORDS = 150_000
 
 cdef float _FADES[SPANS]
 cdef float _ANSWER_FADES[ANSWER_SPANS]
@@ -160,7 +163,7 @@ cdef class Context:
         for index in range(root, page.end_element):
             node = &nodes[index]
             if node.blocks > 1 or index == root:
-                node.size = logf(node.blocks)
+                node.size = _log_blocks(node.blocks)
                 for at in range(SIGNALS):
                     node.sums[at] /= node.weight
             if index > root:
@@ -194,17 +197,17 @@ cdef class Context:
             if likeness > max(best, <float>0.3):
                 best, title, at_title = likeness, index, words - 1
             words, prose = words + counts[index], prose + row.own.prose
-        page_words = logf(words)
+        page_words = _log_words(words)
         for index in range(page.first_block, page.end_block):
             row = &self.table[index]
-            row.blocks_before = logf(index - page.first_block + 1)
-            row.blocks_after = logf(page.end_block - index)
+            row.blocks_before = _log_blocks(index - page.first_block + 1)
+            row.blocks_after = _log_blocks(page.end_block - index)
             row.words_before, row.prose_before = words_before / words, prose_before / prose
             row.page_words = page_words
             if index < title:
-                row.before_title = logf(2 + at_title - words_before)
+                row.before_title = _log_words(2 + at_title - words_before)
             elif 0 <= title < index:
-                row.after_title = logf(2 + words_before - at_title)
+                row.after_title = _log_words(2 + words_before - at_title)
             words_before, prose_before = words_before + counts[index], prose_before + row.own.prose
 
     cdef void _add_answers_nearby(self, Page page, const float* answers) noexcept nogil:
@@ -221,7 +224,7 @@ cdef class Context:
                 self.table[index].answers.after[at] = means[at]
                 means[at] += _ANSWER_FADES[at] * (answers[index] + <float>1e-9 - means[at])
         memset(means, 0, sizeof(means))
-        page_words = logf(content)
+        page_words = _log_words(content)
         for index in range(page.first_block, page.end_block):
             row = &self.table[index].answers
             row.own = answers[index]
@@ -290,8 +293,8 @@ cdef class Context:
         for index in range(page.first_block, page.end_block):
             row = &self.table[index].answers
             row.in_best_run = first <= index <= last
-            row.before_run = logf(1 + first - index) if index < first else 0
-            row.after_run = logf(1 + index - last) if index > last else 0
+            row.before_run = _log_blocks(1 + first - index) if index < first else 0
+            row.after_run = _log_blocks(1 + index - last) if index > last else 0
             row.from_run_start = 1 / <float>(1 + index - first) if row.in_best_run else 0
             row.to_run_end = 1 / <float>(1 + last - index) if row.in_best_run else 0
 
@@ -327,6 +330,14 @@ cdef class Context:
     cdef inline Node* _nearest_group(self, int block) noexcept nogil:
         cdef Node* node = &self.nodes[self.described.blocks.blocks[block].element]
         return node if node.blocks > 1 else &self.nodes[node.wider]
+
+
+cdef inline float _log_blocks(float count) noexcept nogil:
+    return logf(min(count, <float>MOST_BLOCKS))
+
+
+cdef inline float _log_words(float count) noexcept nogil:
+    return logf(min(count, <float>MOST_WORDS))
 
 
 cdef inline void _fade_in(float[SIGNALS]* means, float* last, const Own* own) noexcept nogil:

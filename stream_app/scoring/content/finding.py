@@ -11,7 +11,7 @@ from stream_app.documents.blocks.reading import MAX_MARKS, read_blocks
 from stream_app.errors import ReadgateError
 from stream_app.scoring.bundle import Bundle
 
-from .model import BlockModel
+from .model import STRICT, USUAL, BlockModel
 
 TOO_LARGE = f"over the limit of {MAX_BLOCKS:,} blocks or {MAX_MARKS:,} Markdown marks"
 
@@ -86,7 +86,9 @@ class ContentFinder:
 
     def _read(self, pages: list[Document]) -> Iterator[tuple[PageText, float]]:
         blocks = read_blocks(pages)
-        kept, bounds = self._model.choose(blocks), blocks.bounds
+        # Plain text may never have been a page, so it gets the benefit of the doubt.
+        thresholds = [STRICT if self._clean and page.form != "text" else USUAL for page in pages]
+        kept, bounds = self._model.choose(blocks, thresholds), blocks.bounds
         for number, (page, load) in enumerate(zip(pages, blocks.loads, strict=True)):
             own, length = kept[bounds[number] : bounds[number + 1]], len(page.text)
             text, offsets = blocks.joined(number, kept.view("u1"), self._clean)

@@ -1,5 +1,8 @@
 """The block model's files, and its choice of blocks."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -14,9 +17,20 @@ from .description import NAME_BUCKETS, OWN_NAMES, WORD_BUCKETS, Description
 TABLES = "content.npz"
 FIRST_NETWORK, SECOND_NETWORK = "content-first.onnx", "content-second.onnx"
 FILES = TABLES, FIRST_NETWORK, SECOND_NETWORK
-_LOWEST, _HIGHEST, _SLOPE = 0.12, 0.57, 2  # of a page's threshold
 _NOTICE_SCORE, _LIKELY_NOTICE, _STUB_WORDS = OWN_NAMES.index("notice_score"), 2, 30
 _ROWS_AT_ONCE = 4096  # onnxruntime keeps the memory of its largest call
+
+
+class Threshold(NamedTuple):
+    """It falls from `highest` as the model's doubt about a page's likeliest words grows."""
+
+    highest: float
+    slope: float
+    lowest: float
+
+
+USUAL = Threshold(0.57, 2, 0.12)  # for the best word F
+STRICT = Threshold(0.75, 2, 0.25)  # for few junk names
 
 
 class BlockModel:
@@ -34,8 +48,8 @@ class BlockModel:
         if {self._first.inputs, self._second.inputs} != {WIDTH}:
             raise BundleError(f"the block model in {bundle.folder} does not take {WIDTH} inputs")
 
-    def choose(self, blocks: Blocks) -> NDArray[np.bool_]:
-        """Whether each block is content."""
+    def choose(self, blocks: Blocks, thresholds: Sequence[Threshold]) -> NDArray[np.bool_]:
+        """Whether each block is content, by a threshold for each page."""
         if not len(blocks):
             return np.zeros(0, dtype=bool)
         described = Description(blocks)
@@ -43,17 +57,21 @@ class BlockModel:
         context = Context(described)
         context.add_answers(_answers(self._first, context.rows))
         pages = np.repeat(np.arange(len(bounds := blocks.bounds) - 1), np.diff(bounds))
-        kept = chosen(_answers(self._second, context.rows), described.words, pages)
+        kept = chosen(_answers(self._second, context.rows), described.words, pages, thresholds)
         return kept & ~_are_stubs(kept, described, pages)[pages]
 
 
 def chosen(
-    probabilities: NDArray[np.float32], words: NDArray[np.int32], pages: NDArray[np.intp]
+    probabilities: NDArray[np.float32],
+    words: NDArray[np.int32],
+    pages: NDArray[np.intp],
+    thresholds: Sequence[Threshold],
 ) -> NDArray[np.bool_]:
-    """More is kept of a page whose likeliest words are in doubt. `pages` has each block's."""
+    """`pages` has the page of each block."""
     weights = words * probabilities * probabilities * probabilities
     sure = np.bincount(pages, weights * probabilities) / (np.bincount(pages, weights) + 1e-12)
-    return probabilities >= np.maximum(_HIGHEST - _SLOPE * (1 - sure), _LOWEST)[pages]
+    highest, slope, lowest = np.array(thresholds[: len(sure)]).T
+    return probabilities >= np.maximum(highest - slope * (1 - sure), lowest)[pages]
 
 
 def _are_stubs(
