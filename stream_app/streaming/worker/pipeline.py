@@ -202,10 +202,13 @@ class Pipeline(ConsumerRebalanceListener):
                 self._idle.set()
 
     def _take_routed(self) -> list[Routed]:
-        """Small batches that are ready leave as one, so a slow broker makes them grow."""
+        """Batches that are ready leave as one, so a slow broker makes them grow."""
+        # The size bounds what a crash repeats. A transaction repeats nothing, and costs the
+        # brokers a write to each of its partitions however few records it holds.
+        bounded = self._settings.delivery == "at-least-once"
         batch: list[Routed] = []
         while self._queue and self._queue[0].done():
-            if len(batch) + len(self._queue[0].result()) > self._settings.batch_size:
+            if bounded and len(batch) + len(self._queue[0].result()) > self._settings.batch_size:
                 break
             batch += self._queue.popleft().result()
             self._room.set()
