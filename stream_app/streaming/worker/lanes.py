@@ -34,6 +34,7 @@ class Lanes:
         """A slow batch is logged while it runs, in case it never ends."""
         loop = asyncio.get_running_loop()
         began: float | None = None
+        timer: asyncio.TimerHandle
 
         def work() -> list[Routed]:
             nonlocal began

@@ -68,7 +68,8 @@ class Pipeline(ConsumerRebalanceListener):
         try:
             await self._ended
         finally:
-            for task in (*self._tasks, *self._queue, *self._aside):
+            unfinished: list[asyncio.Future[Any]] = [*self._tasks, *self._queue, *self._aside]
+            for task in unfinished:
                 task.cancel()
             await asyncio.gather(*self._tasks, return_exceptions=True)
             await self._delivery.close()

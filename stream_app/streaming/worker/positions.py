@@ -29,7 +29,8 @@ class Positions:
         recreated = await self._identify()
         stable = self.settings.delivery == "exactly-once"
         committed = await self.group.committed(partitions, stable=stable) if partitions else {}
-        stale, unread = [], []
+        stale: list[TopicPartition] = []
+        unread: list[TopicPartition] = []
         for partition in partitions:
             if (mark := committed.get(partition)) is None:
                 # Kafka deletes a topic's offsets with it.
