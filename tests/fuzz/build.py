@@ -12,6 +12,7 @@ DIRECTIVES = {
     "wraparound": False,
     "initializedcheck": False,
     "cdivision": True,
+    "auto_pickle": False,
 }
 
 SHARED = "stream_app._cython_support"

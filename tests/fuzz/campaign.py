@@ -20,22 +20,24 @@ from model_export.language.merging import merge, separate
 from stream_app import BundleError, Scorer
 from stream_app.analysis.layout import SENTENCE, TOKEN, Analysis
 from stream_app.analysis.ngrams.store import NgramStore
-from stream_app.analysis.tokeniser import Tokeniser
 from stream_app.features.screening import screen
 from stream_app.scoring import pipeline
 from stream_app.scoring.bundle import NGRAMS, Bundle
 from tests.fuzz import cases
 from tests.scoring.prose import GOOD, MENU
 
-TEXT_CASES_PER_BUNDLE = 15
+CASES_PER_BUNDLE = 64
 
 
-class ExactTokeniser(Tokeniser):
-    """The tokeniser leaves room after its records, where an overread would go unseen."""
+def exact(tokeniser):
+    """A tokeniser leaves room after its records, where an overread would go unseen."""
 
-    def analyse(self, texts):
-        roomy = super().analyse(texts)
-        return Analysis(roomy.texts, roomy.tokens.copy(), roomy.sentences.copy(), roomy.documents)
+    class Exact(tokeniser):
+        def analyse(self, *arguments):
+            own = super().analyse(*arguments)
+            return Analysis(own.texts, own.tokens.copy(), own.sentences.copy(), own.documents)
+
+    return Exact
 
 
 def overread():
@@ -76,6 +78,9 @@ class Campaign:
         self.arrays[NGRAMS] = with_few_ngrams(self.arrays[NGRAMS])
         self.files |= {name: stored(arrays) for name, arrays in self.arrays.items()}
         self.scorer = self.load({})
+        # French has elisions, and Russian another script.
+        self.cleaner = Scorer.load(self.folder, clean=True, languages="en,fr,ru")
+        self.cleaner.score(GOOD)
 
     def load(self, changed):
         write_bundle(self.folder, self.files | changed, self.manifest)
@@ -84,6 +89,13 @@ class Campaign:
     def text_case(self, random):
         check(self.scorer, cases.texts(random))
         return "batches scored"
+
+    def page_case(self, random):
+        for verdict in self.cleaner.score_records(cases.pages(random)):
+            assert verdict.score is None or 1 <= verdict.score <= 5
+            for start, end, *_ in verdict.kept_blocks or ():
+                assert 0 <= start <= end <= len(verdict.text or "")
+        return "batches of pages cleaned"
 
     def bundle_case(self, random):
         if random.random() < 0.1:
@@ -95,14 +107,17 @@ class Campaign:
             changed = random.choice(cases.CHANGES)(self.arrays[name][key], random)
             content = stored(self.arrays[name] | {key: changed})
         try:
-            check(self.load({name: bytes(content)}), [GOOD, MENU, *cases.texts(random)])
+            scorer = self.load({name: bytes(content)})
+            check(scorer, [GOOD, MENU, *cases.texts(random)])
+            scorer.score_records(cases.pages(random))
         except BundleError:
             return "changed bundles refused"
         return "changed bundles used"
 
 
 def main(seconds, first):
-    pipeline.Tokeniser = ExactTokeniser
+    pipeline.Tokeniser = exact(pipeline.Tokeniser)
+    pipeline.EveningTokeniser = exact(pipeline.EveningTokeniser)
     # Without a cache the table is on the heap, which the sanitizer watches; a mapped file is not.
     os.environ["READGATE_CACHE_DIR"] = os.devnull
     logging.disable(logging.WARNING)
@@ -112,9 +127,9 @@ def main(seconds, first):
         deadline = time.monotonic() + seconds
         for seed in count(first):
             print(f"\rcase {seed} ", end="", flush=True)
-            case = (
-                campaign.text_case if seed % (TEXT_CASES_PER_BUNDLE + 1) else campaign.bundle_case
-            )
+            case = campaign.text_case if seed % 2 else campaign.page_case
+            if not seed % CASES_PER_BUNDLE:
+                case = campaign.bundle_case
             outcomes[case(Random(seed))] += 1
             if time.monotonic() > deadline:
                 break

@@ -1,15 +1,44 @@
-"""Seeded texts and changes to arrays."""
+"""Seeded texts, pages and changes to arrays."""
 
 import numpy as np
 
 from tests.analysis.texts import long_text
-from tests.scoring.prose import GOOD, MENU, MORE
+from tests.content.texts import FORMS
+from tests.packs.texts import WEB
+from tests.scoring.prose import GOOD, MENU, MORE, PARAGRAPHS
 
 # Each reaches a limit of some stage when it is repeated.
 UNITS = [
     *("a", "a ", "a\n", ".", ". ", "A. ", ".,", "- ", "- a\n", "1.", "1. ", "( ", '" ', "n't "),
     *("a'", "a@", "a://.", "www.é", "\u0301", "a\u0301", "😀🎉", "ﬃ", "\0", "zxqvt ", "Dog runs. "),
     *("because he said that ", "the dog of ", "and, ", "He ran, but ", "goverment ", "A b c d e\n"),
+]
+MARKUP = [
+    *(
+        "<",
+        "</",
+        "<p",
+        "<p>",
+        "</p>",
+        "<div class='nav a'>",
+        "</div>",
+        "<a href=x>",
+        "</a>",
+        "<br/>",
+    ),
+    *(
+        "<script>",
+        "</script",
+        "</script>",
+        "<style>",
+        "<svg>",
+        "<!--",
+        "-->",
+        "<![CDATA[",
+        "<title>",
+    ),
+    *("<table><tr><td>", "<li>", "<pre>", "<h1>", "<b hidden>", "&", "&amp", "&#x1F600;", "&#0;"),
+    *("\n\n", "\r", "# ", "> ", "* ", "```\n", "|a|b|\n|-|-|\n", "[a](b)", "![", "---\n", "    "),
 ]
 
 
@@ -39,6 +68,21 @@ def texts(random):
         "".join(random.choice(makers)(random) for _ in range(random.choice([1, 1, 2])))
         for _ in range(random.choice([1, 1, 1, 2, 6]))
     ]
+
+
+def page(form, random):
+    """A sound page, with markup and odd text put in, pieces taken out, or its end cut off."""
+    text = FORMS[form](random.choice([PARAGRAPHS, PARAGRAPHS[:1], [WEB["fr"]], [WEB["ru"]]]))
+    for _ in range(random.choice([0, 1, 5, 40])):
+        at, times = random.randrange(len(text) + 1), random.choice([1, 1, 1, 3, 300])
+        piece = random.choice([*MARKUP, *UNITS, any_characters(random)[:9]]) * times
+        text = text[:at] + piece + text[at + random.choice([0, 0, 1, 60]) :]
+    return text[: random.choice([None, None, random.randrange(len(text) + 1)])]
+
+
+def pages(random):
+    forms = random.choices(sorted(FORMS), k=random.choice([1, 1, 4]))
+    return [{form: page(form, random)} for form in forms]
 
 
 def with_extremes(array, random):
