@@ -47,9 +47,10 @@ def largest_record(unit: str, opening: str = "", field: str = "text") -> bytes:
 
 def largest(bench: Bench) -> str:
     # One character past U+FFFF makes Python keep four bytes for each.
+    prose = "\n".join(bench.inputs.extracted).encode("ascii", "ignore").decode()
     units = {
-        "Prose": ("\n".join(bench.inputs.extracted).encode("ascii", "ignore").decode(), ""),
-        "Short words, and one emoji": ("the dog ran off and hid for two day ", "😀 "),
+        "Prose": (prose, ""),
+        "Prose, and one emoji": (prose, "😀 "),
         "Short lines of figures": ("1,2,3,a\n", ""),
     }
     path, rows = bench.folder / "largest.jsonl", []
