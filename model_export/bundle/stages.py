@@ -36,6 +36,8 @@ class Stage:
     metrics: tuple[str, ...] = ()
     fields: tuple[str, ...] = ()
     options: tuple[str, ...] = ()
+    # Older bundles lack it, and the stages that need it do without it there.
+    optional: bool = False
 
 
 @wraps(train_doubt, assigned=["__module__"])
@@ -53,7 +55,7 @@ STAGES = {
     "vectors": Stage(train_vectors, ("lexicon",), (bundle.VECTORS,)),
     "syntax": Stage(train_syntax, ("lexicon",), (bundle.SYNTAX,)),
     "discourse": Stage(train_discourse, ("lexicon", "syntax"), (DISCOURSE_FILE,), ("discourse",)),
-    "entities": Stage(train_entities, ("lexicon", "syntax"), (ENTITIES_FILE,)),
+    "entities": Stage(train_entities, ("lexicon", "syntax"), (ENTITIES_FILE,), optional=True),
     "doubt": Stage(
         _train_doubt, ("lexicon", "ngrams"), (doubt.MODEL_FILE, doubt.INPUTS_FILE), ("doubt",)
     ),

@@ -13,7 +13,7 @@ import optax
 from model_export.coherence.evidence import Evidence
 from stream_app.features.group import Matrix
 
-NETWORKS, HIDDEN = 6, 64
+NETWORKS, HIDDEN = 4, 64
 STEPS, WARM_UP, RATE, DECAY, DROPOUT = 1600, 50, 0.004, 0.8, 0.1
 # In a step: rated rows, and pairs of a passage and its shuffled sentences.
 ROWS, PAIRS = 128, 16

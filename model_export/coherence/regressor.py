@@ -20,7 +20,7 @@ _OF_ORDER = re.compile(
     r"grid_|type_token_|entity_(linked|salient)_(subject|object|other)|.*_adjacent|.*_drift"
 )
 # The ceiling takes up to CEILING_DEPTH off a score of 3, and half of that at CEILING_MIDDLE.
-CEILING_DEPTH, CEILING_MIDDLE, CEILING_SLOPE = 1.3, -0.4, 2.0
+CEILING_DEPTH, CEILING_MIDDLE, CEILING_SLOPE = 1.0, -0.3, 2.0
 # Few rated passages are wholly unrelated sentences, so the learners stop short on them. A score
 # loses STRANGERS_SLOPE for each unit by which the sentences' relatedness is under STRANGERS_FROM.
 RELATED, STRANGERS_FROM, STRANGERS_SLOPE = "related_pairs", -0.5, 0.3

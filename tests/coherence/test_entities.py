@@ -1,9 +1,12 @@
 """Pronouns and names are linked to their entities, which the `entity_*` features then follow."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 
+from model_export.bundle.stage_cache import taken_from
 from model_export.discourse.agreement import train_agreement
 from model_export.evaluation.pronouns import marked_entities
 from model_export.syntax.treebank import TreebankDocument, Word
@@ -103,6 +106,12 @@ def test_agreement_is_learnt_from_possessives(pipeline):
     agreement = train_agreement([pipeline.analyse([text])], ids)["agreement"]
     likeliest = [agreement[ids[word]].argmax() for word in ("doctor", "ship", "tree")]
     assert likeliest == [Kind.SHE, Kind.IT, Kind.IT]
+
+
+def test_a_bundle_from_before_the_linker_goes_without_it():
+    old = Bundle.open(Path(__file__).parents[1] / "compatibility/first_release/bundle")
+    assert not any(name.startswith("entity_") for name in coherence_features(old).names)
+    assert not taken_from(old, "entities").files
 
 
 def test_a_word_is_marked_with_its_innermost_mention():
