@@ -4,7 +4,7 @@ import tempfile
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import cycle
 from pathlib import Path
@@ -15,9 +15,13 @@ import numpy as np
 from model_export.bundle.writing import npz_bytes, write_bundle
 from model_export.language.estimation import estimate
 from model_export.language.merging import merge
+from stream_app.analysis.language import Language
+from stream_app.analysis.lexicon import Lexicon
 from stream_app.analysis.ngrams.store import BASE
+from stream_app.analysis.tokeniser import Tokeniser
 from stream_app.errors import ReadgateError
 from stream_app.features.group import Matrix
+from stream_app.features.screening import plainly_own
 from stream_app.scoring.bundle import LEXICON, NGRAMS
 from stream_app.scoring.manifest import Manifest
 from stream_app.scoring.pipeline import Pipeline
@@ -31,8 +35,9 @@ _HELD_OUT_SHARE, _MOST_HELD_OUT = 0.06, 600_000  # characters
 _GROUP_CHARACTERS = 20_000
 _PASSAGE_CHARACTERS = (300, 600, 900, 1400)
 _RULE_CHARACTERS = 3_000_000
+_PLAIN_BARS, _PLAIN_SHARE = (0.85, 0.82, 0.79, 0.76, 0.73), 0.88
 # Up to this many words, n-grams of each length that were seen no more often than this are dropped.
-_PRUNING = ((100_000, "0"), (4_000_000, "0 1 1 2 3"))
+_PRUNING = ((100_000, "0"), (4_000_000, "0 1 2 3 4"))
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,7 @@ class Draft:
                 f"the corpus has {words:,} to learn from"
             )
         lexicon = build_lexicon(language, texts)
+        lexicon.language = _with_plain_bar(lexicon, held_out)
         pruning = next((counts for most, counts in _PRUNING if words <= most), None)
         ngrams = merge({BASE: estimate(texts, lexicon, pruning)})
         files = {LEXICON: npz_bytes(lexicon.to_arrays()), NGRAMS: npz_bytes(ngrams.to_arrays())}
@@ -71,6 +77,16 @@ class Draft:
     def centre(self, names: Sequence[str]) -> Matrix:
         """The features of ordinary text. The networks read a text's distance from them."""
         return np.median(self.describe(self.held_out, names), axis=0)
+
+
+def _with_plain_bar(lexicon: Lexicon, texts: Sequence[str]) -> Language:
+    """The strictest bar that most of its text clears, since common words cover some less."""
+    analysis, language = Tokeniser(lexicon).analyse(texts), lexicon.language
+    for bar in _PLAIN_BARS:
+        language = replace(language, screening=replace(language.screening, plain_common=bar))
+        if plainly_own(analysis, language).mean() >= _PLAIN_SHARE:
+            break
+    return language
 
 
 def passages(text: str, sizes: Iterator[int]) -> Iterator[str]:

@@ -63,7 +63,21 @@ def _without_accents(text: str, rng: Random, donors: Donors) -> str:
 
 
 def _one_sentence(text: str, rng: Random, donors: Donors) -> str:
-    return rng.choice([each for each in sentences(text) if len(each.split()) >= 8] or [text])
+    return rng.choice([each for each in sentences(text) if len(each.split()) >= 5] or [text])
+
+
+def _short_sentence(text: str, rng: Random, donors: Donors) -> str:
+    whole = [each for each in sentences(text) if each[-1] in ".!?" and len(each.split()) >= 5]
+    return min(whole or [text], key=len)
+
+
+def _flattened(text: str, rng: Random) -> str:
+    """As many crawls store it: without line breaks, and sometimes cut anywhere."""
+    flat = " ".join(text.split())
+    if rng.random() < 0.5:
+        return flat
+    middle, cut = rng.randint(len(flat) // 3, 2 * len(flat) // 3), min(len(flat) // 10, 30)
+    return f"{flat[:middle]}\n\n{flat[middle + rng.randint(0, cut) :]}"
 
 
 def _with_english(text: str, rng: Random, donors: Donors, english: Donors) -> str:
@@ -99,6 +113,7 @@ def language_examples(
         Harmless("in_capitals", _in_capitals),
         Harmless("with_english", partial(_with_english, english=english)),
         *[Harmless("one_sentence", _one_sentence)] * 3,
+        *[Harmless("short_sentence", _short_sentence)] * 3,
     ]
     reformatted = [
         replace(e, text=form.apply(e.text, rng, long), kind=form.name, weight=_HARMLESS_WEIGHT)
@@ -106,7 +121,8 @@ def language_examples(
         for e in rng.choices(sources, k=_HARMLESS_COPIES)
     ]
     copies = [copy for kind in KINDS for copy in damaged(kind, sources, _DAMAGED_COPIES, rng)]
-    return [*plain, *rated, *reformatted, *copies]
+    flat = [replace(e, text=_flattened(e.text, rng), weight=e.weight / 2) for e in rated]
+    return [*plain, *rated, *flat, *reformatted, *copies]
 
 
 def damaged(

@@ -26,6 +26,7 @@ _COMMON, _DICTIONARY = 0.96, 0.99
 _MOST_LISTED = 400_000
 # Every list from the web holds English. This many times commoner there, a word is English.
 _ENGLISH_RATIO = 10
+_ENGLISH_WORDS = 10_000  # are known, as rare words, so that a quotation is not taken for damage
 _LONGEST_ABBREVIATION = 5
 _SELDOM = 0.005
 _CLASSED = int(Shape.NUMBER | Shape.ADDRESS | Shape.NON_LATIN | Shape.HAS_DIGIT)
@@ -117,6 +118,7 @@ def _listed(language: Language, counts: _Counts, vocabulary: Sequence[str]) -> d
         (Listed.COMMON, ranked[:common]),
         (Listed.DICTIONARY, [*ranked[:usual], *modelled]),
         (Listed.RARE, [*ranked[usual:], *(word for word in own if word not in frequencies)]),
+        (Listed.RARE, wordfreq.top_n_list("en", _ENGLISH_WORDS, "small")),
         (Listed.ABBREVIATION, [word for word in counts.stopped if _is_abbreviation(word, counts)]),
     ):
         bits = int(flag)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from random import Random
 from typing import Self
 
@@ -13,7 +14,7 @@ from onnx import helper, numpy_helper
 from model_export.doubt.train import fit_doubt, word_examples
 from model_export.learning.export import INPUT, to_onnx
 from model_export.learning.joining import join, predicted
-from model_export.learning.learners import Floats, Network
+from model_export.learning.learners import BoostedTrees, Floats, Learner, Network
 from model_export.readability.examples import Example, clean
 from model_export.readability.reasons import DEFECTS, fit_reasons
 from model_export.readability.training_set import TrainingSet
@@ -31,9 +32,9 @@ from .sources import TEACHER
 # These mean one thing in English and another elsewhere.
 _ENGLISH_ONLY = ("surface_accented", "surface_other_script", "words_name_in_small")
 _RATED_WEIGHT, _TEACHER_WEIGHT, _PENALTY = 2.0, 0.5, 1.0
-# A pack knows less than the English model, so it gives the benefit of the doubt: scores are lifted
-# until this share of the web passages that were rated readable pass.
-_KEPT = 0.96
+# A pack knows less than the English model, so it gives the benefit of the doubt: the scale is bent
+# so that this score reaches the threshold.
+_LOWEST_KEPT = 2.5
 _THRESHOLD = Manifest.threshold
 _DOUBT_TEXTS = 130
 _CENTRED = (REGRESSORS["fast"], REASONS)
@@ -61,11 +62,12 @@ class Networks:
         names = ["perplexity_base", "oov_base", *(n for n in own if n not in _ENGLISH_ONLY)]
         training = _training_set(drafts, ratings, names, seed)
         rows = training.rows
-        regressor = Network(seed, _PENALTY).fit(rows, training.scores, training.weights)
-        readable = (training.kinds == "rated") & (training.scores >= _THRESHOLD)
-        lowest = float(np.quantile(regressor.predict(rows[readable]), 1 - _KEPT))
+        members = [
+            learner.fit(rows, training.scores, training.weights)
+            for learner in (Network(seed, _PENALTY), BoostedTrees(seed))
+        ]
         files = {
-            REGRESSORS["fast"]: join(lambda x: _lifted(predicted(regressor, x), lowest), rows[::9]),
+            REGRESSORS["fast"]: join(partial(_score, members), rows[::9]),
             REASONS: to_onnx(fit_reasons(training, training.scorable, seed), rows[::9]),
         }
         files = {name: _with_centre(model, len(names)) for name, model in files.items()}
@@ -87,12 +89,8 @@ def _training_set(
     english = [example.text for example in clean(ratings[TEACHER])]
     examples, rows = [], []
     for place, draft in enumerate(drafts):
-        rated = [
-            replace(each, weight=_TEACHER_WEIGHT, kind=TEACHER)
-            if draft.code == TEACHER
-            else replace(each, weight=_RATED_WEIGHT)
-            for each in ratings[draft.code]
-        ]
+        weight = _TEACHER_WEIGHT if draft.code == TEACHER else _RATED_WEIGHT
+        rated = [replace(example, weight=weight) for example in ratings[draft.code]]
         own = language_examples(draft.held_out, rated, english, seed + place)
         rows.append(draft.describe([each.text for each in own], names) - draft.centre(names))
         examples += own
@@ -103,8 +101,9 @@ def _training_set(
     return TrainingSet(examples, np.vstack(rows), np.ones(len(examples), bool), *columns)
 
 
-def _lifted(scores: Floats, lowest: float) -> Floats:
-    """Takes `lowest` to the threshold, and leaves the ends of the scale where they are."""
+def _score(members: Sequence[Learner], rows: Matrix) -> Floats:
+    network, trees = (predicted(member, rows) for member in members)
+    scores, lowest = (network + trees) * 0.5, _LOWEST_KEPT
     below = np.clip((scores - LOWEST_SCORE) * (1 / (lowest - LOWEST_SCORE)), 0, 1)
     above = np.clip((scores - lowest) * (1 / (HIGHEST_SCORE - lowest)), 0, 1)
     return below * (_THRESHOLD - LOWEST_SCORE) + above * (HIGHEST_SCORE - _THRESHOLD) + LOWEST_SCORE

@@ -1,6 +1,7 @@
 """Writes a pack, and adds one to a bundle: what `readgate train --language` does."""
 
 import shutil
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from importlib.metadata import version
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from model_export.bundle.writing import write_bundle
+from model_export.bundle.writing import copy_added_packs, write_bundle
 from model_export.data.damage.salad import shuffled_words
 from model_export.language.lmplz import find_lmplz
 from model_export.learning.export import run_onnx
@@ -18,7 +19,7 @@ from stream_app.analysis.identification import CODES, identify
 from stream_app.errors import ReadgateError
 from stream_app.scoring.bundle import MANIFEST, REGRESSORS, Bundle
 from stream_app.scoring.manifest import Manifest
-from stream_app.scoring.packs import ADDED_PACKS, packs_in
+from stream_app.scoring.packs import ADDED_PACKS, IDENTIFIED_AS
 
 from .draft import Draft
 from .lexicon import WORD_LIST_CREDIT, has_word_list
@@ -40,6 +41,12 @@ def write_pack(
         scores = run_onnx(files[REGRESSORS["fast"]], draft.describe([*texts], networks.features))
         return float(np.mean(scores >= Manifest.threshold))
 
+    named = Counter(identify(text).language for text in texts).most_common(1)[0][0]
+    if named != draft.code:
+        announce(
+            f"Warning: the identifier takes this corpus for {named or 'no language'}."
+            + f" Such text will go to this pack, unless {named} is wanted too." * bool(named)
+        )
     manifest = Manifest(
         version=f"{version('readgate')}-{draft.code}",
         features=networks.features,
@@ -50,7 +57,8 @@ def write_pack(
             "words": draft.words,
             "held_out_kept": round(passing(texts), 3),
             "shuffled_caught": round(1 - passing(shuffled_words(t, rng, ()) for t in texts), 3),
-        },
+        }
+        | ({} if named == draft.code else {IDENTIFIED_AS: named}),
     )
     return write_bundle(folder, {**draft.files, **files}, manifest)
 
@@ -69,18 +77,11 @@ def add_language(
         raise ReadgateError(f"{code} needs no pack; to adapt it, see --add-genre")
     find_lmplz()
     draft = Draft.learn(code, _documents(rows))
-    named = [identify(text).language for text in draft.held_out[:_CHECKED_PASSAGES]]
-    if (likeliest := max(named, key=named.count)) != code:
-        announce(
-            f"Warning: the identifier takes this corpus for {likeliest or 'no language'}, so only "
-            f"text that the pack's own word list shows to be {code} will reach the pack."
-        )
     if base.folder != output.resolve():
         output.mkdir(parents=True, exist_ok=True)
         for name in (*base.manifest.files, MANIFEST):
             shutil.copyfile(base.folder / name, output / name)
-        for other, folder in packs_in(base.folder / ADDED_PACKS).items():
-            shutil.copytree(folder, output / ADDED_PACKS / other, dirs_exist_ok=True)
+        copy_added_packs(base, output)
     return write_pack(output / ADDED_PACKS / code, draft, Networks.shipped())
 
 

@@ -14,7 +14,7 @@ _RAREST_LETTER = 1e-4
 _FEWEST_PARTNERS, _MOST_AFFIXES = 5, 40
 _ORDINAL_SHARE = 0.15
 # The identifier has chosen the language before a pack sees a text, so only a script can overrule.
-_SCREENING = Screening(closed_class=0, plain_common=0.85)
+_SCREENING = Screening(closed_class=0, plain_with_names=0.6)
 
 
 def infer_language(code: str, text: str) -> Language:

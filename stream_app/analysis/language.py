@@ -35,6 +35,7 @@ class Screening:
     # its words, and common words this share of its letters. Names count for neither.
     plain_closed_class: float = 0.12
     plain_common: float = 0.72
+    plain_with_names: float = 0.5  # the same share with names, which is all text in capitals
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ cdef struct Bars:
     # As in language.Screening.
     int64_t fewest_words, long_word
     int64_t coded, foreign, common_beside_foreign, closed_class, common, unlisted
-    int64_t plain_closed_class, plain_common
+    int64_t plain_closed_class, plain_common, plain_with_names
 
 ctypedef int (*Judge)(const Token*, const Token*, Bars) noexcept nogil
 
@@ -84,7 +84,7 @@ cdef int screen_one(const Token* token, const Token* end, Bars bars) noexcept no
 
 
 cdef int is_plain(const Token* token, const Token* end, Bars bars) noexcept nogil:
-    cdef int64_t words = 0, closed = 0, letters = 0, common = 0, size
+    cdef int64_t words = 0, closed = 0, letters = 0, common = 0, with_names = 0, size
     cdef Py_ssize_t at = 0, count = end - token, stride = count // SAMPLED_TOKENS + 1
     cdef unsigned shape, is_common, counts
     while at < count:
@@ -92,7 +92,9 @@ cdef int is_plain(const Token* token, const Token* end, Bars bars) noexcept nogi
         counts = shape & Shape.WORD & (
             is_common | ((shape & (Shape.CAPITALISED | Shape.NON_LATIN)) != Shape.CAPITALISED)
         )
-        size = (token[at].end - token[at].start) * counts
+        size = (token[at].end - token[at].start) * (shape & Shape.WORD)
+        with_names += size
+        size *= counts
         words += counts
         closed += ((token[at].listed & Listed.STOP) != 0) & (size > 1)
         letters += size
@@ -102,6 +104,7 @@ cdef int is_plain(const Token* token, const Token* end, Bars bars) noexcept nogi
         closed >= FEWEST_CLOSED
         and WHOLE * closed >= bars.plain_closed_class * words
         and WHOLE * common >= bars.plain_common * letters
+        and WHOLE * common >= bars.plain_with_names * with_names
     )
 
 

@@ -10,7 +10,8 @@ from .options import ALL
 
 SHIPPED_PACKS = Path(__file__).parent.parent / "packs"
 ADDED_PACKS = "languages"  # a folder of a bundle
-EXPERIMENTAL = "experimental"  # among a pack's metrics
+# Among a pack's metrics. The second is the identifier's code for its language, if that differs.
+EXPERIMENTAL, IDENTIFIED_AS = "experimental", "identified_as"
 
 
 def packs_in(folder: Path) -> dict[str, Path]:

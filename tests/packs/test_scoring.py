@@ -28,10 +28,7 @@ def shuffled(text):
     return " ".join(random.Random(0).sample(words, len(words)))
 
 
-_UNDER_4 = pytest.mark.xfail(strict=True, reason="this clean text scores 3.9")
-
-
-@pytest.mark.parametrize("code", [pytest.param(c, marks=[_UNDER_4] * (c == "pt")) for c in WEB])
+@pytest.mark.parametrize("code", WEB)
 def test_web_prose_is_kept_and_its_wrecks_are_not(every, code):
     text = WEB[code]
     bare = "".join(c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
@@ -72,6 +69,12 @@ def test_a_language_that_is_not_wanted_is_named_and_not_scored(every, code):
     assert (verdict.language, verdict.score, verdict.reasons) == (code, None, ["other_language"])
 
 
+@pytest.mark.parametrize("change", [str.upper, str.title])
+def test_a_few_shared_words_do_not_decide_the_language_of_text_in_capitals(every, change):
+    verdicts = every.score_batch(map(change, WEB.values()))
+    assert [verdict.language for verdict in verdicts] == list(WEB)
+
+
 def test_english_need_not_be_wanted_and_only_wanted_packs_are_opened(monkeypatch):
     opened, real = [], Bundle.open
     monkeypatch.setattr(Bundle, "open", lambda at=None: opened.append(at) or real(at))
@@ -90,7 +93,6 @@ def test_a_page_mostly_in_one_language_stays_readable(every, code):
     assert [(each.route, each.language) for each in verdicts] == [("readable", code)] * 2
 
 
-@pytest.mark.xfail(strict=True, reason="a short, sound sentence is marked")
 def test_spans_and_clean_text():
     salad = ". ".join(shuffled(WEB["fr"].replace(".", "")[at:]) for at in (0, 60, 120)) + "."
     text = f"{WEB['fr']}\n\n{salad}"

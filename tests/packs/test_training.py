@@ -6,6 +6,7 @@ from itertools import product
 import pytest
 from click.testing import CliRunner
 
+from model_export.language.lmplz import find_lmplz
 from model_export.packs.lexicon import build_lexicon
 from model_export.packs.rules import infer_language
 from stream_app import ReadgateError, Scorer
@@ -40,6 +41,14 @@ def corpus(tmp_path):
     for number in range(3):
         (tmp_path / "corpus" / f"{number}.txt").write_text(swedish(number, 150), encoding="utf-8")
     return tmp_path / "corpus"
+
+
+@pytest.fixture
+def lmplz():
+    try:
+        find_lmplz()
+    except ReadgateError as error:
+        pytest.skip(str(error))
 
 
 def test_rules_come_from_the_text():
@@ -92,7 +101,7 @@ def test_what_is_wrong_is_said_before_anything_is_written(
 
 
 @pytest.mark.slow
-def test_a_tiny_corpus_adds_a_language(corpus, tmp_path):
+def test_a_tiny_corpus_adds_a_language(lmplz, corpus, tmp_path):
     folder = tmp_path / "model"
     status, output = train("--language", "sv", "--output", folder, corpus)
     assert (status, "Warning" in output) == (0, False), output
@@ -107,10 +116,12 @@ def test_a_tiny_corpus_adds_a_language(corpus, tmp_path):
     status, output = train("--language", "da", "--output", folder, corpus)
     assert (status, "takes this corpus for sv" in output) == (0, True), output
     assert sorted(path.name for path in (folder / "languages").iterdir()) == ["da", "sv"]
+    for wanted, code in ("da", "da"), ("da,sv", "sv"):
+        assert Scorer.load(folder, languages=wanted).score(WITHOUT_A_PACK["sv"]).language == code
 
 
 @pytest.mark.slow
-def test_too_little_text_is_refused(tmp_path):
+def test_too_little_text_is_refused(lmplz, tmp_path):
     (tmp_path / "little.txt").write_text(swedish(0, 20), encoding="utf-8")
     status, output = train("--language", "sv", "--output", tmp_path / "a", tmp_path / "little.txt")
     assert (status, "a pack needs 1,500 words" in output) == (1, True), output

@@ -17,9 +17,10 @@ def spaced_words(tokens):
 
 def plainly_english(sentences):
     tokens = tokens_of(sentences)
+    sampled = words_of(tokens[:: len(tokens) // 128 + 1])
     words = [
         word
-        for word in words_of(tokens[:: len(tokens) // 128 + 1])
+        for word in sampled
         if word.listed & Listed.COMMON
         or word.shape & Shape.NON_LATIN
         or not word.shape & Shape.CAPITALISED
@@ -27,6 +28,8 @@ def plainly_english(sentences):
     closed = sum(bool(word.listed & Listed.STOP) and word.size > 1 for word in words)
     common = sum(word.size for word in words if word.listed & Listed.COMMON)
     letters = sum(word.size for word in words)
+    if 2 * common < sum(word.size for word in sampled):
+        return False
     return closed >= 3 and 100 * closed >= 12 * len(words) and 100 * common >= 72 * letters
 
 

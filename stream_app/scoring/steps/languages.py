@@ -8,6 +8,7 @@ from typing import NamedTuple
 from stream_app.analysis.identification import identify, sample
 from stream_app.analysis.language import OTHER_LANGUAGE
 from stream_app.features.screening import plainly_own
+from stream_app.scoring.packs import IDENTIFIED_AS
 from stream_app.scoring.pipeline import Pipeline
 from stream_app.scoring.verdict import Verdict
 
@@ -27,6 +28,12 @@ class Languages(Step):
     def __init__(self, judges: Mapping[str, Judge], first_screens: bool) -> None:
         """`first_screens` says that the first judge's lexicon tells other languages by itself."""
         self._judges, self._first, self._first_screens = judges, next(iter(judges)), first_screens
+        self._aliases = {
+            str(alias): code
+            for code, judge in judges.items()
+            if (alias := judge.pipeline.bundle.manifest.metrics.get(IDENTIFIED_AS))
+            and alias not in judges
+        }
         steps = [step for judge in judges.values() for step in judge.steps]
         self.fields = [name for step in steps for name in step.fields]
         self.feature_names = [*dict.fromkeys(name for step in steps for name in step.feature_names)]
@@ -61,4 +68,5 @@ class Languages(Step):
             if not verdicts:
                 break
         for verdict in verdicts:
-            verdict.language = identify(verdict.text or "").language
+            found = identify(verdict.text or "").language
+            verdict.language = self._aliases.get(found or "", found)
