@@ -12,6 +12,7 @@ from model_export.data.corpora import genre_files, is_held_out
 from model_export.data.damage import HARMLESS, HELD_OUT, TRAINED, Damage, Harmless
 from model_export.data.json_lines import read_json_lines
 from model_export.data.labelled import BAD
+from model_export.evaluation.language_tables import language_tables
 from model_export.evaluation.pages import Subject
 from model_export.evaluation.table import Cell, Table
 from model_export.learning.metrics import Figure, share
@@ -61,6 +62,7 @@ def recorded_tables(manifest: Manifest) -> list[Table]:
         _rejected("harmless", HARMLESS, rejected),
         Table("reasons", "", ["Reason", "Tagged", "Named", "Precision", "Recall"], reasons),
         Table("credits", "", ["Used for", "Data", "Credit", "Licence"], credits),
+        *language_tables(),
     ]
 
 

@@ -93,9 +93,13 @@ def test_a_page_mostly_in_one_language_stays_readable(every, code):
     assert [(each.route, each.language) for each in verdicts] == [("readable", code)] * 2
 
 
-def test_spans_and_clean_text():
+_RUNS_ON = pytest.mark.xfail(strict=True, reason="a small letter continues the sentence before")
+
+
+@pytest.mark.parametrize("opening", [str.upper, pytest.param(str.lower, marks=_RUNS_ON)])
+def test_spans_and_clean_text(opening):
     salad = ". ".join(shuffled(WEB["fr"].replace(".", "")[at:]) for at in (0, 60, 120)) + "."
-    text = f"{WEB['fr']}\n\n{salad}"
+    text = f"{WEB['fr']}\n\n{opening(salad[0])}{salad[1:]}"
     verdict = Scorer.load(languages="fr", explain=True, salvage=True).score(text)
     assert min(span.start for span in verdict.spans) >= len(WEB["fr"])
     assert verdict.readable_spans == [(0, len(WEB["fr"]))]
