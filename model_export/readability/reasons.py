@@ -41,7 +41,9 @@ def fit_reasons(training: TrainingSet, chosen: NDArray[np.bool_], seed: int = 0)
     chosen = chosen & (labels.any(axis=1) | (training.scores >= 4.5))
     # A text of several tags is learnt again with its worst alone, so that this one ranks first.
     several = np.flatnonzero(chosen & (labels.sum(axis=1) > 1))
-    worst = [[tag == training.examples[at].defects[0] for tag in DEFECTS] for at in several]
+    worst = [
+        [tag == training.examples[at].defects[0] for tag in DEFECTS] for at in several.tolist()
+    ]
     weights = np.append(weights[chosen], _WORST_WEIGHT * weights[several])
     labels = np.vstack([labels[chosen], *worst])
     rows = np.vstack([rows[chosen], rows[several]])

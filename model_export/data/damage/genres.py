@@ -118,7 +118,7 @@ def as_thread(text: str, rng: Random, donors: Donors) -> str:
     """A forum's posts, each under its author and date."""
     words = content_words(text) or ["guest"]
     head, foot = rng.choice(_POST_HEADS).replace("~", "\n"), rng.choice(_POST_FEET)
-    posts = []
+    posts: list[str] = []
     for run in runs(sentences(text), rng, 1, 3):
         user = rng.choice(("{}", "{}{n}", "{}_{}")).format(*rng.choices(words, k=2), n=len(posts))
         heading = head.format(user=user, topic=words[0], n=rng.randint(10, 28))
