@@ -31,8 +31,8 @@ def test_a_word_of_one_sense_is_not_familiar():
 
 def test_a_thesaurus_saved_on_windows_reads_the_same(tmp_path):
     path = write_thesaurus(tmp_path / "saved.dat")
-    path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
-    assert Thesaurus(path).synonyms("bridge") == ["span"]
+    path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b" \r\n"))
+    assert Thesaurus(path).synonyms("span") == ["bridge"] * 3
 
 
 @pytest.mark.parametrize("content", [None, b"", b"word: other", b"\xff\xfe"])

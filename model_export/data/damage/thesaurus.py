@@ -35,7 +35,7 @@ class Thesaurus:
             ) from error
         self._senses: dict[str, list[str]] = {}
         senses: list[str] = []
-        for line in lines:
+        for line in map(str.rstrip, lines):
             if line.startswith("("):
                 senses.append(line)
             elif "|" in line:
