@@ -34,6 +34,7 @@ def folder(tmp_path_factory):
         for count in "COPIES", "HARMLESS_COPIES", "WORDING_COPIES", "PROBE_COPIES", "FOLDS":
             patch.setattr(f"model_export.readability.recipe.{count}", 2)
         patch.setattr("model_export.coherence.network.NETWORKS", 1)
+        patch.setattr("model_export.coherence.examples.FOLDS", 2)
         patch.setattr("model_export.notices.train.read_examples", notice_examples)
         patch.setitem(assign_folds.__kwdefaults__, "folds", 2)
         assert rebuild(folder, "bundle") == list(STAGES)
