@@ -11,8 +11,7 @@ from stream_app.scoring.onnx_model import OnnxModel
 from .step import Batch, Step
 
 MODEL_FILE, INPUTS_FILE = "doubt.onnx", "doubt.json"
-# Above even odds, since a wrong mark costs the extractor a true name.
-_LIKELY = 0.6
+_LIKELY = 0.5
 _PLAINLY_GOOD = 3.75
 
 

@@ -20,7 +20,7 @@ _SUSPECT_MARGIN = 0.5
 _OF_FORM = ("layout", "boilerplate", "disjointed")
 _GARBLED = "garbled"
 # Garbled text further than this under the threshold is past marking.
-_MARKED_MARGIN = 1.25
+_MARKED_MARGIN = 1.05
 # What is left is cut into other windows, which moves its score a little.
 _SAFETY = 0.03
 # Names are what an extractor reads for, so cutting a sound one costs as much as so many tokens.
