@@ -62,4 +62,6 @@ def test_every_option_is_also_a_variable(name):
     for parameter in main.get_command(click.Context(main), name).params:
         if isinstance(parameter, click.Option):
             flag = next(flag for flag in parameter.opts if flag.startswith("--"))
-            assert parameter.envvar == "READGATE_" + flag[2:].upper().replace("-", "_")
+            variable = "READGATE_" + flag[2:].upper().replace("-", "_")
+            # Released settings that name `emit` were meant for `run`.
+            assert parameter.envvar == (None if (name, flag) == ("score", "--emit") else variable)

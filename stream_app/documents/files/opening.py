@@ -88,10 +88,12 @@ class _Unpacked(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         count = 0
         try:
+            # `readinto1` would fill the codec's own buffer, which Python 3.14 made 128 KiB.
             while not self._failure and (
-                read := self._archive.readinto1(buffer[count : count + _UNPACK_BYTES])
+                read := self._archive.read1(min(_UNPACK_BYTES, len(buffer) - count))
             ):
-                count += read
+                buffer[count : count + len(read)] = read
+                count += len(read)
                 if count == len(buffer):
                     break
         except EOFError:
