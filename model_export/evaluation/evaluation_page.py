@@ -8,6 +8,7 @@ from model_export.data.folder import mixed_file
 from model_export.data.labelled import set_name
 from model_export.evaluation import judge_tables, paper_tables, score_tables
 from model_export.evaluation.judges import judged_traits
+from model_export.evaluation.our_ablation import our_ablation, shipped_experiment
 from model_export.evaluation.pages import Subject
 from model_export.evaluation.report import read_labelled
 from model_export.evaluation.study import Study, StudyPlan
@@ -33,6 +34,7 @@ def tables(subject: Subject) -> Iterator[Table]:
     path = mixed_file(subject.data)
     mixed = Study(path, read_labelled(path), full, plan)
     yield from paper_tables.learners(mixed) + paper_tables.ablations(mixed)
+    yield our_ablation(shipped_experiment(subject))
 
 
 def rated_sets(studies: Sequence[Study]) -> Table:
