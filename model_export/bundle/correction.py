@@ -39,7 +39,8 @@ class Correction:
     @classmethod
     def fit(cls, rated: Scored, ratings: Floats, anchors: Scored, threshold: float) -> Self:
         """`anchors` are plainly good or bad. They pull towards no change, and keep their routes."""
-        rows, scores = (np.concatenate(pair) for pair in zip(rated, anchors, strict=True))
+        rows = np.vstack([rated.rows, anchors.rows])
+        scores = np.append(rated.scores, anchors.scores)
         changes = np.append(ratings - rated.scores, np.zeros(len(anchors.rows)))
         weights = np.ones(len(rows))
         weights[len(ratings) :] = _ANCHOR_SHARE * len(ratings) / len(anchors.rows)

@@ -45,7 +45,8 @@ def read_examples(data: Path) -> list[Example]:
     labels: dict[str, list[dict[str, str]]] = {}
     for row in _rows(LABELS):
         labels.setdefault(row["document"], []).append(row)
-    free, examples = free_ids(data), []
+    free = free_ids(data)
+    examples: list[Example] = []
     for name in FILES:
         for document in read_json_lines(data / f"{name}.jsonl.zst"):
             if not name.startswith("crawl/") or document["id"] in free:
