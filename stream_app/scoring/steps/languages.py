@@ -58,15 +58,18 @@ class Languages(Step):
 
     def _name_languages(self, verdicts: Sequence[Verdict]) -> None:
         """Trying a sample on every lexicon takes a fraction of the identifier's time."""
-        samples = [sample(verdict.text or "", _SLICES, _SLICE) for verdict in verdicts]
-        for code, (pipeline, _) in self._judges.items():
-            plain = plainly_own(pipeline.tokeniser.analyse(samples), pipeline.language)
-            for verdict in compress(verdicts, plain.tolist()):
-                verdict.language = code
-            rest = (~plain).tolist()
-            verdicts, samples = list(compress(verdicts, rest)), list(compress(samples, rest))
-            if not verdicts:
-                break
+        # By whether the sample is mostly of ASCII, as only the Latin script is.
+        unnamed: dict[bool, list[tuple[Verdict, str]]] = {True: [], False: []}
         for verdict in verdicts:
+            own = sample(verdict.text or "", _SLICES, _SLICE)
+            unnamed[2 * len(own.encode("ascii", "ignore")) > len(own)].append((verdict, own))
+        for code, (pipeline, _) in self._judges.items():
+            if tried := unnamed[is_latin := pipeline.language.script == "LATIN"]:
+                analysis = pipeline.tokeniser.analyse([own for _, own in tried])
+                plain = plainly_own(analysis, pipeline.language)
+                for verdict, _ in compress(tried, plain.tolist()):
+                    verdict.language = code
+                unnamed[is_latin] = list(compress(tried, (~plain).tolist()))
+        for verdict, _ in unnamed[True] + unnamed[False]:
             found = identify(verdict.text or "").language
             verdict.language = self._aliases.get(found or "", found)
