@@ -39,11 +39,11 @@ def write_rows(path, rows):
 
 
 def rated(texts):
-    """Of four groups; every other text is word salad."""
+    """Of ten groups, two for each fold; every other text is word salad."""
     for number, text in enumerate(texts):
         good = {"text": text, "readability": 5, "coherence": 3, "defects": []}
         bad = {"text": shuffled(text), "readability": 1, "coherence": 1, "defects": ["salad"]}
-        yield (bad if number % 2 else good) | {"group": number // 2 % 4, "genre": "whole_page"}
+        yield (bad if number % 2 else good) | {"group": number // 2 % 10, "genre": "whole_page"}
 
 
 def notice_examples(_):
