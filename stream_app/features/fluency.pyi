@@ -5,6 +5,8 @@ EXPECTED_PAIR: int
 JOLT: int
 FORESEEN: int
 
+NAMES: list[str]
+
 class FluencyFeatures:
     names: tuple[str, ...]
     def fill(self, analysis: Analysis, ranges: Ranges, out: Matrix) -> None: ...

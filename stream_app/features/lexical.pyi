@@ -9,6 +9,8 @@ from stream_app.analysis.lexicon import Lexicon
 from stream_app.features.group import Matrix, Ranges
 
 @disjoint_base
+NAMES: list[str]
+
 class LexicalFeatures:
     names: tuple[str, ...]
     def __init__(
