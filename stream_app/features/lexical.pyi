@@ -8,9 +8,9 @@ from stream_app.analysis.layout import Analysis
 from stream_app.analysis.lexicon import Lexicon
 from stream_app.features.group import Matrix, Ranges
 
-@disjoint_base
 NAMES: list[str]
 
+@disjoint_base
 class LexicalFeatures:
     names: tuple[str, ...]
     def __init__(
