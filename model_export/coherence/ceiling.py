@@ -14,7 +14,7 @@ from stream_app.features.group import Matrix
 PENALTY = 3
 # A passage should stand PAIR_GAP above its shuffled sentences. Like PENALTY, PAIR_WEIGHT is
 # relative to a set of weight 1, and the unit is a standard deviation of a set's ratings.
-PAIR_WEIGHT, PAIR_GAP = 5, 0.4
+PAIR_WEIGHT, PAIR_GAP = 5.0, 0.4
 
 
 def fit_ceiling(table: Matrix, evidence: Evidence) -> Floats:

@@ -42,7 +42,7 @@ class Scaling:
         factor = (highest > lowest) / np.maximum(held.std(axis=0), 1e-9)
         return cls(lowest, highest, held.mean(axis=0), factor)
 
-    def __call__(self, rows: Matrix) -> Matrix:
+    def __call__(self, rows: Matrix) -> Floats:
         return (np.minimum(np.maximum(rows, self.lowest), self.highest) - self.mean) * self.factor
 
 

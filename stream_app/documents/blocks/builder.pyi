@@ -1,9 +1,11 @@
 from typing import Any
 
 from numpy.typing import NDArray
+from typing_extensions import disjoint_base
 
 MAX_BLOCKS: int
 
+@disjoint_base
 class Blocks:
     def __len__(self) -> int: ...
     @property

@@ -1,11 +1,13 @@
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import disjoint_base
 
 from stream_app.scoring.content.description import Description
 
 WIDTH: int
 ANSWERS: int
 
+@disjoint_base
 class Context:
     rows: NDArray[np.float32]
     def __init__(self, described: Description) -> None: ...

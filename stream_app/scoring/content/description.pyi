@@ -1,5 +1,6 @@
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import disjoint_base
 
 from stream_app.documents.blocks.builder import Blocks
 
@@ -8,6 +9,7 @@ NAME_BUCKETS: int
 STEPS: int
 OWN_NAMES: tuple[str, ...]
 
+@disjoint_base
 class Description:
     blocks: Blocks
     own: NDArray[np.float32]

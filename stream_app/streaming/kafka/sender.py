@@ -103,7 +103,8 @@ class Sender:
                 message = messages[written]
                 timestamp, headers = message.timestamp, message.headers
                 if timestamp is not None and timestamp < oldest:
-                    timestamp, headers = None, [*headers, (TIMESTAMP_HEADER, b"%d" % timestamp)]
+                    headers = [*headers, (TIMESTAMP_HEADER, b"%d" % timestamp)]
+                    timestamp = None
                 added = batch.append(
                     timestamp=timestamp, key=message.key, value=message.value, headers=headers
                 )
