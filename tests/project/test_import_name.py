@@ -8,7 +8,9 @@ import readgate
 
 import stream_app.integrations
 
-_ADAPTERS = [module.name for module in pkgutil.iter_modules(stream_app.integrations.__path__)]
+_MODULES = {module.name for module in pkgutil.iter_modules(stream_app.integrations.__path__)}
+# `column` is the adapters' shared code, and is not public.
+_ADAPTERS = sorted(_MODULES - {"column"})
 
 
 def test_the_public_names_are_the_same_objects():
