@@ -49,7 +49,7 @@ _ON_ONE_CORE = ("peers", "languages", "stages", "sizes")
     help="Write the tables into this page, and the plots into the folder `images` beside it.",
 )
 @click.option("--part", "parts", type=click.Choice(PARTS), multiple=True, default=PARTS)
-@click.option("--rounds", type=click.IntRange(min=1), default=5)
+@click.option("--rounds", "--repeats", "rounds", type=click.IntRange(min=1), default=5)
 @click.option(
     "--prepare", is_flag=True, help="Time nothing, but train and measure the peers again."
 )
