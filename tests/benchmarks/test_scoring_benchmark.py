@@ -90,6 +90,7 @@ def test_the_page_has_a_place_for_every_table(tmp_path):
     assert len(list(tmp_path.glob("*.png"))) == 2
 
 
+@pytest.mark.slow
 def test_stages_and_memory_are_reported_for_the_default_corpus(tmp_path):
     bench = Bench(Inputs(corpus.load([], None)[:20]), rounds=1, folder=tmp_path)
     table = stages(bench)

@@ -31,6 +31,7 @@ def calibrate(*arguments):
         ("--keep-share", "kept", lambda n: True, "readable"),
     ],
 )
+@pytest.mark.slow
 def test_scoring_at_the_threshold_meets_the_goal_and_only_just(labelled, goal, rate, rows, route):
     result = calibrate(labelled, goal, "80%")
 

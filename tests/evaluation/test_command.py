@@ -42,6 +42,7 @@ def evaluate(*arguments):
     return CliRunner().invoke(main, ["evaluate", *arguments], catch_exceptions=False)
 
 
+@pytest.mark.slow
 def test_every_table_as_json(labelled):
     quick = ["--learners", "linear,svr", "--ablation-learner", "linear", "--folds", "3"]
     (result,) = json.loads(evaluate("--json", *quick, *labelled).stdout)

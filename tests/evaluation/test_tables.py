@@ -85,6 +85,7 @@ def test_learners_find_the_signal_and_baselines_do_not(study):
     assert [row["Texts"] for row in tables["learners-by-genre"].values()] == [130, 130]
 
 
+@pytest.mark.slow
 def test_ablations_lose_the_signal_exactly_where_they_drop_it(study):
     tables = run("ablations", study)
 

@@ -39,6 +39,7 @@ def test_every_crawler_shape_gets_the_same_score(tmp_path):
     }
 
 
+@pytest.mark.slow
 def test_threads_change_nothing(tmp_path):
     rows = [{"text": PROSE[n % 200 :] if n % 7 else None} for n in range(6000)]
     path = write_lines(tmp_path / "a.jsonl", rows)

@@ -6,6 +6,7 @@ from stream_app.integrations.datasets import AddVerdicts
 from tests.documents.samples import JUNK, PROSE
 
 
+@pytest.mark.slow
 def test_the_recipe_in_two_processes():
     # The first batch has no score, and the last no reason: neither shows its column's type.
     dataset = Dataset.from_dict({"text": [None, "", JUNK, PROSE, PROSE, PROSE]})

@@ -38,6 +38,7 @@ def written(folder):
     return {row["id"]: row["metadata"] for row in map(json.loads, lines)}
 
 
+@pytest.mark.slow
 def test_a_pipeline_of_two_processes_keeps_the_readable(tmp_path):
     run_pipeline(tmp_path, workers=2)
     kept, dropped = written(tmp_path / "kept"), written(tmp_path / "dropped")

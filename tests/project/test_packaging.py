@@ -6,6 +6,7 @@ import sys
 from importlib import metadata
 from itertools import chain
 
+import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
@@ -41,6 +42,7 @@ def plain_install():
     return {"readgate", *(name for name, _ in found)}
 
 
+@pytest.mark.slow
 def test_the_commands_load_and_the_demo_runs_without_extras():
     installed = plain_install()
     absent = {

@@ -61,6 +61,7 @@ def test_perplexity(arpa, text, logarithm):
         (1000, None, ["low_perplexity"]),
     ],
 )
+@pytest.mark.slow
 def test_bounds_decide_the_route(scorer, arpa, lowest, highest, reasons):
     bounded = Scorer.load(kenlm_model=arpa, min_perplexity=lowest, max_perplexity=highest)
     verdict, empty = bounded.score_batch([GOOD, ""])

@@ -20,6 +20,7 @@ def test_threads(thorough):
 
 @pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
 @pytest.mark.parametrize("method", ["spawn", "fork"])
+@pytest.mark.slow
 def test_process_pools_keep_the_settings(method):
     scorer = Scorer.load(threshold=4.9, explain=True)
     with ProcessPoolExecutor(2, multiprocessing.get_context(method)) as pool:

@@ -54,6 +54,7 @@ def train(*arguments):
 
 
 @pytest.mark.parametrize("learner", LEARNERS)
+@pytest.mark.slow
 def test_every_learner_follows_the_users_ratings(ratings, output, learner):
     result = train(ratings, "--output", output, "--learner", learner)
     assert re.search(r"fast: r = (0\.[89]|1\.0)\d+, cross-validated on 60 texts", result.stdout)

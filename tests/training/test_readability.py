@@ -83,6 +83,7 @@ def test_a_text_without_a_score_counts_as_rejected():
     assert figures["pearson"] == pytest.approx(np.corrcoef([4, 2, 3], [5, 2, 2])[0, 1])
 
 
+@pytest.mark.slow
 def test_the_quick_regressor_speaks_only_where_it_is_sure(training):
     sound = training.select(~training.wrecked)
     teacher = make_learner("linear").fit(sound.rows, sound.scores)
