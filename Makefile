@@ -92,7 +92,7 @@ test-lowest: compile $(BIN)/uv ## Run the quick tests on the lowest versions tha
 lint: install-dev ## Check style, formatting, types, stubs and import layers
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	@$(BIN)/cython-lint --max-line-length 110 $(CYTHON_FILES)
+	@PATH="$(abspath $(BIN)):$$PATH" cython-lint --max-line-length 110 $(CYTHON_FILES)
 	$(BIN)/mypy
 	@$(PY) -m mypy.stubtest --ignore-missing-stub $(COMPILED_MODULES)
 	$(BIN)/lint-imports

@@ -51,6 +51,7 @@ def run_suite(folder, files, *arguments, ci=""):
         [sys.executable, "-m", "pytest", "--continue-on-collection-errors", *arguments],
         cwd=folder,
         env=os.environ
+        | {"PYTHONPATH": str(ROOT)}
         | {"CI": ci, "READGATE_THRESHOLD": "5", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"},
         capture_output=True,
         text=True,
