@@ -94,7 +94,7 @@ lint: install-dev ## Check style, formatting, types, stubs and import layers
 	$(BIN)/ruff format --check .
 	@PATH="$(abspath $(BIN)):$$PATH" cython-lint --max-line-length 110 $(CYTHON_FILES)
 	$(BIN)/mypy
-	@$(PY) -m mypy.stubtest --ignore-missing-stub $(COMPILED_MODULES)
+	@$(PY) -m mypy.stubtest --mypy-config-file pyproject.toml --ignore-missing-stub $(COMPILED_MODULES)
 	$(BIN)/lint-imports
 
 format: $(VENV)/.dev ## Format the code and fix what ruff can
