@@ -25,7 +25,7 @@ async def main(brokers: str = "localhost:9092", topic: str = "documents.readable
                 # The default: the crawler's own bytes, here {"id": ..., "text": ...},
                 # with the verdict in headers.
                 score = float(dict(message.headers)["readgate.score"])
-            print(value.get("id"), score, value.get("text", "")[:70])
+            print(value.get("id"), score, " ".join(value.get("text", "")[:70].split()))
 
 
 if __name__ == "__main__":

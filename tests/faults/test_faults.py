@@ -142,7 +142,10 @@ def test_a_backlog_leaves_memory_level(site, crew):
     readings = []
 
     def reached(count):
-        readings.append((worker.metric("readgate_documents_total"), memory().rss >> 20))
+        # A forked worker counts the model's mapped files only as it touches them again.
+        now = memory()
+        own = now.rss - getattr(now, "shared", 0)
+        readings.append((worker.metric("readgate_documents_total"), own >> 20))
         return readings[-1][0] >= count
 
     for count in range(0, ledger.sent + 1, 5000):
