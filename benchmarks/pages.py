@@ -17,6 +17,7 @@ from readgate import Scorer
 from resiliparse.extract.html2text import extract_plain_text
 
 from benchmarks.extraction.environment import Outside
+from benchmarks.extraction.sets import whole_text
 from benchmarks.scoring.tables import table
 from model_export.content import train
 from model_export.content.examples import MADE_UP, read_examples
@@ -57,10 +58,6 @@ def word_scores(text: str, gold: str) -> tuple[float, float, float]:
     if not kept and not true:
         return 1, 1, 1
     return shared / max(kept, 1), shared / max(true, 1), 2 * shared / (kept + true)
-
-
-def whole_text(page: str) -> str:
-    return extract_plain_text(page, list_bullets=False, alt_texts=False)
 
 
 def as_markdown(page: str) -> str:

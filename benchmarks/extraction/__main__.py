@@ -5,11 +5,11 @@ from pathlib import Path
 import click
 from readgate import Scorer
 
-from model_export.evaluation.pages import fill, rewrite
+from model_export.evaluation.pages import rewrite
 
 from .counting import Count, Reading, count
 from .environment import Outside
-from .sets import Case, unseen_sets
+from .sets import Case, unseen_sets, whole_text
 from .tables import Result, Results, headline, in_full
 
 _ROOT = Path(__file__).parents[2]
@@ -17,7 +17,7 @@ _ROOT = Path(__file__).parents[2]
 
 def readings(cases: list[Case], are_pages: bool, outside: Outside) -> dict[str, list[Reading]]:
     sources = [case.source for case in cases]
-    texts = {"Everything": list(map(_visible_text, sources)) if are_pages else sources}
+    texts = {"Everything": list(map(whole_text, sources)) if are_pages else sources}
     if are_pages:
         texts["trafilatura"] = outside.run("trafilatura", sources)
     texts["datatrove"] = outside.run("datatrove", texts.get("trafilatura", sources))
@@ -35,12 +35,6 @@ def readings(cases: list[Case], are_pages: bool, outside: Outside) -> dict[str, 
     return found
 
 
-def _visible_text(page: str) -> str:
-    from resiliparse.extract.html2text import extract_plain_text
-
-    return extract_plain_text(page, list_bullets=False, alt_texts=False)
-
-
 @click.command()
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--only", default="", help="Measure the sets whose names hold this; write no docs.")
@@ -56,9 +50,7 @@ def main(data: Path, only: str, environment: Path) -> None:
     click.echo(in_full(results).to_markdown())
     if not only:
         rewrite(_ROOT / "docs" / "clean-text.md", [in_full(results)])
-        readme = _ROOT / "README.md"
-        filled = fill(readme.read_text("utf-8"), {"extraction": headline(results).to_markdown()})
-        readme.write_text(filled, "utf-8")
+        rewrite(_ROOT / "README.md", [headline(results)])
 
 
 def _total(cases: list[Case], own: list[Reading], outside: Outside) -> Count:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from resiliparse.extract.html2text import extract_plain_text
+
 from model_export.data.folder import free_ids, mixed_file
 from model_export.data.json_lines import read_json_lines
 from stream_app.analysis.identification import identify
@@ -54,6 +56,10 @@ def unseen_sets(data: Path) -> dict[str, list[Case]]:
         "OCR, HIPE": list(_hipe(_entities(data, "hipe"), seen)),
         "Speech": list(_speech(list(_entities(data, "earnings21")), seen)),
     }
+
+
+def whole_text(page: str) -> str:
+    return extract_plain_text(page, list_bullets=False, alt_texts=False)
 
 
 def _entities(data: Path, name: str) -> Iterator[dict[str, Any]]:

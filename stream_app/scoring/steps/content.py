@@ -3,7 +3,7 @@
 from stream_app.scoring.bundle import Bundle
 from stream_app.scoring.content.finding import TOO_LARGE, ContentFinder
 
-from .step import Batch, Step
+from .step import Batch, Step, refuse_as_too_large
 
 
 class Content(Step):
@@ -17,8 +17,7 @@ class Content(Step):
         for place, main in zip(places, found, strict=True):
             verdict = batch.verdicts[place]
             if main.is_too_large:
-                verdict.route, verdict.reasons = "dead_letter", ["too_large"]
-                verdict.detail, verdict.text = TOO_LARGE, None
+                refuse_as_too_large(verdict, TOO_LARGE)
                 continue
             verdict.text, offsets = main.joined()
             if self._clean:

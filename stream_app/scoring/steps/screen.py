@@ -14,7 +14,7 @@ from stream_app.features.screening import plainly_own, reasons
 from stream_app.scoring.pipeline import Pipeline
 from stream_app.scoring.verdict import Verdict
 
-from .step import Batch, Step
+from .step import Batch, Step, refuse_as_too_large
 
 # Time and memory go by tokens and sentences, of which 32 MiB can hold 33 and 16 million. These
 # leave room for that much prose.
@@ -66,9 +66,7 @@ class Screen(Step):
             try:
                 return self._pipeline.tokeniser.analyse(texts, *_limits(texts))
             except TextTooLarge as error:
-                verdict = verdicts[error.place]
-                verdict.route, verdict.reasons = "dead_letter", ["too_large"]
-                verdict.detail, verdict.text = str(error), None
+                refuse_as_too_large(verdicts[error.place], str(error))
 
 
 def _limits(texts: Sequence[str]) -> tuple[int, int]:

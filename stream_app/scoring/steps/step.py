@@ -73,3 +73,9 @@ class Batch:
             _ = self.features
             self._sentence_scores = SentenceScores(self.analysis, cascade, self.windows.ranges)
         return self._sentence_scores
+
+
+def refuse_as_too_large(verdict: Verdict, detail: str) -> None:
+    """Makes it a dead letter. Later steps read its text as an empty one."""
+    verdict.route, verdict.reasons = "dead_letter", ["too_large"]
+    verdict.detail, verdict.text = detail, None
