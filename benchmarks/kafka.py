@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import click
 import orjson
+from aiokafka.partitioner import murmur2
 
 from benchmarks.scoring import corpus, inputs
 from model_export.evaluation import pages
@@ -133,8 +134,12 @@ async def large_table(rig: Rig, seconds: float) -> str:
                     load.delays(_BESIDE_LARGE_RATE, max(1, count) * _LARGE_SECONDS),
                     publish_large(load.publisher.topic, count),
                 )
-                busy = partition_of(key, partitions)
-                others = [ms for own, ms in delays.items() if partition_of(own, partitions) != busy]
+                busy = partition_of(murmur2(key), partitions)
+                others = [
+                    ms
+                    for own, ms in delays.items()
+                    if partition_of(murmur2(own), partitions) != busy
+                ]
                 at = Latency.of(_BESIDE_LARGE_RATE, others)
                 rows.append([setup.delivery, count, f"{at.p50_ms:.0f}", f"{at.p99_ms:.0f}"])
     return (

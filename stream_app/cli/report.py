@@ -102,8 +102,10 @@ def _sampled(
     from stream_app.streaming.tools.sampling import sample_topics
 
     source = Source("kafka", None, Path(), None)
-    for message in sample_topics(connection, list(topics), count):
-        if message.value is None:
+    for message in sample_topics(connection, list(topics), count, reader.max_bytes):
+        if message.is_unread:
+            yield Record(message.place, b"", source, lambda _: reader.too_large())
+        elif message.value is None:
             yield Record(message.place, b"", source, lambda _: reader.read(None))
         else:
             yield Record(message.place, message.value, source, reader.read)

@@ -3,9 +3,12 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from stream_app.documents import Document, Record, Unusable
+from stream_app.documents.document import Path
+from stream_app.documents.pieces import Pieces
 from stream_app.errors import ReadgateError
 from stream_app.scoring.verdict import Verdict
 
@@ -71,13 +74,18 @@ def _batches(records: Iterable[Record]) -> Iterator[list[Record]]:
 def _score(records: list[Record], scorer: "Scorer", by_page: bool) -> ScoredBatch:
     documents = [record.read(record.message) for record in records]
     places = [record.place for record in records]
+    lists: dict[int, list[Path]] = {}
     if by_page:
-        records, documents, places = _pages(records, documents)
+        records, documents, places, lists = _pages(records, documents)
     ids: list[Any] = [
         place if document.id is None else document.id
         for place, document in zip(places, documents, strict=True)
     ]
     verdicts = scorer.score_documents(documents, ids)
+    for first, paths in lists.items():
+        dead = [n for n in range(len(paths)) if verdicts[first + n].route == "dead_letter"]
+        for n, record in zip(dead, _alone(records[first], paths, dead), strict=True):
+            records[first + n] = record
     for record, verdict in zip(records, verdicts, strict=True):
         if verdict.detail:
             verdict.detail = f"{record.place}: {verdict.detail}"
@@ -86,13 +94,31 @@ def _score(records: list[Record], scorer: "Scorer", by_page: bool) -> ScoredBatc
 
 def _pages(
     records: list[Record], documents: list[Document | Unusable]
-) -> tuple[list[Record], list[Document | Unusable], list[str]]:
-    """As on Kafka, the second page of a record has the place `PLACE#2`."""
-    owners, pages, places = [], [], []
+) -> tuple[list[Record], list[Document | Unusable], list[str], dict[int, list[Path]]]:
+    """As on Kafka, the second page of a record has the place `PLACE#2`.
+
+    The last result has the paths in each record of several pages, by the index of its first page.
+    """
+    owners, places, lists = [], [], {}
+    pages: list[Document | Unusable] = []
     for record, document in zip(records, documents, strict=True):
-        own = (isinstance(document, Document) and document.pages) or (document,)
-        for number, page in enumerate(own, 1):
+        if isinstance(document, Document) and (listed := document.listed):
+            lists[len(pages)] = list(listed)
+            owners += [record] * len(listed)
+            pages += listed.values()
+            places += [f"{record.place}#{n + 1}" for n in range(len(listed))]
+        else:
             owners.append(record)
-            pages.append(page)
-            places.append(f"{record.place}#{number}" if len(own) > 1 else record.place)
-    return owners, pages, places
+            pages.append(document)
+            places.append(record.place)
+    return owners, pages, places, lists
+
+
+def _alone(record: Record, paths: list[Path], pages: list[int]) -> Iterator[Record]:
+    """For each of these pages, the record without the others."""
+    if pages:
+        pieces = Pieces(record.message, paths)
+        envelope = pieces.can_repeat_envelope(len(pages))
+        for n in pages:
+            message = pieces.piece([n], (n + 1, len(paths)), envelope)
+            yield replace(record, place=f"{record.place}#{n + 1}", message=message, original=None)

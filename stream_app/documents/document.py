@@ -1,7 +1,10 @@
 """What reading one record gives: a document, or the reason why there is none."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
+
+# The keys and indices that lead to a value of a record.
+Path = tuple[str | int, ...]
 
 
 @dataclass(slots=True)
@@ -23,6 +26,8 @@ class Document:
     # the document was read from one.
     fields: dict[str, Any] | None = None
     original: dict[str, Any] | None = None
+    # Every page of a message that lists several, with or without text, by its place in the record.
+    listed: "dict[Path, Document | Unusable] | None" = field(default=None, compare=False)
 
 
 @dataclass(slots=True)

@@ -3,13 +3,13 @@
 import codecs
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, get_args
 
 import orjson
 
 from stream_app.documents import crowding, emitted, shapes, surrogates
-from stream_app.documents.document import Document, Unusable
+from stream_app.documents.document import Document, Path, Unusable
 from stream_app.documents.fields import as_json, folded, survey, value_at
 from stream_app.documents.markup import decode_page, is_markdown, recognised
 from stream_app.documents.metadata import read_metadata
@@ -28,7 +28,9 @@ _REGISTRY_PREFIX_BYTES = 5
 _MAX_ENVELOPES = 2
 # Each page carries its envelope's fields, until the copies are this many times the message.
 _MAX_ENVELOPE_GROWTH = 16
+_MAX_ENVELOPE_BYTES = 16 * 2**20
 _PAGE_BYTES = 100
+_MAX_PAGES = crowding.MOST_OBJECTS
 # Python's JSON writer recurses, so `fields` and `original` cannot be as deep as a record can.
 _MAX_KEPT_DEPTH = 500
 _READING_OPTIONS = ("text_field", "id_field", "url_field", "format")
@@ -116,8 +118,14 @@ class MessageReader:
         if (mended := surrogates.mended(value)) == value:
             return None
         one, other = self._parsed(mended), self._parsed(surrogates.mended(value, b"fffc"))
-        if isinstance(one, Document) and isinstance(other, Document):
-            return one if (one.id, one.text) == (other.id, other.text) else None
+        if not (isinstance(one, Document) and isinstance(other, Document)):
+            return one
+        if not (one.listed and other.listed):
+            return None if _differ(one, other) else one
+        for path, twin in zip(one.listed, other.listed.values(), strict=True):
+            if _differ(one.listed[path], twin):
+                cause = "the page's text or id holds half a surrogate pair"
+                one.listed[path] = Unusable("invalid_json", cause)
         return one
 
     def _parsed(self, value: bytes) -> Document | Unusable:
@@ -142,8 +150,7 @@ class MessageReader:
     def read_record(self, record: Any) -> Document | Unusable:
         """Read a record that is already parsed."""
         if not isinstance(record, dict):
-            kind = "null" if record is None else _JSON_TYPES.get(type(record), "a number")
-            return Unusable("no_text", f"the record is {kind}, not an object")
+            return self._without_text(record)
         if "verdict" in record and emitted.is_emitted(record):
             has_original = isinstance(record.get("original"), dict)
             return self._read_again(record) if has_original else self._emitted_text(record)
@@ -170,7 +177,11 @@ class MessageReader:
     def _read_crawled(self, record: dict[str, Any]) -> Document | Unusable:
         document = self._plain_document(record) or self._find(record, _MAX_ENVELOPES)
         if document is None:
-            return Unusable("no_text", self._why_no_text(record), self._id(record))
+            return self._without_text(record)
+        if document.listed and len(document.listed) == 1:
+            document.listed = None
+        if document.listed and len(document.listed) > _MAX_PAGES:
+            return Unusable("too_large", f"over the limit of {_MAX_PAGES:,} pages")
         if self.keeps_fields and not document.pages:
             document.original = self._original(record)
         return document
@@ -260,6 +271,7 @@ class MessageReader:
         return document
 
     def _find(self, record: dict[str, Any], envelopes_left: int) -> Document | None:
+        """An envelope's document has its pages in `listed`, even if there is only one."""
         fields = folded(record)
         document = self._named_text(record) if self.text_field else self._known_text(fields)
         if document is not None:
@@ -269,16 +281,28 @@ class MessageReader:
                 document.original = self._original(record)
             return document
         for name in shapes.ENVELOPES if envelopes_left else ():
-            inside = fields.get(name)
-            pages = [
-                page
-                for item in (inside if isinstance(inside, list) else [inside])
-                if isinstance(item, dict) and (inner := self._find(item, envelopes_left - 1))
-                for page in inner.pages or (inner,)
-            ]
-            if pages:
-                return self._unwrapped(record, name, pages)
+            if isinstance(inside := fields.get(name), dict | list):
+                key = next(key for key in record if key.lower() == name and record[key] is inside)
+                listed = self._listed(key, inside, envelopes_left - 1)
+                if pages := [page for page in listed.values() if isinstance(page, Document)]:
+                    return replace(self._unwrapped(record, name, pages), listed=listed)
         return None
+
+    def _listed(
+        self, key: str, inside: Any, envelopes_left: int
+    ) -> dict[Path, Document | Unusable]:
+        listed: dict[Path, Document | Unusable] = {}
+        is_list = isinstance(inside, list)
+        for index, item in enumerate(inside if is_list else [inside]):
+            path = (key, index) if is_list else (key,)
+            page = self._find(item, envelopes_left) if isinstance(item, dict) else None
+            if page is not None and page.listed:
+                listed |= {(*path, *below): each for below, each in page.listed.items()}
+            else:
+                listed[path] = page or self._without_text(item)
+            if len(listed) > _MAX_PAGES:
+                break
+        return listed
 
     def _unwrapped(self, envelope: dict[str, Any], name: str, pages: list[Document]) -> Document:
         document = pages[0]
@@ -299,7 +323,8 @@ class MessageReader:
             if rest:
                 size = len(repr(rest))
                 whole = size + len(document.text) + _PAGE_BYTES * len(pages)
-                for page in pages[: _MAX_ENVELOPE_GROWTH * whole // size]:
+                room = min(_MAX_ENVELOPE_GROWTH * whole, _MAX_ENVELOPE_BYTES)
+                for page in pages[: max(room // size, 1)]:
                     emitted.enclose(page, rest)
         return document
 
@@ -348,6 +373,12 @@ class MessageReader:
                 return source
         return None
 
+    def _without_text(self, record: Any) -> Unusable:
+        if isinstance(record, dict):
+            return Unusable("no_text", self._why_no_text(record), self._id(record))
+        kind = "null" if record is None else _JSON_TYPES.get(type(record), "a number")
+        return Unusable("no_text", f"the record is {kind}, not an object")
+
     def _why_no_text(self, record: dict[str, Any]) -> str:
         path = self.text_field or "text"
         value = value_at(record, path)
@@ -362,6 +393,12 @@ class MessageReader:
             if fields.get(shape.text_field, "") is None:
                 return f"'{shape.text_field}' is null, so the crawler gave no page"
         return "no field of the record holds a text"
+
+
+def _differ(one: Document | Unusable, other: Document | Unusable) -> bool:
+    if isinstance(one, Document) and isinstance(other, Document):
+        return (one.id, one.text) != (other.id, other.text)
+    return False
 
 
 def _may_hold_text(record: dict[str, Any]) -> bool:

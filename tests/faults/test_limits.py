@@ -23,14 +23,17 @@ def test_no_request_outgrows_the_brokers_limit(kafka, tmp_path):
 
 
 def test_a_message_that_fits_its_topic_and_no_request(site, crew):
-    """It arrives compressed. The operator's limit, if any, counts on a codec that we lack."""
+    """It arrives compressed, and leaves so, unless the operator's limit says that it need not."""
     value = orjson.dumps({"text": PROSE, "padding": "x" * REQUEST_BYTES})
     site.send(value, document(1), **{"compression.type": "zstd"})
     chosen = ("--max-message-bytes", 2_000_000) if crew.delivery == "exactly-once" else ()
     crew.start(*chosen)
     out = {message.topic: message for message in site.receive(2)}
-    assert out[site.readable].value == document(1)
-    assert (out[site.dead]["reasons"], out[site.dead]["pointer"]) == ("too_large", "true")
+    if chosen:
+        assert out[site.readable].value == document(1)
+        assert (out[site.dead]["reasons"], out[site.dead]["pointer"]) == ("too_large", "true")
+    else:
+        assert {message.value for message in site.read(site.readable)} == {value, document(1)}
 
 
 def send_aged(site, *ages_in_days):

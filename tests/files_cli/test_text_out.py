@@ -38,6 +38,18 @@ def test_a_record_of_several_pages_gives_one_for_each():
     ]
 
 
+def test_a_page_without_text_is_a_dead_letter_beside_the_others():
+    failed = {"url": URL, "error": "timed out"}
+    write_lines(Path("in.jsonl"), [{"type": "crawl", "data": [failed, {"text": FIRST}]}])
+    printed = verdicts("in.jsonl", "--emit", "text", "--dead-letters", "dead.jsonl")
+    assert [(page["id"], page["verdict"]["reasons"] == ["no_text"]) for page in printed] == [
+        ("in.jsonl:1#1", True),
+        ("in.jsonl:1#2", False),
+    ]
+    letter = {"type": "crawl", "data": [failed], "part": [1, 2]}
+    assert json.loads(Path("dead.jsonl").read_text()) == letter
+
+
 def test_clean_implies_text_and_the_outputs_hold_it():
     outputs = ["--readable", "good.jsonl", "--unreadable", "bad.json", "--dead-letters", "dead"]
     page, junk, _ = verdicts("in.jsonl", "--clean", *outputs)

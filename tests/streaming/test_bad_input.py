@@ -1,8 +1,11 @@
 """A bad record costs one dead letter, and its neighbours go on."""
 
+import base64
+import random
 import time
 
 import orjson
+import pytest
 
 from tests.streaming.harness import PROSE, Filter, document
 
@@ -67,23 +70,33 @@ def padded(size):
     return orjson.dumps({"text": PROSE, "padding": "x" * (size - len(empty))})
 
 
-def test_a_message_that_outgrows_its_topic_is_accounted_for(site, delivery, tmp_path):
+def test_a_message_that_outgrows_its_topic_is_compressed(site, delivery, tmp_path):
     # Each fits Kafka's default limit as it arrives. Only the first does with a verdict added.
-    fits, outgrown = padded(1_048_000), padded(1_048_480)
-    site.send(*among_neighbours([{"key": b"a", "value": fits}, {"key": b"b", "value": outgrown}]))
+    values = {b"a": padded(1_048_000), b"b": padded(1_048_480), b"c": b"x" * 1_048_480}
+    site.send(*among_neighbours([{"key": key, "value": value} for key, value in values.items()]))
     with Filter(tmp_path, *site.arguments, "--delivery", delivery) as worker:
-        out = site.receive(5)
+        out = site.receive(7)
         assert worker.metric("readgate_failures_total", kind="refused") == 0
-    by_key = {message.key: message for message in out}
-    assert neighbours(site, out) == 3
-    assert (by_key[b"a"].topic, by_key[b"a"].value) == (site.readable, fits)
-    pointer = by_key[b"b"]
-    assert (pointer.topic, pointer["reasons"], pointer["pointer"]) == (
-        site.dead,
-        "too_large",
-        "true",
-    )
-    place = {"topic": site.input, "partition": 0, "offset": 3, "bytes": len(outgrown)}
+    assert neighbours(site, out) == 4
+    assert {each.key: (each.topic, each.value) for each in out if each.key in values} == {
+        key: (site.dead if key == b"c" else site.readable, value) for key, value in values.items()
+    }
+
+
+@pytest.mark.parametrize("compression", ["uncompressed", "lz4"])
+def test_a_message_that_cannot_be_made_to_fit_is_accounted_for(bare_site, compression, tmp_path):
+    """The broker undoes our compression. Its lz4 cannot shrink what gzip could."""
+    site = bare_site.create(bare_site.input)
+    site.create(*site.outputs, config={"compression.type": compression})
+    noise = base64.b64encode(random.Random(0).randbytes(800_000)).decode()
+    outgrown = orjson.dumps({"text": PROSE, "padding": noise})[:1_048_398] + b'"}'
+    site.send(*among_neighbours([{"key": b"b", "value": outgrown}]))
+    with Filter(tmp_path, *site.arguments) as worker:
+        worker.wait_until(lambda: site.committed() == 3, "all is committed")
+    assert len({message["source"] for message in site.read(site.readable)}) == 2
+    (pointer,) = site.read(site.dead)
+    assert (pointer.key, pointer["reasons"], pointer["pointer"]) == (b"b", "too_large", "true")
+    place = {"topic": site.input, "partition": 0, "offset": 1, "bytes": len(outgrown)}
     assert orjson.loads(pointer.value) == place
 
 
@@ -91,12 +104,13 @@ def test_a_roomier_dead_letter_topic_keeps_the_bytes(bare_site, tmp_path):
     site = bare_site
     site.create(site.input, site.unreadable, site.dead)
     site.create(site.readable, config={"max.message.bytes": "10000"})
-    site.send(*[document(n) for n in range(200)], padded(20_000))
+    large = orjson.dumps({"text": PROSE, "padding": random.Random(0).randbytes(20_000).hex()})
+    site.send(*[document(n) for n in range(200)], large)
     with Filter(tmp_path, *site.arguments) as worker:
         out = site.receive(201)
         assert worker.metric("readgate_failures_total", kind="refused") == 0
     (letter,) = [message for message in out if message.topic == site.dead]
-    assert (letter.value, letter["reasons"]) == (padded(20_000), "too_large")
+    assert (letter.value, letter["reasons"]) == (large, "too_large")
 
 
 def test_a_message_that_the_broker_objects_to_costs_only_itself(bare_site, delivery, tmp_path):

@@ -156,15 +156,15 @@ def test_a_sample_keeps_the_shares_and_moves_no_offset(site):
         site.send(*messages, topic=topic)
     groups = {group.group_id for group in site.admin.list_consumer_groups().result().valid}
     connection = Connection(site.brokers)
-    sample = sample_topics(connection, site.outputs, 40)
+    sample = list(sample_topics(connection, site.outputs, 40))
     assert sorted(int(record.value) for record in sample) == [*range(90, 100), *range(270, 300)]
     assert all(
         record.headers == {"readgate.route": record.place.split(":")[0]} for record in sample
     )
-    assert len(sample_topics(connection, site.outputs, 1000)) == 400
+    assert len(list(sample_topics(connection, site.outputs, 1000))) == 400
     assert {group.group_id for group in site.admin.list_consumer_groups().result().valid} <= groups
     with pytest.raises(ReadgateError, match="no topic 'absent'"):
-        sample_topics(connection, ["absent"], 1)
+        next(sample_topics(connection, ["absent"], 1))
 
 
 @pytest.mark.parametrize("emit", ["original", "text"])

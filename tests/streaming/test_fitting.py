@@ -2,9 +2,11 @@
 
 import json
 import re
+from hashlib import sha256
 from itertools import pairwise
 
 import pytest
+from aiokafka.partitioner import murmur2
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
@@ -38,7 +40,7 @@ def verdict(text, route="readable", **values):
 
 
 def fitted(page, markdown=False):
-    messages = envelopes(markdown).as_text(record(b"{}"), [page]).messages
+    messages = envelopes(markdown).as_text(record(b"{}"), page).messages
     assert all(message.size() <= LIMIT for message in messages)
     assert {own_headers(message.headers)["readgate.route"] for message in messages} == {page.route}
     return [json.loads(message.value) for message in messages]
@@ -76,7 +78,7 @@ def test_parts_are_whole_records_cut_between_blocks():
         text, kept_blocks=kept, spans=spans, cut_blocks=cuts, title="T", fingerprint="ab"
     )
     page.fields = {"n": 1, "big": "x" * 2000}
-    messages = envelopes().as_text(record(b"{}"), [page]).messages
+    messages = envelopes().as_text(record(b"{}"), page).messages
     parts = fitted(page)
     assert "\n\n".join(part["text"] for part in parts) == text
     assert (marked(parts, "kept_blocks"), marked(parts, "spans")) == (blocks, ["winter"] * 40)
@@ -150,16 +152,65 @@ def test_markdown_parts_render_as_the_whole_does():
     assert not [part for part in parts if part.splitlines()[-1].startswith("#")]
 
 
-def test_headers_that_leave_no_room_for_text_make_a_dead_letter():
-    crowded = record(b"{}", headers=[("h", b"x" * 2900)])
-    (letter,) = envelopes().as_text(crowded, [verdict(PROSE * 9)]).messages
-    assert own_headers(letter.headers)["readgate.reasons"] == "too_large"
+BULK = "я" * 3000
+
+
+@pytest.mark.parametrize("repeats", [1, 30])
+@pytest.mark.parametrize(
+    ("name", "value", "becomes"),
+    [
+        ("title", BULK, "я+…"),
+        ("author", BULK, "я+…"),
+        ("url", f"https://example.org/{BULK}", "None"),
+        ("id", BULK, SOURCE + r"(/\d+)?"),
+        ("features", {f"feature_{n}": 0.5 for n in range(300)}, "None"),
+    ],
+    ids=lambda value: str(value)[:8],
+)
+def test_a_value_that_fills_every_part_gives_way_to_the_text(name, value, becomes, repeats):
+    page = verdict("\n\n".join([PROSE] * repeats))
+    setattr(page, name, value)
+    parts = fitted(page)
+    assert "\n\n".join(part["text"] for part in parts) == page.text
+    assert all(re.fullmatch(becomes, str(part.get(name))) for part in parts)
+    first = envelopes().as_text(record(b"{}"), page).messages[0]
+    assert own_headers(first.headers)["readgate.omitted"] == name
+    assert "readgate.features" not in own_headers(first.headers)
+
+
+def test_headers_and_a_key_that_leave_no_room_give_way_to_the_text():
+    key = b"k" * 3000
+    crowded = record(b"{}", key, [("trace", b"7"), ("h", b"x" * 2900), ("job", b"9")])
+    messages = envelopes().as_text(crowded, verdict(" ".join([PROSE] * 20))).messages
+    assert " ".join(json.loads(each.value)["text"] for each in messages) == " ".join([PROSE] * 20)
+    for message in messages:
+        assert message.size() <= LIMIT
+        assert message.headers[:2] == [("trace", b"7"), ("job", b"9")]
+        assert own_headers(message.headers)["readgate.omitted"] == "key,headers"
+        assert (message.key, message.key_hash) == (sha256(key).hexdigest().encode(), murmur2(key))
+
+
+def test_a_forwarded_record_loses_its_spans_before_it_is_lost():
+    page = verdict(PROSE, spans=[Span(n, n + 1, "salad") for n in range(200)])
+    (message,) = envelopes().forwarded(record(b"{}"), page, document(1)).messages
+    headers = own_headers(message.headers)
+    assert (message.value, headers["readgate.route"]) == (document(1), "readable")
+    assert (headers["readgate.omitted"], "readgate.spans" in headers) == ("spans", False)
+
+
+def test_refusals_lower_a_limit_only_so_far():
+    tries, caps = 0, None
+    routed = envelopes().as_text(record(b"{}"), verdict(PROSE * 40))
+    while (caps := envelopes().lowered(routed, caps)) is not None:
+        tries += 1
+        assert tries < 5
+    assert tries
 
 
 def test_metrics_count_pages_and_not_parts():
     metrics = Metrics(Health(9))
     page = verdict(PROSE * 40, kept_share=0.35, site_rule_missed=True)
-    metrics.count([envelopes().as_text(record(b"{}"), [page, verdict(PROSE)])])
+    metrics.count([envelopes().as_text(record(b"{}"), each) for each in (page, verdict(PROSE))])
     assert {
         'readgate_documents_total{reason="none",route="readable"} 2.0',
         'readgate_kept_share_bucket{le="0.3"} 0.0',
@@ -201,3 +252,19 @@ def test_a_topic_takes_text_that_is_larger_than_it_said(bare_site, delivery, tmp
         parts = [json.loads(message.value) for message in site.read()]
     assert "\n\n".join(part["text"] for part in parts) == text
     assert [part["part"] for part in parts] == [[n + 1, len(parts)] for n in range(len(parts))]
+
+
+def test_a_page_that_grows_when_decoded_leaves_in_parts(site, tmp_path):
+    sentence = "Паром уходит из гавани в семь часов и через час приходит на остров."
+    paragraphs = [f"{n}. {' '.join([sentence] * 10)}" for n in range(988)]
+    body = "".join(f"<p>{paragraph}</p>" for paragraph in paragraphs)
+    page = f"<html><meta charset=windows-1251><article>{body}</article>".encode("cp1251")
+    assert len(page) < 686_000 < 1_200_000 < len("".join(paragraphs).encode())
+    site.send({"key": b"k", "value": page})
+    with Filter(tmp_path, *site.arguments, "--format", "html", "--emit", "text") as worker:
+        worker.wait_until(lambda: site.committed() == 1, "all is committed")
+        assert worker.metric("readgate_failures_total") == 0
+    out = site.read()
+    parts = [json.loads(message.value) for message in out]
+    assert [message["source"].rpartition("/")[2] for message in out] == ["1", "2"]
+    assert [line for part in parts for line in part["text"].split("\n") if line] == paragraphs

@@ -1,17 +1,7 @@
-"""What aiokafka 0.14 misreads, in brokers' answers and in records. Importing this mends it."""
+"""What aiokafka 0.14 misreads in brokers' answers. Importing this mends it."""
 
-from collections.abc import Iterator
-from typing import Any
-
-from aiokafka import ConsumerRecord, errors
-from aiokafka.consumer import fetcher
+from aiokafka import errors
 from aiokafka.protocol import commit
-from aiokafka.record.control_record import ABORT_MARKER, ControlRecord
-from aiokafka.record.default_records import _DefaultRecordBatchPy
-from aiokafka.record.memory_records import MemoryRecords
-
-_BATCH_LENGTH = slice(8, 12)
-_BATCH_FORMAT = 16
 
 
 class InvalidRecordError(errors.BrokerResponseError):
@@ -35,78 +25,3 @@ for _error in (InvalidRecordError, UnstableOffsetCommitError):
 # ignores, beside an empty list. It takes that for "no offset committed", and starts the partition
 # over. Version 1 reports them for each partition, where it looks. The last class is tried first.
 commit.OffsetFetchRequest._CLASSES = (commit.OffsetFetchRequest_v3, commit.OffsetFetchRequest_v1)
-
-
-class _Batches:
-    """A partition's fetched bytes, which the compiled reader does not give back."""
-
-    def __init__(self, data: bytes) -> None:
-        self.data = data
-        compiled = MemoryRecords(data)
-        self.has_next, self.next_batch = compiled.has_next, compiled.next_batch
-        self.size_in_bytes = compiled.size_in_bytes
-
-
-class _LenientBytes(bytes):
-    """It and its slices decode as in Kafka's Java client, with U+FFFD for what is not UTF-8."""
-
-    def __getitem__(self, place: Any) -> Any:
-        found = super().__getitem__(place)
-        return _LenientBytes(found) if isinstance(place, slice) else found
-
-    def decode(self, encoding: str = "utf-8", errors: str = "replace") -> str:
-        return super().decode(encoding, errors)
-
-
-class _LenientBatch(_DefaultRecordBatchPy):
-    def _maybe_uncompress(self) -> None:
-        super()._maybe_uncompress()
-        self._buffer: Any = _LenientBytes(self._buffer)
-
-
-class _LenientBatches:
-    """The whole batches from the one that holds `offset`, for aiokafka's slow reader in Python."""
-
-    def __init__(self, data: bytes, offset: int) -> None:
-        self._batches = []
-        rest = memoryview(data)
-        while (size := _BATCH_LENGTH.stop + int.from_bytes(rest[_BATCH_LENGTH])) <= len(rest):
-            # Earlier formats have no headers, and come first in a log.
-            if (
-                rest[_BATCH_FORMAT] >= 2
-                and (batch := _LenientBatch(rest[:size])).next_offset > offset
-            ):
-                self._batches.append(batch)
-            rest = rest[size:]
-        self._batches.reverse()
-
-    def has_next(self) -> bool:
-        return bool(self._batches)
-
-    def next_batch(self) -> _LenientBatch:
-        return self._batches.pop()
-
-
-class _PartitionRecords(fetcher.PartitionRecords):
-    _records: Any
-
-    def _unpack_records(self) -> Iterator[ConsumerRecord]:
-        try:
-            try:
-                yield from super()._unpack_records()
-            except UnicodeDecodeError:
-                # The name of a header, which brokers do not check.
-                self._records = _LenientBatches(self._records.data, self.next_fetch_offset)
-                yield from super()._unpack_records()
-        except Exception as error:
-            place = f"{self._tp.topic}:{self._tp.partition}:{self.next_fetch_offset}"
-            raise errors.KafkaError(f"cannot read the record at {place}: {error!r}") from error
-
-    def _contains_abort_marker(self, next_batch: Any) -> bool:
-        # Compaction empties a marker once the records of its transaction are gone.
-        marker = next(next_batch, None)
-        return marker is not None and bool(ControlRecord.parse(marker.key) == ABORT_MARKER)
-
-
-fetcher.MemoryRecords = _Batches
-fetcher.PartitionRecords = _PartitionRecords

@@ -14,7 +14,7 @@ from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.errors import KafkaError
 
 from stream_app.errors import ReadgateError
-from stream_app.streaming.kafka import aiokafka_fixes, tls  # noqa: F401
+from stream_app.streaming.kafka import aiokafka_fixes, fetching, tls  # noqa: F401
 from stream_app.streaming.kafka.client_options import accepted_by
 from stream_app.streaming.kafka.oauth import OAuth, Tokens
 

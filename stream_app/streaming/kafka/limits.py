@@ -20,7 +20,13 @@ _USUAL_REQUEST_BYTES = 1_000_000
 # A request's own header, with its client's and its transaction's id and one topic's name.
 _REQUEST_FRAMING_BYTES = 1024
 _REQUEST_LIMIT = "socket.request.max.bytes"
-_TOPIC_SETTINGS = ("max.message.bytes", "retention.ms", "cleanup.policy", "message.timestamp.type")
+_TOPIC_SETTINGS = (
+    "max.message.bytes",
+    "retention.ms",
+    "cleanup.policy",
+    "message.timestamp.type",
+    "compression.type",
+)
 
 
 @dataclass(frozen=True)
@@ -30,6 +36,7 @@ class _TopicLimits:
     message_bytes: int = KAFKA_DEFAULT_BYTES
     retention_ms: float = 86_400_000
     stamps_on_arrival: bool = False
+    decompresses: bool = False
 
 
 class Limits:
@@ -45,6 +52,10 @@ class Limits:
 
     def message_bytes(self, topic: str) -> int:
         return self._chosen or min(self._of_topic[topic].message_bytes, self.hard_request_bytes)
+
+    def counts_compressed(self, topic: str) -> bool:
+        """Whether compression can make a message fit. The operator's limit is on its plain size."""
+        return self._chosen is None and not self._of_topic[topic].decompresses
 
     @property
     def request_bytes(self) -> int:
@@ -105,4 +116,5 @@ def _topic_limits(settings: dict[str, str], known: _TopicLimits) -> _TopicLimits
         int(settings.get("max.message.bytes", known.message_bytes)),
         retention if expires else math.inf,
         settings.get("message.timestamp.type") == "LogAppendTime",
+        settings.get("compression.type") == "uncompressed",
     )

@@ -5,15 +5,17 @@ import random
 import time
 from collections import Counter, defaultdict
 from collections.abc import Awaitable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any, Self
 
 from aiokafka import AIOKafkaProducer, TopicPartition
-from aiokafka.errors import MessageSizeTooLargeError
+from aiokafka.errors import MessageSizeTooLargeError, UnsupportedForMessageFormatError
 from aiokafka.partitioner import murmur2
 
 from stream_app.streaming.kafka.connection import Connection, stop_producer
 from stream_app.streaming.kafka.limits import Limits
+from stream_app.streaming.kafka.packing import PackedBatch, UnsupportedCompressionError
 
 Headers = list[tuple[str, bytes | None]]
 
@@ -28,18 +30,38 @@ _TIMESTAMP_HEADER_BYTES = _HEADER_FRAMING_BYTES + len(TIMESTAMP_HEADER) + 19
 
 @dataclass(slots=True)
 class Message:
+    """`key_hash` stands in for the key's own in the choice of a partition."""
+
     topic: str
     key: bytes | None
     value: bytes | None
     timestamp: int | None
     headers: Headers
+    key_hash: int | None = None
+    packed: PackedBatch | None = None
 
     def size(self) -> int:
         """An upper bound on what the broker counts when this message travels alone."""
+        if self.packed is not None:
+            return self.packed.size()
         size = _FRAMING_BYTES + len(self.key or b"") + len(self.value or b"")
-        for name, value in self.headers:
-            size += _HEADER_FRAMING_BYTES + len(name.encode()) + len(value or b"")
+        size += sum(map(header_bytes, self.headers))
         return size if self.timestamp is None else size + _TIMESTAMP_HEADER_BYTES
+
+    def stamped(self, oldest: float) -> tuple[int | None, Headers]:
+        """The timestamp and the headers to send. An older timestamp moves to a header."""
+        if self.timestamp is not None and self.timestamp < oldest:
+            return None, [*self.headers, (TIMESTAMP_HEADER, b"%d" % self.timestamp)]
+        return self.timestamp, self.headers
+
+    def compressed(self, limits: Limits, zstd: bool) -> Self:
+        """The same message, to travel alone in a compressed batch."""
+        timestamp, headers = self.stamped(limits.oldest_timestamp(self.topic, time.time() * 1000))
+        return replace(self, packed=PackedBatch(self.key, self.value, timestamp, headers, zstd))
+
+
+def header_bytes(header: tuple[str, bytes | None]) -> int:
+    return _HEADER_FRAMING_BYTES + len(header[0].encode()) + len(header[1] or b"")
 
 
 class Sender:
@@ -87,9 +109,12 @@ class Sender:
         }
         for_unkeyed = {topic: random.randrange(count) for topic, count in counts.items()}
         queues: defaultdict[tuple[str, int], list[Message]] = defaultdict(list)
+        hashed = cache(murmur2)  # The pages and parts of a record share its key.
         for message in messages:
-            topic, key = message.topic, message.key
-            partition = for_unkeyed[topic] if key is None else partition_of(key, counts[topic])
+            topic, partition = message.topic, for_unkeyed[message.topic]
+            if message.key is not None:
+                key_hash = hashed(message.key) if message.key_hash is None else message.key_hash
+                partition = partition_of(key_hash, counts[topic])
             queues[topic, partition].append(message)
         await all_or_cancel(self._write(*place, queue) for place, queue in queues.items())
 
@@ -98,13 +123,13 @@ class Sender:
         oldest = self._limits.oldest_timestamp(topic, time.time() * 1000)
         written = 0
         while written < len(messages):
+            if (packed := messages[written].packed) is not None:
+                await self._write_packed(topic, partition, packed)
+                written += 1
+                continue
             batch = self.producer.create_batch()
-            while written < len(messages):
-                message = messages[written]
-                timestamp, headers = message.timestamp, message.headers
-                if timestamp is not None and timestamp < oldest:
-                    headers = [*headers, (TIMESTAMP_HEADER, b"%d" % timestamp)]
-                    timestamp = None
+            while written < len(messages) and (message := messages[written]).packed is None:
+                timestamp, headers = message.stamped(oldest)
                 added = batch.append(
                     timestamp=timestamp, key=message.key, value=message.value, headers=headers
                 )
@@ -113,6 +138,13 @@ class Sender:
                 written += 1
             confirmation = await self.producer.send_batch(batch, topic, partition=partition)
             await confirmation
+
+    async def _write_packed(self, topic: str, partition: int, batch: PackedBatch) -> None:
+        batch.is_transactional = self.producer._txn_manager.transactional_id is not None
+        try:
+            await (await self.producer.send_batch(batch, topic, partition=partition))
+        except (UnsupportedCompressionError, UnsupportedForMessageFormatError) as error:
+            raise MessageSizeTooLargeError("the broker takes no compressed batch") from error
 
     def _take_for_requests(
         self, ignore_nodes: set[int], muted_partitions: set[TopicPartition]
@@ -138,8 +170,8 @@ class Sender:
         return requests, leaders_unknown
 
 
-def partition_of(key: bytes, partitions: int) -> int:
-    return (murmur2(key) & 0x7FFFFFFF) % partitions
+def partition_of(key_hash: int, partitions: int) -> int:
+    return (key_hash & 0x7FFFFFFF) % partitions
 
 
 async def all_or_cancel(work: Iterable[Awaitable[None]]) -> None:

@@ -13,7 +13,6 @@ from stream_app.errors import ReadgateError
 from stream_app.streaming.kafka.cluster import check_cluster, reported
 from stream_app.streaming.kafka.connection import Connection
 from stream_app.streaming.kafka.sender import Message
-from stream_app.streaming.kafka.topics import Topics
 from stream_app.streaming.tools.brokers.embedded import SAFE_BYTES
 from stream_app.streaming.tools.publisher import Publisher, open_publisher
 from stream_app.streaming.tools.sampling import assign_all
@@ -52,9 +51,10 @@ async def filter_through_broker(
     growth = _TEXT_GROWTH if scorer.options.emits_text else 1
 
     def pages(message: Message) -> int:
-        """Text leaves as one message a page. No limit here is low enough to make parts."""
-        content = reader.read(message.value) if scorer.options.emits_text else None
-        return max(1, len(content.pages)) if isinstance(content, Document) else 1
+        """How many messages a record gives. No limit here is low enough to make parts."""
+        content = reader.read(message.value)
+        has_several = isinstance(content, Document) and content.listed
+        return len(_route_alone(message, worker, scorer)) if has_several else 1
 
     try:
         async with (
@@ -111,7 +111,7 @@ async def _read_back(
         out, expected = arrived[message.key], pages(message)
         with reported("the trial broker stopped answering"):
             async with asyncio.timeout(_SILENCE_SECONDS):
-                while len(out) < expected and not (out and out[0].topic == Topics.dead_letter):
+                while len(out) < expected:
                     if serving.done():
                         serving.result()
                     for share in (await consumer.getmany(timeout_ms=100)).values():

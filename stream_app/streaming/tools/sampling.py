@@ -1,14 +1,17 @@
 """Reads topics without a consumer group, so that nobody's offsets move."""
 
 import asyncio
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
 
+from stream_app.documents import DEFAULT_MAX_BYTES
 from stream_app.errors import ReadgateError
 from stream_app.streaming.kafka.cluster import check_cluster, reported
 from stream_app.streaming.kafka.connection import Connection
+from stream_app.streaming.kafka.fetching import take
+from stream_app.streaming.kafka.records import is_unread
 from stream_app.streaming.worker.headers import own_headers, source_of
 
 _SILENCE_SECONDS = 60.0
@@ -16,17 +19,35 @@ _SILENCE_SECONDS = 60.0
 
 @dataclass(frozen=True, slots=True)
 class Sampled:
+    """A record that was too large to hold `is_unread`, and has no value."""
+
     place: str
     value: bytes | None
     headers: dict[str, str]
+    is_unread: bool
 
 
-def sample_topics(connection: Connection, topics: Sequence[str], count: int) -> list[Sampled]:
-    """Up to `count` of the newest records.
+def sample_topics(
+    connection: Connection, topics: Sequence[str], count: int, max_bytes: int = DEFAULT_MAX_BYTES
+) -> Iterator[Sampled]:
+    """Up to `count` of the newest records, fetched a few megabytes at a time as they are asked for.
 
     Each partition gives in proportion to what it holds, so the routes keep their true shares.
     """
-    return asyncio.run(_sample(connection, topics, count))
+    batches = _sample(connection, topics, count, max_bytes)
+
+    async def next_batch() -> list[Sampled] | None:
+        return await anext(batches, None)
+
+    async def close() -> None:
+        await batches.aclose()
+
+    with asyncio.Runner() as runner:
+        try:
+            while (batch := runner.run(next_batch())) is not None:
+                yield from batch
+        finally:
+            runner.run(close())
 
 
 async def assign_all(
@@ -42,11 +63,12 @@ async def assign_all(
     return partitions
 
 
-async def read_between(
+async def _read_between(
     consumer: AIOKafkaConsumer,
     starts: Mapping[TopicPartition, int],
     ends: Mapping[TopicPartition, int],
-) -> AsyncIterator[ConsumerRecord]:
+    max_bytes: int,
+) -> AsyncIterator[list[ConsumerRecord]]:
     for partition, start in starts.items():
         consumer.seek(partition, start)
     unfinished = {partition for partition, end in ends.items() if starts[partition] < end}
@@ -54,11 +76,9 @@ async def read_between(
     loop = asyncio.get_running_loop()
     heard = loop.time()
     while unfinished:
-        for partition, records in (await consumer.getmany(timeout_ms=200)).items():
+        for partition, records in (await take(consumer, 200, None, max_bytes)).items():
+            yield [record for record in records if record.offset < ends[partition]]
             heard = loop.time()
-            for record in records:
-                if record.offset < ends[partition]:
-                    yield record
         # Transaction markers take up offsets too, so the position tells the end, not a count.
         for partition in list(unfinished):
             if await consumer.position(partition) >= ends[partition]:
@@ -68,7 +88,9 @@ async def read_between(
             raise TimeoutError("the broker sends no records")
 
 
-async def _sample(connection: Connection, topics: Sequence[str], count: int) -> list[Sampled]:
+async def _sample(
+    connection: Connection, topics: Sequence[str], count: int, max_bytes: int
+) -> AsyncGenerator[list[Sampled], None]:
     await check_cluster(connection, [])
     with reported("cannot sample the topics"):
         # Asking for a topic by name could create it.
@@ -80,16 +102,14 @@ async def _sample(connection: Connection, topics: Sequence[str], count: int) -> 
             firsts = await consumer.beginning_offsets(partitions)
             ends = await consumer.end_offsets(partitions)
             starts = _starts(firsts, ends, count)
-            return [
-                Sampled(source_of(record), _value(connection, record), own_headers(record.headers))
-                async for record in read_between(consumer, starts, ends)
-            ]
+            async for records in _read_between(consumer, starts, ends, max_bytes):
+                yield [_sampled(connection, record) for record in records]
 
 
-def _value(connection: Connection, record: ConsumerRecord) -> bytes | None:
-    value: bytes | None = record.value
-    registry = connection.registry
-    return registry.decoded_if_sound(value, record.headers) if registry else value
+def _sampled(connection: Connection, record: ConsumerRecord) -> Sampled:
+    value, registry = record.value, connection.registry
+    value = registry.decoded_if_sound(value, record.headers) if registry else value
+    return Sampled(source_of(record), value, own_headers(record.headers), is_unread(record))
 
 
 def _starts(

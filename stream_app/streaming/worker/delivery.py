@@ -7,16 +7,17 @@ it. Any failure that is not handled here leaves the offset where it was.
 import asyncio
 import logging
 from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 
-from aiokafka import TopicPartition, errors
+from aiokafka import ConsumerRecord, TopicPartition, errors
 
 from stream_app.streaming.kafka.aiokafka_fixes import InvalidRecordError
 from stream_app.streaming.kafka.connection import Connection
 from stream_app.streaming.kafka.group import Group
 from stream_app.streaming.kafka.limits import Limits
 from stream_app.streaming.kafka.sender import Message, Sender, all_or_cancel
-from stream_app.streaming.worker.envelopes import Envelopes, Routed
+from stream_app.streaming.worker.envelopes import Caps, Envelopes, Routed
 from stream_app.streaming.worker.metrics import Metrics
 from stream_app.streaming.worker.settings import WorkerSettings
 
@@ -28,6 +29,8 @@ _REFUSALS = (*_TOO_LARGE, InvalidRecordError, errors.InvalidTimestampError)
 # A commit takes longer than a send, so small batches share one.
 _COMMIT_SECONDS = 0.1
 _TRANSACTION_TIMEOUT_MS = 60_000
+
+Reroute = Callable[[ConsumerRecord, Caps], Awaitable[Routed]]
 
 
 @dataclass
@@ -59,7 +62,7 @@ class Delivery(ABC):
         if sender is not None:
             await sender.close()
 
-    async def deliver(self, batch: list[Routed]) -> None:
+    async def deliver(self, batch: list[Routed], reroute: Reroute) -> None:
         """Publish a batch. Batches must come one at a time, each partition's in their order."""
         try:
             await self._attempt(batch)
@@ -69,22 +72,27 @@ class Delivery(ABC):
             self.metrics.failures.labels("refused").inc()
             await self.limits.refresh()
             for routed in batch:
-                await self._attempt_alone(routed)
+                await self._attempt_alone(routed, reroute)
 
-    async def _attempt_alone(self, routed: Routed) -> None:
-        try:
-            await self._attempt([routed])
-        except _REFUSALS as refusal:
-            if routed.is_pointer:
-                raise
-            if routed.is_text and isinstance(refusal, _TOO_LARGE):
-                await self._attempt_alone(self.envelopes.in_smaller_parts(routed))
+    async def _attempt_alone(self, routed: Routed, reroute: Reroute) -> None:
+        caps: Caps | None = None
+        while True:
+            try:
+                await self._attempt([routed])
                 return
-            reason = "too_large" if isinstance(refusal, _TOO_LARGE) else "refused"
-            detail = f"{routed.messages[0].topic} answered {type(refusal).__name__}"
-            was_dead_letter = routed.verdicts[0].route == "dead_letter"
+            except _REFUSALS as refusal:
+                if routed.is_pointer:
+                    raise
+                is_size, name = isinstance(refusal, _TOO_LARGE), type(refusal).__name__
+            if is_size and (lower := self.envelopes.lowered(routed, caps)) is not None:
+                routed, caps = await reroute(routed.record, lower), lower
+                continue
+            reason = "too_large" if is_size else "refused"
+            topics = dict.fromkeys(message.topic for message in routed.messages)
+            detail = f"{' or '.join(topics)} answered {name}"
+            was_dead_letter = all(verdict.route == "dead_letter" for verdict in routed.verdicts)
             plainer = self.envelopes.pointer if was_dead_letter else self.envelopes.dead_letter
-            await self._attempt_alone(plainer(routed.record, reason, detail))
+            routed, caps = await asyncio.to_thread(plainer, routed.record, reason, detail), {}
 
     async def _open_sender(self, transactional_id: str | None = None) -> Sender:
         if self._sender is None:

@@ -1,6 +1,7 @@
 """The forms in which a record leaves: forwarded, as text, as a dead letter or as a pointer."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import orjson
@@ -8,110 +9,153 @@ from aiokafka import ConsumerRecord
 
 from stream_app.scoring.verdict import Verdict
 from stream_app.streaming.kafka.limits import Limits
+from stream_app.streaming.kafka.records import is_unread, value_bytes
 from stream_app.streaming.kafka.sender import Message
 from stream_app.streaming.kafka.topics import Topics
 from stream_app.streaming.worker.fitting import Fitting
 from stream_app.streaming.worker.headers import (
     detail_header,
-    inherited_headers,
+    omitted_header,
     source_of,
     verdict_headers,
-    without_value_schema,
+    without_bulk,
 )
+from stream_app.streaming.worker.inherited import Inherited
 
 _POINTER_KEY_BYTES = 256
+_LOWEST_CAP_BYTES = 1024
+
+# By topic, lower limits for a record whose messages a broker has refused.
+Caps = Mapping[str, int]
 
 
 @dataclass(slots=True)
 class Routed:
-    """One input record and what is to be published for it. A verdict may take several messages."""
+    """One input record and what is to be published for it. Each page has a verdict."""
 
     record: ConsumerRecord
     verdicts: list[Verdict]
     messages: list[Message]
     is_pointer: bool = False
-    is_text: bool = False
+    is_divisible: bool = False
 
 
+@dataclass(frozen=True)
 class Envelopes:
     """Whatever it returns fits its topic, as far as the limits are known."""
 
-    def __init__(self, topics: Topics, limits: Limits, model: str, markdown: bool = False) -> None:
-        self._limits = limits
-        self._model = model
-        self._topics = topics
-        self._markdown = markdown
+    topics: Topics
+    limits: Limits
+    model: str
+    markdown: bool = False
+    compression: str | None = None
+    caps: Caps = field(default_factory=dict)
 
     def forwarded(self, record: ConsumerRecord, verdict: Verdict, value: bytes | None) -> Routed:
-        message = self._message(record, verdict, value)
-        size, limit = message.size(), self._limits.message_bytes(message.topic)
-        if size > limit:
-            detail = f"{size} bytes with headers; {message.topic} takes {limit}"
-            return self.dead_letter(record, "too_large", detail)
-        return Routed(record, [verdict], [message])
+        message = self.message(record, verdict, value, Inherited.of(record))
+        if fitted := self.fitted(message):
+            return Routed(record, [verdict], [fitted])
+        return self.dead_letter(record, "too_large", self.excess(message))
 
-    def as_text(self, record: ConsumerRecord, verdicts: list[Verdict], most: int = 2**31) -> Routed:
-        """A message for each page, or for each part of one. None is over `most` bytes."""
-        messages = []
-        for number, verdict in enumerate(verdicts, 1):
-            topic = self._topics.of(verdict)
-            limit = min(most, self._limits.message_bytes(topic))
-            wrap = partial(self._text_message, record, f"/{number}" if len(verdicts) > 1 else "")
-            fitted = Fitting(wrap, limit, source_of(record), self._markdown).messages(verdict)
-            if fitted is None:
-                detail = f"its key, headers, URL and verdict fill the {limit} bytes of {topic}"
-                return self.dead_letter(record, "too_large", detail)
-            messages += fitted
-        return Routed(record, verdicts, messages, is_text=True)
-
-    def in_smaller_parts(self, refused: Routed) -> Routed:
-        """For text that a broker found too large: by the limits as now known, or else in halves."""
-        sizes = [(each.size(), self._limits.message_bytes(each.topic)) for each in refused.messages]
-        if any(size > limit for size, limit in sizes):
-            return self.as_text(refused.record, refused.verdicts)
-        return self.as_text(refused.record, refused.verdicts, max(sizes)[0] // 2)
+    def as_text(self, record: ConsumerRecord, verdict: Verdict) -> Routed:
+        inherited = Inherited.of(record, keeps_schema=False)
+        if messages := self.text_messages(record, verdict, inherited):
+            return Routed(record, [verdict], messages, is_divisible=True)
+        return self.dead_letter(record, "too_large", self.no_room(verdict))
 
     def dead_letter(self, record: ConsumerRecord, reason: str, detail: str) -> Routed:
         """The original bytes if they fit, else a pointer to them."""
-        verdict = Verdict.dead_letter(source_of(record), reason, self._model)
-        message = self._message(record, verdict, record.value)
-        message.headers.append(detail_header(detail))
-        if message.size() > self._limits.message_bytes(message.topic):
-            return self.pointer(record, reason, detail)
-        return Routed(record, [verdict], [message])
+        verdict = Verdict.dead_letter(source_of(record), reason, self.model, detail)
+        message = self.message(record, verdict, record.value, Inherited.of(record))
+        if not is_unread(record) and (fitted := self.fitted(message)):
+            return Routed(record, [verdict], [fitted])
+        return self.pointer(record, reason, detail)
 
     def pointer(self, record: ConsumerRecord, reason: str, detail: str) -> Routed:
+        verdict = Verdict.dead_letter(source_of(record), reason, self.model, detail)
+        return Routed(record, [verdict], [self.pointer_message(record, verdict)], is_pointer=True)
+
+    def lowered(self, refused: Routed, caps: Caps | None) -> Caps | None:
+        """The caps for another try at what a broker found too large, or None if none can help.
+
+        `caps` is None for the first refusal.
+        """
+        if caps is None and any(each.size() > self.limit(each.topic) for each in refused.messages):
+            return {}  # The limits have been read again since.
+        caps, largest = caps or {}, max(refused.messages, key=Message.size)
+        cap = min(largest.size(), caps.get(largest.topic, 2**31)) // 2
+        cap = self.limit(largest.topic) if largest.packed else cap
+        return (
+            {**caps, largest.topic: cap}
+            if refused.is_divisible and cap >= _LOWEST_CAP_BYTES
+            else None
+        )
+
+    def limit(self, topic: str) -> int:
+        return min(self.limits.message_bytes(topic), self.caps.get(topic, 2**31))
+
+    def excess(self, message: Message) -> str:
+        limit = self.limit(message.topic)
+        return f"{message.size()} bytes with headers; {message.topic} takes {limit}"
+
+    def no_room(self, verdict: Verdict) -> str:
+        topic = self.topics.of(verdict)
+        return f"the {self.limit(topic)} bytes of {topic} leave no room for text beside a verdict"
+
+    def fitted(self, message: Message) -> Message | None:
+        """As it is, or compressed, or either way without the bulky headers of its verdict."""
+        if fitted := self._plain_or_packed(message):
+            return fitted
+        lean = without_bulk(message.headers)
+        return self._plain_or_packed(replace(message, headers=lean)) if lean else None
+
+    def text_messages(
+        self, record: ConsumerRecord, verdict: Verdict, inherited: Inherited, page: str = ""
+    ) -> list[Message] | None:
+        """A page's emitted record, or its parts. `page` is `/n` for one of several."""
+        limit = self.limit(self.topics.of(verdict))
+        wrap = partial(self.message, record)
+        fitting = Fitting(wrap, limit, source_of(record), page, self.markdown, inherited)
+        return fitting.messages(verdict)
+
+    def message(
+        self,
+        record: ConsumerRecord,
+        verdict: Verdict,
+        value: bytes | None,
+        inherited: Inherited,
+        suffix: str = "",
+    ) -> Message:
+        headers = inherited.headers + verdict_headers(verdict, source_of(record) + suffix)
+        if verdict.route == "dead_letter":
+            headers.append(detail_header(verdict.detail or ""))
+        if inherited.omitted:
+            headers.append(omitted_header(inherited.omitted))
+        timestamp = record.timestamp if record.timestamp >= 0 else None
+        topic = self.topics.of(verdict)
+        return Message(topic, inherited.key, value, timestamp, headers, inherited.key_hash)
+
+    def pointer_message(
+        self, record: ConsumerRecord, verdict: Verdict, suffix: str = ""
+    ) -> Message:
         """Small, and stamped now: it leaves out all that a broker might have objected to."""
-        source = source_of(record)
-        verdict = Verdict.dead_letter(source, reason, self._model)
         place = {"topic": record.topic, "partition": record.partition, "offset": record.offset}
         keeps_key = record.key is not None and len(record.key) <= _POINTER_KEY_BYTES
-        message = Message(
-            self._topics.dead_letter,
-            record.key if keeps_key else source.encode(),
-            orjson.dumps(place | {"bytes": len(record.value or b"")}),
-            None,
-            [
-                *verdict_headers(verdict, source),
-                detail_header(detail),
-                ("readgate.pointer", b"true"),
-            ],
-        )
-        return Routed(record, [verdict], [message], is_pointer=True)
-
-    def _text_message(
-        self, record: ConsumerRecord, page: str, verdict: Verdict, value: bytes, part: str
-    ) -> Message:
-        message = self._message(record, verdict, value, page + part)
-        if record.headers:
-            message.headers = without_value_schema(message.headers)
+        key = record.key if keeps_key else source_of(record).encode()
+        value = orjson.dumps(place | {"bytes": value_bytes(record)})
+        message = self.message(record, verdict, value, Inherited(key, []), suffix)
+        message.headers.append(("readgate.pointer", b"true"))
+        message.timestamp = None
         return message
 
-    def _message(
-        self, record: ConsumerRecord, verdict: Verdict, value: bytes | None, suffix: str = ""
-    ) -> Message:
-        headers = verdict_headers(verdict, source_of(record) + suffix)
-        if record.headers:
-            headers = inherited_headers(record) + headers
-        timestamp = record.timestamp if record.timestamp >= 0 else None
-        return Message(self._topics.of(verdict), record.key, value, timestamp, headers)
+    def _plain_or_packed(self, message: Message) -> Message | None:
+        topic, limit = message.topic, self.limit(message.topic)
+        if message.size() <= limit:
+            return message
+        # The sender hashes the key on the event loop, so its length must stay bounded.
+        if topic in self.caps or len(message.key or b"") > limit:
+            return None
+        if not self.limits.counts_compressed(topic):
+            return None
+        packed = message.compressed(self.limits, zstd=self.compression == "zstd")
+        return packed if packed.size() <= limit else None

@@ -8,44 +8,72 @@ from stream_app.documents import as_json
 from stream_app.documents.emitted import POINTER
 from stream_app.scoring.verdict import Verdict
 from stream_app.streaming.kafka.sender import Message
+from stream_app.streaming.worker.inherited import Inherited
 from stream_app.streaming.worker.parts import halves, narrowed, without_text
 
 # Each part repeats the fields, so they may take only this much of it.
 _FIELDS_SHARE = 1 / 4
-# With less than this much of a message left for text, the parts would be mostly copies.
-_TEXT_SHARE = 1 / 8
+# With less than this much of a message left for text, the parts would be mostly copies. A text
+# that is longer than a message has many parts, and gets the larger share.
+_TEXT_SHARE, _LONG_TEXT_SHARE = 1 / 8, 1 / 2
+_LEAST_ROOM_BYTES = 64
+# JSON takes up to six bytes for a character.
+_ESCAPE_BYTES = 6
+# The least that a kept block, a cut block or a span takes in JSON.
+_RANGE_BYTES = 18
 # Parts are measured before they are counted.
-_WIDEST_PART = (999_999, 999_999)
+WIDEST_PART = (999_999, 999_999)
 
 
 @dataclass(slots=True)
 class Fitting:
-    """`wrap` makes a message of a verdict, its value, and the end of its `readgate.source`."""
+    """`wrap` makes a message, whose `readgate.source` ends in its last argument.
 
-    wrap: Callable[[Verdict, bytes, str], Message]
+    `page` is `/n` for a page of several.
+    """
+
+    wrap: Callable[[Verdict, bytes, Inherited, str], Message]
     limit: int
     source: str
+    page: str
     markdown: bool
+    inherited: Inherited
 
     def messages(self, verdict: Verdict) -> list[Message] | None:
-        """None if the key, the headers and the verdict leave no room for text."""
+        """None if the limit is too low for a verdict and some text."""
+        short = narrowed(verdict) if verdict.readable_spans else verdict
+        if self._may_fit(short) and (message := self._by_pointers(verdict)):
+            return [message]
+        short, room = self._without_original(short), self.limit
+        wanted = _LONG_TEXT_SHARE if len(short.text or "") > self.limit else _TEXT_SHARE
+        while True:
+            lighter = self._within(short, room)
+            share = 1 - self._part(without_text(lighter), *WIDEST_PART).size() / self.limit
+            if share >= wanted or (room := room // 2) < _LEAST_ROOM_BYTES:
+                return self._in_parts(lighter) if share >= _TEXT_SHARE else None
+
+    def _may_fit(self, verdict: Verdict) -> bool:
+        """Spares the memory of writing out what is far too large."""
+        ranges = len(verdict.kept_blocks or ()) + len(verdict.cut_blocks or ())
+        return len(verdict.text or "") + _RANGE_BYTES * ranges <= self.limit
+
+    def _by_pointers(self, verdict: Verdict) -> Message | None:
         message = self._whole(verdict)
         if message.size() > self.limit and verdict.original is not None:
-            verdict = replace(verdict, original={POINTER: self.source})
+            verdict = self._without_original(verdict)
             message = self._whole(verdict)
-        excess = message.size() - self.limit
-        if excess <= 0:
-            return [message]
-        fields = verdict.fields or {}
-        size = len(as_json(fields))
-        message = self._whole(replace(verdict, fields=self._shrunk(fields, size - excess)))
-        if message.size() <= self.limit:
-            return [message]
-        verdict = replace(verdict, fields=self._shrunk(fields, self.limit * _FIELDS_SHARE))
-        return self._in_parts(narrowed(verdict))
+        if (excess := message.size() - self.limit) > 0:
+            fields = verdict.fields or {}
+            room = len(as_json(fields)) - excess
+            shrunk = self._shrunk(fields, room, max(room, self.limit * _FIELDS_SHARE))
+            message = self._whole(replace(verdict, fields=shrunk))
+        return message if message.size() <= self.limit else None
 
-    def _shrunk(self, fields: dict[str, Any], room: float) -> dict[str, Any]:
-        """The largest values become pointers. If that is not enough, so may the whole object."""
+    def _without_original(self, verdict: Verdict) -> Verdict:
+        return replace(verdict, original=verdict.original and {POINTER: self.source})
+
+    def _shrunk(self, fields: dict[str, Any], room: float, most: float) -> dict[str, Any]:
+        """The largest values become pointers. If it is still over `most`, the whole object does."""
         pointer = {POINTER: self.source}
         cost, size = len(as_json(pointer)), len(as_json(fields))
         savings = {key: len(as_json(value)) - cost for key, value in fields.items()}
@@ -54,16 +82,29 @@ class Fitting:
             if size <= room or savings[key] <= 0:
                 break
             shrunk[key], size = pointer, size - savings[key]
-        return pointer if size > max(room, self.limit * _FIELDS_SHARE) else shrunk
+        return pointer if size > max(most, cost) else shrunk
+
+    def _within(self, verdict: Verdict, room: int) -> Verdict:
+        """Nothing that every part repeats is left larger than `room`."""
+        changes: dict[str, Any] = {}
+        for name in ("id", "url", "title", "author", "published", "features"):
+            if len(as_json(value := getattr(verdict, name))) <= room:
+                continue
+            if name in ("title", "author"):
+                changes[name] = value[: room // _ESCAPE_BYTES] + "…"
+            elif name != "id":
+                changes[name] = None  # Half an address would be a false one.
+            elif len(str(value)) > len(place := self.source + self.page.replace("/", "#")):
+                changes[name] = place
+        self.inherited = self.inherited.within(room).without(*changes)
+        share = room * _FIELDS_SHARE
+        return replace(verdict, fields=self._shrunk(verdict.fields or {}, share, share), **changes)
 
     def _in_parts(self, verdict: Verdict) -> list[Message] | None:
-        bare = without_text(verdict)
-        if self._part(bare, *_WIDEST_PART).size() > self.limit * (1 - _TEXT_SHARE):
-            return None
         parts, pending = [], [verdict]
         while pending:
             part = pending.pop()
-            if self._part(part, *_WIDEST_PART).size() <= self.limit:
+            if self._may_fit(part) and self._part(part, *WIDEST_PART).size() <= self.limit:
                 parts.append(part)
             elif pair := halves(part, self.markdown):
                 pending += reversed(pair)
@@ -74,8 +115,9 @@ class Fitting:
         return [self._part(part, number, len(parts)) for number, part in enumerate(parts, 1)]
 
     def _whole(self, verdict: Verdict) -> Message:
-        return self.wrap(verdict, as_json(verdict.with_text()), "")
+        return self.wrap(verdict, as_json(verdict.with_text()), self.inherited, self.page)
 
     def _part(self, part: Verdict, number: int, count: int) -> Message:
         changes = {"id": f"{part.id}/{number}", "text": part.text, "part": [number, count]}
-        return self.wrap(part, as_json(part.with_text() | changes), f"/{number}")
+        value = as_json(part.with_text() | changes)
+        return self.wrap(part, value, self.inherited, f"{self.page}/{number}")

@@ -1,6 +1,6 @@
 """The readgate.* headers that carry a verdict."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import orjson
@@ -11,8 +11,9 @@ from stream_app.streaming.kafka.sender import Headers
 
 PREFIX = "readgate."
 _DETAIL_CHARACTERS = 300
-# Confluent's and Apicurio's serialisers name a value's schema in these.
-_VALUE_SCHEMA = ("__value_schema_id", "apicurio.value.")
+_OMITTED = PREFIX + "omitted"
+# These grow with the document, or take kilobytes.
+_BULKY = {PREFIX + name for name in ("spans", "readable_spans", "features", "pages")}
 
 
 def _encoder(form: Form) -> Callable[[Any], bytes]:
@@ -26,18 +27,11 @@ def _encoder(form: Form) -> Callable[[Any], bytes]:
 
 _NAMES = {name: PREFIX + name for name, form in FORMS.items() if form.header}
 _ENCODERS = {name: _encoder(FORMS[name]) for name in _NAMES}
+_OF_A_PAGE = _NAMES.keys() - {"route", "model"}
 
 
 def source_of(record: ConsumerRecord) -> str:
     return f"{record.topic}:{record.partition}:{record.offset}"
-
-
-def inherited_headers(record: ConsumerRecord) -> Headers:
-    return [header for header in record.headers if not header[0].startswith(PREFIX)]
-
-
-def without_value_schema(headers: Headers) -> Headers:
-    return [header for header in headers if not header[0].startswith(_VALUE_SCHEMA)]
 
 
 def verdict_headers(verdict: Verdict, source: str) -> Headers:
@@ -48,6 +42,30 @@ def verdict_headers(verdict: Verdict, source: str) -> Headers:
     ]
     headers.append(("readgate.source", source.encode()))
     return headers
+
+
+def pages_header(verdicts: Mapping[int, Verdict]) -> tuple[str, bytes]:
+    """What the headers would say of each page alone, by its number in the input."""
+    pages = [
+        {"page": number}
+        | {name: value for name, value in verdict.to_dict().items() if name in _OF_A_PAGE}
+        for number, verdict in verdicts.items()
+    ]
+    return "readgate.pages", orjson.dumps(pages)
+
+
+def omitted_header(names: Iterable[str]) -> tuple[str, bytes]:
+    return _OMITTED, ",".join(names).encode()
+
+
+def without_bulk(headers: Headers) -> Headers | None:
+    """None if they have no bulk to lose."""
+    bulky = [name.removeprefix(PREFIX) for name, _ in headers if name in _BULKY]
+    if not bulky:
+        return None
+    earlier = [(value or b"").decode() for name, value in headers if name == _OMITTED]
+    kept = [each for each in headers if each[0] not in _BULKY and each[0] != _OMITTED]
+    return [*kept, omitted_header(earlier + bulky)]
 
 
 def detail_header(detail: str) -> tuple[str, bytes]:

@@ -7,7 +7,7 @@ from time import monotonic
 
 from aiokafka import ConsumerRecord
 
-from stream_app.streaming.worker.envelopes import Routed
+from stream_app.streaming.worker.envelopes import Caps, Routed
 from stream_app.streaming.worker.headers import source_of
 from stream_app.streaming.worker.router import Router
 
@@ -30,7 +30,7 @@ class Lanes:
         self._ordinary = ThreadPoolExecutor(threads, thread_name_prefix="scoring")
         self._aside = ThreadPoolExecutor(1, thread_name_prefix="scoring-large")
 
-    def route(self, records: list[ConsumerRecord], *, aside: bool = False) -> Routing:
+    def route(self, records: list[ConsumerRecord], caps: Caps | None = None) -> Routing:
         """A slow batch is logged while it runs, in case it never ends."""
         loop = asyncio.get_running_loop()
         began: float | None = None
@@ -39,7 +39,7 @@ class Lanes:
         def work() -> list[Routed]:
             nonlocal began
             began = monotonic()
-            return self.router.route(records)
+            return (self.router.capped(caps) if caps else self.router).route(records)
 
         def check() -> None:
             nonlocal timer
@@ -50,7 +50,7 @@ class Lanes:
                 _report_slow(records, seconds)
 
         timer = loop.call_later(_SLOW_SECONDS, check)
-        routing = loop.run_in_executor(self._aside if aside else self._ordinary, work)
+        routing = loop.run_in_executor(self._aside if has_large(records) else self._ordinary, work)
         routing.add_done_callback(lambda _: timer.cancel())
         return routing
 

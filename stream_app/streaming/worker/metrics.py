@@ -15,6 +15,7 @@ from prometheus_client import (
     generate_latest,
 )
 
+from stream_app.streaming.kafka.records import value_bytes
 from stream_app.streaming.worker.envelopes import Routed
 from stream_app.streaming.worker.health import Health
 
@@ -89,7 +90,7 @@ class Metrics:
         sizes: Tally[tuple[str, str]] = Tally()
         languages: Tally[tuple[str, str]] = Tally()
         for routed in batch:
-            share = len(routed.record.value or b"") // len(routed.verdicts)
+            share = value_bytes(routed.record) // len(routed.verdicts)
             for verdict in routed.verdicts:
                 labels = (str(verdict.route), verdict.reasons[0] if verdict.reasons else "none")
                 documents[labels] += 1

@@ -8,11 +8,19 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, TopicPartition, errors
+from aiokafka import (
+    AIOKafkaConsumer,
+    ConsumerRebalanceListener,
+    ConsumerRecord,
+    TopicPartition,
+    errors,
+)
 
+from stream_app.streaming.kafka.fetching import resume, take
 from stream_app.streaming.kafka.group import TopicState
+from stream_app.streaming.kafka.records import weight
 from stream_app.streaming.worker.delivery import Delivery
-from stream_app.streaming.worker.envelopes import Routed
+from stream_app.streaming.worker.envelopes import Caps, Routed
 from stream_app.streaming.worker.health import Health
 from stream_app.streaming.worker.lanes import Lanes, Routing, has_large
 from stream_app.streaming.worker.positions import Positions
@@ -24,6 +32,8 @@ log = logging.getLogger(__name__)
 PATIENCE_SECONDS = 60.0
 # With this many partitions waiting on large records, fetching waits too, which bounds memory.
 _MOST_ASIDE = 4
+# So it does with this much fetched and not yet delivered, counted once unpacked.
+_MOST_HELD_BYTES = 40 << 20
 
 Work = Coroutine[Any, Any, None]
 
@@ -51,6 +61,8 @@ class Pipeline(ConsumerRebalanceListener):
         # Batches in the order of their delivery, and those that join them once routed.
         self._queue: deque[Routing] = deque()
         self._aside: set[Routing] = set()
+        self._records_of: dict[Routing, list[ConsumerRecord]] = {}
+        self._held_bytes = 0
         self._undelivered: Counter[tuple[str, int]] = Counter()
         self._routed, self._room, self._idle = asyncio.Event(), asyncio.Event(), asyncio.Event()
         self._idle.set()
@@ -141,22 +153,19 @@ class Pipeline(ConsumerRebalanceListener):
         while True:
             if not self._out_of_range:
                 self._adrift.clear()
-                self._consumer.resume(*partitions)
+                resume(self._consumer, *partitions)
             await self._adrift.wait()
             await self._idle.wait()
             await self._positions.mend(self._out_of_range)
 
     async def _fetch(self) -> None:
-        # A batch for each thread and one to follow, besides the one that is being delivered.
-        most_queued = self._settings.threads + 1
+        most_records, most_bytes = self._settings.batch_size, self._lanes.router.reader.max_bytes
         while True:
-            while len(self._queue) >= most_queued or len(self._aside) >= _MOST_ASIDE:
+            while self._is_full():
                 self._room.clear()
                 await self._room.wait()
             try:
-                fetched = await self._consumer.getmany(
-                    timeout_ms=1000, max_records=self._settings.batch_size
-                )
+                fetched = await take(self._consumer, 1000, most_records, most_bytes)
             except errors.OffsetOutOfRangeError as error:
                 self._out_of_range |= error.args[0]
                 self._halt()
@@ -166,24 +175,38 @@ class Pipeline(ConsumerRebalanceListener):
             for partition, records in fetched.items():
                 self._idle.clear()
                 self._undelivered[partition] += len(records)
+                self._held_bytes += sum(map(weight, records))
                 if has_large(records):
                     # Only this partition waits, since its order is kept.
                     self._consumer.pause(partition)
-                    routing = self._lanes.route(records, aside=True)
+                    routing = self._route(records)
                     self._aside.add(routing)
                     routing.add_done_callback(partial(self._rejoin, partition))
                 else:
                     ordinary += records
             if ordinary:
-                self._queue.append(self._lanes.route(ordinary))
-                self._queue[-1].add_done_callback(lambda _: self._routed.set())
+                self._queue.append(self._route(ordinary))
+
+    def _is_full(self) -> bool:
+        # A batch for each thread and one to follow, besides the one that is being delivered.
+        return (
+            len(self._queue) > self._settings.threads
+            or len(self._aside) >= _MOST_ASIDE
+            or self._held_bytes >= _MOST_HELD_BYTES
+        )
+
+    def _route(self, records: list[ConsumerRecord]) -> Routing:
+        routing = self._lanes.route(records)
+        self._records_of[routing] = records
+        routing.add_done_callback(lambda _: self._routed.set())
+        return routing
 
     def _rejoin(self, partition: TopicPartition, routing: Routing) -> None:
         self._aside.remove(routing)
         self._queue.append(routing)
         self._routed.set()
         if not (self._adrift.is_set() or self._ended.done()):
-            self._consumer.resume(partition)
+            resume(self._consumer, partition)
 
     async def _deliver(self) -> None:
         delivery = self._delivery
@@ -194,13 +217,26 @@ class Pipeline(ConsumerRebalanceListener):
                     async with asyncio.timeout_at(delivery.commit_due):
                         await self._routed.wait()
             batch = self._take_routed()
-            async with asyncio.timeout(PATIENCE_SECONDS):
-                await (delivery.deliver(batch) if batch else delivery.commit_if_due())
+            async with asyncio.timeout(PATIENCE_SECONDS) as patience:
+                reroute = partial(self._reroute, patience)
+                await (delivery.deliver(batch, reroute) if batch else delivery.commit_if_due())
             if batch:
+                self._held_bytes -= sum(weight(routed.record) for routed in batch)
+                self._room.set()
                 self._health.progressed()
                 self._undelivered -= Counter((r.record.topic, r.record.partition) for r in batch)
+                batch.clear()  # It would stay in memory until the next is ready.
             if not (self._queue or self._aside or delivery.commit_due):
                 self._idle.set()
+
+    async def _reroute(
+        self, patience: asyncio.Timeout, record: ConsumerRecord, caps: Caps
+    ) -> Routed:
+        """The time that scoring takes is not the brokers' fault."""
+        patience.reschedule(None)
+        (routed,) = await self._lanes.route([record], caps)
+        patience.reschedule(asyncio.get_running_loop().time() + PATIENCE_SECONDS)
+        return routed
 
     def _take_routed(self) -> list[Routed]:
         """Batches that are ready leave as one, so a slow broker makes them grow."""
@@ -211,7 +247,10 @@ class Pipeline(ConsumerRebalanceListener):
         while self._queue and self._queue[0].done():
             if bounded and len(batch) + len(self._queue[0].result()) > self._settings.batch_size:
                 break
-            batch += self._queue.popleft().result()
+            routing = self._queue.popleft()
+            batch += routing.result()
+            if rest := self._records_of.pop(routing)[len(routing.result()) :]:
+                self._queue.appendleft(self._route(rest))
             self._room.set()
         return batch
 

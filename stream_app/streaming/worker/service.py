@@ -89,7 +89,8 @@ class Worker:
 
     def router(self, scorer: Scorer) -> Router:
         options = scorer.options
-        envelopes = Envelopes(self.settings.topics, self.limits, scorer.version, options.markdown)
+        topics, compression = self.settings.topics, self.settings.compression
+        envelopes = Envelopes(topics, self.limits, scorer.version, options.markdown, compression)
         emit_text = self.settings.emit == "text" or options.emits_text
         return Router(
             self._reader,

@@ -1,0 +1,144 @@
+"""Reads the records of a fetched batch one by one. aiokafka would first unpack all of it."""
+
+import struct
+from collections.abc import Iterator
+from io import BufferedIOBase
+
+from aiokafka import ConsumerRecord, TopicPartition
+from aiokafka.errors import CorruptRecordException
+from aiokafka.record.util import calc_crc32c, decode_varint
+
+from stream_app.streaming.kafka.unpacking import unpacked
+
+# From the batch's attributes on, which is also where its checksum starts to count.
+HEADER = struct.Struct(">hiqqqhii")
+CHECKED_FROM = 21
+_CODEC, _LOG_APPEND_TIME, TRANSACTIONAL, _CONTROL = 0x07, 0x08, 0x10, 0x20
+# What a record, or one of its headers, takes in memory besides its bytes.
+_OBJECT_BYTES = 100
+_STEP_BYTES = 1 << 16
+
+
+def weight(record: ConsumerRecord) -> int:
+    """About the memory that a record holds."""
+    size = _OBJECT_BYTES + len(record.key or b"") + len(record.value or b"")
+    for name, value in record.headers:
+        size += _OBJECT_BYTES + len(name) + len(value or b"")
+    return size
+
+
+def is_unread(record: ConsumerRecord) -> bool:
+    """Whether a record was too large to hold. It then has a size, and perhaps a key."""
+    return record.value is None and record.serialized_value_size > 0
+
+
+def value_bytes(record: ConsumerRecord) -> int:
+    size: int = record.serialized_value_size if is_unread(record) else len(record.value or b"")
+    return size
+
+
+class Batch:
+    """A record batch in Kafka's format 2."""
+
+    def __init__(self, data: memoryview) -> None:
+        self._data = data
+        self.base_offset = int.from_bytes(data[:8])
+        self._attributes, last, self._first_time, self._last_time, self.producer_id, *rest = (
+            HEADER.unpack_from(data, CHECKED_FROM)
+        )
+        self._count = rest[-1]
+        self.next_offset = self.base_offset + last + 1
+        self.is_transactional = bool(self._attributes & TRANSACTIONAL)
+        self.is_control = bool(self._attributes & _CONTROL)
+
+    def validate_crc(self) -> bool:
+        stated = int.from_bytes(self._data[CHECKED_FROM - 4 : CHECKED_FROM])
+        return bool(calc_crc32c(bytes(self._data[CHECKED_FROM:])) == stated)
+
+    def records(
+        self, partition: TopicPartition, first: int, most_bytes: int
+    ) -> Iterator[tuple[ConsumerRecord | None, int]]:
+        """Those from offset `first` on, each with the bytes that it cost.
+
+        Passing over the others, and over any of more than `most_bytes`, can take seconds. It goes
+        in steps that give None, between which the caller can turn to other work.
+        """
+        if not self._count:
+            return
+        packed = bytes(self._data[CHECKED_FROM + HEADER.size :])
+        stream = unpacked(self._attributes & _CODEC, packed)
+        stamped = bool(self._attributes & _LOG_APPEND_TIME)
+        topic, number = partition
+        for _ in range(self._count):
+            length = _read_length(stream)
+            body = _read(stream, min(length, _STEP_BYTES))
+            time, at = decode_varint(body, 1)
+            offset, at = decode_varint(body, at)
+            offset += self.base_offset
+            time = self._last_time if stamped else self._first_time + time
+            if offset < first or length > most_bytes:
+                for left in range(length - len(body), 0, -_STEP_BYTES):
+                    yield None, len(_read(stream, min(left, _STEP_BYTES)))
+            elif length > len(body):
+                body += _read(stream, length - len(body))
+            if offset < first:
+                yield None, len(body) + _OBJECT_BYTES
+                continue
+            key, value, size, headers = _contents(body, at, length, most_bytes)
+            del body  # The generator may rest here for long.
+            sizes = (-1 if key is None else len(key), size)
+            yield (
+                ConsumerRecord(
+                    topic, number, offset, time, int(stamped), key, value, None, *sizes, headers
+                ),
+                min(length, most_bytes) + _OBJECT_BYTES * (1 + len(headers)),
+            )
+
+
+def _contents(
+    body: bytes, at: int, length: int, most_bytes: int
+) -> tuple[bytes | None, bytes | None, int, tuple[tuple[str, bytes | None], ...]]:
+    """The key, the value, its size and the headers. `body` may be only a record's start."""
+    key, at = _field(body, at)
+    if at + 5 > len(body) < length:
+        return None, None, length, ()
+    if length > most_bytes:
+        size, _ = decode_varint(body, at)
+        return key, None, size if size > 0 else length, ()
+    value, at = _field(body, at)
+    count, at = decode_varint(body, at)
+    if count * _OBJECT_BYTES > most_bytes:
+        return key, None, length, ()
+    headers = []
+    for _ in range(count):
+        name, at = _field(body, at)
+        content, at = _field(body, at)
+        # Brokers do not check a name. Kafka's Java client also reads it with U+FFFD.
+        headers.append(((name or b"").decode(errors="replace"), content))
+    if at != length:
+        raise CorruptRecordException("a record's fields do not add up to its length")
+    return key, value, -1 if value is None else len(value), tuple(headers)
+
+
+def _field(body: bytes, at: int) -> tuple[bytes | None, int]:
+    if at >= len(body):  # The compiled `decode_varint` does not check.
+        raise CorruptRecordException("a record is cut off")
+    size, at = decode_varint(body, at)
+    return (None, at) if size < 0 else (body[at : at + size], at + size)
+
+
+def _read_length(stream: BufferedIOBase) -> int:
+    """A zigzag varint: seven bits a byte, low bits first, and the sign in the lowest."""
+    value = 0
+    for shift in range(0, 35, 7):
+        (byte,) = stream.read(1)
+        value |= (byte & 0x7F) << shift
+        if byte < 0x80:
+            break
+    return value >> 1
+
+
+def _read(stream: BufferedIOBase, size: int) -> bytes:
+    if len(data := stream.read(size)) < size:
+        raise CorruptRecordException("a record is cut off")
+    return data
