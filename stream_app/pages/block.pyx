@@ -55,15 +55,15 @@ cdef class Text:
         return Text(source, blocks, starts, [block.source_end for block in blocks])
 
     @staticmethod
-    def join(list blocks not None, bint is_prose=False):
-        """With `is_prose`, a paragraph break stands for each table and each piece of code."""
+    def join(list blocks not None, set left_out=None):
+        """A paragraph break stands for the blocks that are `left_out`."""
         cdef list parts = [], kept = [], starts = [], ends = []
         cdef Py_ssize_t size = 0
         cdef bint is_adjacent = True
         cdef Block block
         cdef str gap
         for block in blocks:
-            if is_prose and is_structured(block):
+            if left_out and block in left_out:
                 is_adjacent = False
                 continue
             gap, is_adjacent = "" if not kept else block.gap if is_adjacent else "\n\n", True

@@ -4,6 +4,8 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from stream_app.pages.block import PARAGRAPH_BREAK, Block, Text, has_structure, size_of
@@ -14,7 +16,9 @@ KINDS = ("paragraph", "heading", "item", "quote", "code", "row", "caption")
 # These are not prose, so they are not scored, and they stay or go whole.
 STRUCTURED = ("code", "row")
 _SENTENCE = re.compile(r"[.!?:。！？।؟][\"'”’»)]?(?:\s|\Z)|[。！？]")
-_SHORTEST_PROSE = 30  # characters
+_ENDINGS = tuple(mark + closer for mark in ".!?:。！？" for closer in ("", '"', "”", "’", ")"))
+_SHORTEST_PROSE, _PROSE_BESIDE_A_LISTING, _LONGEST_ENTRY = 30, 150, 80  # characters
+_FEWEST_ENTRIES = 4
 
 
 class Metadata(NamedTuple):
@@ -43,11 +47,14 @@ class Page:
         return Text.whole(self.source, self.blocks) if self.is_whole else Text.join(self.blocks)
 
     def prose(self) -> Text:
-        """What is scored. Tables and code count only where the page has no prose beside them."""
+        """What is scored. Tables, code and listings count only where no prose is beside them."""
+        left_out = _listings(self.blocks) if self.is_markup else set()
+        if left_out and _size_of_sentences(self.blocks, left_out) < _PROSE_BESIDE_A_LISTING:
+            left_out = set()
         if has_structure(self.blocks):
-            prose = Text.join(self.blocks, is_prose=True)
-            if any(map(_is_sentence, prose.blocks)):
-                return prose
+            left_out.update(block for block in self.blocks if block.kind in STRUCTURED)
+        if left_out and _size_of_sentences(self.blocks, left_out):
+            return Text.join(self.blocks, left_out)
         return self.as_text()
 
     def without(self, prose: Text, passages: Sequence[tuple[int, int, str]]) -> "Page":
@@ -99,9 +106,37 @@ class Page:
             low = high
 
 
-def _is_sentence(block: Block) -> bool:
-    return (
-        block.kind != "heading"
-        and len(block.text) >= _SHORTEST_PROSE
-        and _SENTENCE.search(block.text) is not None
+def _size_of_sentences(blocks: list[Block], left_out: set[Block]) -> int:
+    """It stops counting at as many characters as any caller asks for."""
+    size = 0
+    for block in blocks:
+        if (
+            len(block.text) >= _SHORTEST_PROSE
+            and block.kind != "heading"
+            and block.kind not in STRUCTURED
+            and block not in left_out
+            and _SENTENCE.search(block.text)
+            and (size := size + len(block.text)) >= _PROSE_BESIDE_A_LISTING
+        ):
+            break
+    return size
+
+
+def _listings(blocks: list[Block]) -> set[Block]:
+    """The runs of short entries, such as names, results or ingredients, with their headings."""
+    listed = set()
+    unfinished = (not block.text.endswith(_ENDINGS) and _is_entry(block) for block in blocks)
+    for is_entry, pairs in groupby(zip(unfinished, blocks, strict=True), itemgetter(0)):
+        if is_entry:
+            run = [block for _, block in pairs]
+            if sum(block.text.count("\n") + 1 for block in run) >= _FEWEST_ENTRIES:
+                listed.update(run)
+    return listed
+
+
+def _is_entry(block: Block) -> bool:
+    """Outside a list, a line in lower case is more likely a piece of broken prose."""
+    return block.kind not in (*STRUCTURED, "quote") and all(
+        len(line) <= _LONGEST_ENTRY and (block.kind == "item" or not line[:1].islower())
+        for line in block.text.split("\n")
     )

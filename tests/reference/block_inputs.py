@@ -195,6 +195,15 @@ class Page:
         path = path if len(self.under(path[-1])) > 1 else wider(path)
         return [self.under(each[-1]) for each in (path, wider(path), wider(wider(path)))]
 
+    def end_of_story(self, headline, title):
+        """The widest element around a headline without the prose before it, or else its parent."""
+        is_prose = [own["prose"] > 0 and not own["heading"] for own in self.own[:headline]]
+        earlier = max([title, *np.flatnonzero(is_prose)])
+        boxes = [self.under(element) for element in self.paths[headline]]
+        shared = max(depth for depth, box in enumerate(boxes) if box[0] <= earlier)
+        box = boxes[shared + 1 if shared + 2 < len(boxes) else shared]
+        return box[0] + len(box)
+
     def inputs(self, index):
         """All of one block's, by name."""
 
@@ -226,7 +235,9 @@ class Page:
             "before_title": (index < title) * log(2 + self.words[index:title].sum()),
             "after_title": (index > title) * log(2 + self.words[title:index].sum()),
             "after_next_title": any(
-                self.own[at]["is_title"] and self.words[title:at].sum() > 50
+                self.own[at]["is_title"]
+                and self.words[title:at].sum() > 50
+                and index < self.end_of_story(at, title)
                 for at in range(title + 1, index + 1)
             ),
             "same_path_blocks": log((keys == keys[index]).sum()),

@@ -139,7 +139,7 @@ cdef class Context:
         cdef int32_t* counts = self.described.word_counts
         cdef int words = 0, words_before = 0, at_title = 0, index, title = -1
         cdef float likeness, best = 0.3
-        cdef bint is_past_next = False
+        cdef int next_story_end = 0, last_prose = -1
         cdef Row* row
         for index in range(page.first_block, page.end_block):
             row = &self.table[index]
@@ -154,9 +154,22 @@ cdef class Context:
             row.before_title = _log_words(2 + at_title - words_before) if index < title else 0
             row.after_title = _log_words(2 + words_before - at_title) if 0 <= title < index else 0
             if row.own.is_title and 0 <= title and words_before - at_title > SHORTEST_STORY:
-                is_past_next = True
-            row.after_next_title = is_past_next
+                next_story_end = max(next_story_end, self._end_of_story(index, max(last_prose, title)))
+            row.after_next_title = index < next_story_end
+            if row.own.prose > 0 and not row.own.heading:
+                last_prose = index
             words_before += counts[index]
+
+    cdef int _end_of_story(self, int headline, int earlier) noexcept nogil:
+        """A headline in a card, which an earlier block is outside, says nothing of what follows the card."""
+        cdef Element* elements = self.described.blocks.elements.data()
+        cdef int own = self.described.blocks.blocks[headline].setting.element
+        cdef int box = own, outer = own
+        while self.nodes[outer].first_block > earlier:
+            box, outer = outer, elements[outer].parent
+        if box == own:
+            box = outer
+        return self.nodes[box].first_block + <int>self.nodes[box].blocks
 
     cdef void _add_same_path(self, Page page) noexcept nogil:
         """The blocks under the same tags and classes: how many, and their share of the prose."""

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stream_app.analysis.layout import Ending, Listed, Shape
-from stream_app.pages.block import Text, has_structure
+from stream_app.pages.block import Text, has_structure, size_of
 from stream_app.pages.page import Page
 from stream_app.scoring.cascade import Cascade
 from stream_app.scoring.sentence_scores import SentenceScores, characters, runs
@@ -42,10 +42,12 @@ class Trimmer:
         for place, passages in self._unreadable_passages(batch).items():
             page, prose = batch.pages[place]
             rest = page.without(prose, passages)
+            if _is_a_listing(page, prose, rest, passages):
+                continue
             if rest.blocks:
                 batch.judge(place, rest, rest.prose())
                 trimmed.append(place)
-            elif not _is_a_listing(page, passages):
+            else:
                 page.has_content = False
         return trimmed
 
@@ -92,10 +94,17 @@ class Trimmer:
         return passages
 
 
-def _is_a_listing(page: Page, passages: Sequence[tuple[int, int, str]]) -> bool:
+def _is_a_listing(
+    page: Page, prose: Text, rest: Page, passages: Sequence[tuple[int, int, str]]
+) -> bool:
     """Results or tracks, which markup shows to be a page's content, fail whole as a table does."""
-    is_of_form = all(defect in _OF_FORM for _, _, defect in passages)
-    return page.is_markup and is_of_form and len(page.blocks) >= _SHORTEST_LISTING
+    return (
+        page.is_markup
+        and len(page.blocks) >= _SHORTEST_LISTING
+        and all(defect in _OF_FORM for _, _, defect in passages)
+        and size_of(rest.blocks) + size_of(prose.blocks) <= size_of(page.blocks)
+        and not has_structure(rest.blocks)
+    )
 
 
 def _may_be_trimmed(page: Page, prose: Text) -> bool:

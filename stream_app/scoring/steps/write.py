@@ -7,7 +7,7 @@ from operator import attrgetter
 from stream_app.pages.block import Text
 from stream_app.pages.fingerprint import fingerprint
 from stream_app.pages.metadata import stated_metadata
-from stream_app.pages.page import STRUCTURED, Page
+from stream_app.pages.page import Page
 from stream_app.pages.writing import Markdown
 from stream_app.scoring.options import Options
 from stream_app.scoring.verdict import CutBlock, KeptBlock, Span, Verdict
@@ -50,7 +50,7 @@ class Write(Step):
             _move_spans(verdict, page, prose, lambda number, offset: text.starts[number] + offset)
         verdict.text = text.text
         if verdict.readable_spans and text is not prose:
-            verdict.readable_spans = _with_structure(verdict.readable_spans, text)
+            verdict.readable_spans = _with_structure(verdict.readable_spans, text, prose)
         if self._options.clean:
             self._trace(verdict, page, text)
 
@@ -93,17 +93,18 @@ def _move_spans(
     ]
 
 
-def _with_structure(spans: list[tuple[int, int]], text: Text) -> list[tuple[int, int]]:
-    """Readable spans take in the tables and code beside them, and Markdown's title and markers."""
+def _with_structure(spans: list[tuple[int, int]], text: Text, prose: Text) -> list[tuple[int, int]]:
+    """Readable spans take in the unscored blocks beside them, and Markdown's title and markers."""
+    scored = set(prose.blocks)
     blocks, starts, ends, widened = text.blocks, text.starts, text.ends, []
     for start, end in spans:
         first, last = bisect_right(ends, start), bisect_left(starts, end) - 1
         if start <= starts[first]:
-            while first and blocks[first - 1].kind in STRUCTURED:
+            while first and blocks[first - 1] not in scored:
                 first -= 1
             start = text.text.rfind("\n", 0, starts[first]) + 1 if first else 0
         if end >= ends[last]:
-            while last + 1 < len(blocks) and blocks[last + 1].kind in STRUCTURED:
+            while last + 1 < len(blocks) and blocks[last + 1] not in scored:
                 last += 1
             end = ends[last]
         widened.append((start, end))
