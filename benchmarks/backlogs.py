@@ -34,7 +34,7 @@ from stream_app.streaming.tools.demo import SAMPLE
 from stream_app.streaming.worker.ports import free_port
 
 _POD_BYTES = 1536 << 20
-_PATIENCE_SECONDS = 900
+_PATIENCE_SECONDS = 600
 _MB = 1_000_000
 _PROSE = orjson.loads(SAMPLE.read_bytes().splitlines()[0])["text"] + "\n\n"
 _ENCODERS: dict[int, Callable[[bytes], bytes]] = {
@@ -156,7 +156,7 @@ def measure(brokers: str, topic: str, case: Case) -> tuple[str, int]:
     port = free_port()
     command = [sys.executable, "-m", "stream_app", "run", "--brokers", brokers, *case.flags]
     command += ["--input-topic", topic, "--group", topic, "--http-port", str(port)]
-    worker = subprocess.Popen([*command, "--log-level", "error"])
+    worker = subprocess.Popen([*command, "--log-level", "warning"])
     resource.prlimit(worker.pid, resource.RLIMIT_DATA, (_POD_BYTES, _POD_BYTES))
     expected = case.batches * case.records_a_batch * case.pages
     deadline, peak, routes = time.monotonic() + _PATIENCE_SECONDS, 0, dict[str, int]()

@@ -30,7 +30,6 @@ _MAX_ENVELOPES = 2
 _MAX_ENVELOPE_GROWTH = 16
 _MAX_ENVELOPE_BYTES = 16 * 2**20
 _PAGE_BYTES = 100
-_MAX_PAGES = crowding.MOST_OBJECTS
 # Python's JSON writer recurses, so `fields` and `original` cannot be as deep as a record can.
 _MAX_KEPT_DEPTH = 500
 _READING_OPTIONS = ("text_field", "id_field", "url_field", "format")
@@ -66,6 +65,7 @@ class MessageReader:
     format: Format = "auto"
     max_bytes: int = DEFAULT_MAX_BYTES
     keeps_fields: bool = False
+    max_pages: int = crowding.MOST_OBJECTS
 
     def __post_init__(self) -> None:
         if self.format not in FORMATS:
@@ -180,8 +180,8 @@ class MessageReader:
             return self._without_text(record)
         if document.listed and len(document.listed) == 1:
             document.listed = None
-        if document.listed and len(document.listed) > _MAX_PAGES:
-            return Unusable("too_large", f"over the limit of {_MAX_PAGES:,} pages")
+        if document.listed and len(document.listed) > self.max_pages:
+            return Unusable("too_large", f"over the limit of {self.max_pages:,} pages")
         if self.keeps_fields and not document.pages:
             document.original = self._original(record)
         return document
@@ -216,7 +216,9 @@ class MessageReader:
             now["format"] = self.format  # The earlier one was that of another field.
         # Options that were meant for other records may find no text in this one.
         for options in (now, earlier):
-            reader = MessageReader(**options, keeps_fields=self.keeps_fields)
+            reader = MessageReader(
+                **options, keeps_fields=self.keeps_fields, max_pages=self.max_pages
+            )
             if isinstance(inner, str):
                 document: Document | Unusable = reader._bare(inner, reader.format)
             elif emitted.is_emitted(inner):
@@ -300,7 +302,7 @@ class MessageReader:
                 listed |= {(*path, *below): each for below, each in page.listed.items()}
             else:
                 listed[path] = page or self._without_text(item)
-            if len(listed) > _MAX_PAGES:
+            if len(listed) > self.max_pages:
                 break
         return listed
 

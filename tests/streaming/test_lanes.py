@@ -1,7 +1,9 @@
 """Slow and large records."""
 
 import asyncio
+import gc
 import threading
+import weakref
 from types import SimpleNamespace
 
 import orjson
@@ -30,6 +32,21 @@ def test_a_slow_batch_names_its_largest_record_while_it_runs(monkeypatch, caplog
 
     asyncio.run(route())
     assert [record.source for record in caplog.records] == ["documents:2:1"]
+
+
+def test_a_routed_batch_is_freed_without_the_garbage_collector():
+    async def route():
+        record = ConsumerRecord("documents", 0, 0, 0, 0, None, b"", None, -1, 0, [])
+        threads = lanes.Lanes(SimpleNamespace(route=len), 1)
+        await threads.route([record])
+        await threads.route([])
+        return weakref.ref(record)
+
+    gc.disable()
+    try:
+        assert asyncio.run(route())() is None
+    finally:
+        gc.enable()
 
 
 def test_a_large_record_holds_up_only_its_own_partition(bare_site, delivery, tmp_path):

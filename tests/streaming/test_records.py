@@ -41,8 +41,7 @@ def batch(base_offset, *header_names):
 
 def fetched(data, offset=0):
     batches = fetcher.MemoryRecords(data)
-    steps = fetcher.PartitionRecords(PLACE, batches, [], offset, None, None, True, 1)
-    return [record for record, _ in steps if record]
+    return list(fetcher.PartitionRecords(PLACE, batches, [], offset, None, None, True, 1))
 
 
 def read(data, offset):

@@ -1,6 +1,7 @@
 """Messages of several pages."""
 
 import json
+import tracemalloc
 from types import SimpleNamespace
 
 import orjson
@@ -8,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from stream_app import Scorer
 from stream_app.documents import MessageReader, Unusable
 from stream_app.documents.pieces import Pieces
 from stream_app.scoring.routes import Routes
@@ -20,6 +22,8 @@ from stream_app.streaming.worker.headers import own_headers
 from stream_app.streaming.worker.health import Health
 from stream_app.streaming.worker.metrics import Metrics
 from stream_app.streaming.worker.router import Router
+from stream_app.streaming.worker.service import Worker
+from stream_app.streaming.worker.settings import WorkerSettings
 from tests.streaming.harness import PROSE, Filter
 from tests.streaming.test_router import record
 
@@ -136,6 +140,15 @@ def test_many_pages_do_not_multiply_what_they_inherit(emit_text):
     assert {message.headers[0] for message in out} == {("trace", b"1")}
 
 
+def test_a_waiting_message_takes_little_more_memory_than_its_bytes():
+    value, emitting = orjson.dumps({"data": [GOOD] * 500}), router(emit_text=True)
+    tracemalloc.start()
+    (routed,) = emitting.route([record(value)])
+    held = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert held < 3 * sum(message.size() for message in routed.messages)
+
+
 def test_a_batch_of_many_pages_is_routed_a_little_at_a_time():
     records = [record(orjson.dumps({"data": [GOOD] * 1500}), offset=n) for n in range(5)]
     assert [routed.record.offset for routed in router().route(records)] == [0, 1]
@@ -198,6 +211,15 @@ def test_any_page_can_be_cut_out(other, items, indent):
 
 def test_too_many_pages_are_refused():
     assert MessageReader().read_record({"data": [GOOD] + [0] * 50_000}).reason == "too_large"
+
+
+def test_features_lower_the_limit_on_pages():
+    worker = Worker(Connection(), WorkerSettings(), MessageReader(), Scorer.load)
+    crowd = record(orjson.dumps({"data": [GOOD] * 10_001}))
+    (routed,) = worker.router(Scorer.load(features=True)).route([crowd])
+    assert [header(each, "detail") for each in routed.messages] == [
+        "over the limit of 10,000 pages"
+    ]
 
 
 def test_an_error_page_does_not_leave_as_readable(site, delivery, tmp_path):

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass
+from itertools import starmap
 from typing import Any
 
 from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition, errors
@@ -84,26 +85,32 @@ class _Fetched:
 
 
 class _PartitionRecords(fetcher.PartitionRecords):
-    """Gives each record with the bytes that it cost, and None for a step that passed over some."""
-
     _records: Any
     record_bytes = _Allowance.record_bytes
 
+    def __next__(self) -> ConsumerRecord:
+        return next(record for record, _ in self._records_iterator if record is not None)
+
     def _unpack_records(self) -> Iterator[tuple[ConsumerRecord | None, int]]:
+        """Each record with the bytes that it cost, and None for a step that passed over some."""
         try:
             while self._records.has_next():
                 batch = self._records.next_batch()
                 if self._check_crcs and not batch.validate_crc():
                     raise errors.CorruptRecordException("the checksum is wrong")
-                for record, cost in self._visible(batch):
-                    if record is not None:
-                        self.next_fetch_offset = record.offset + 1
-                    yield record, cost
+                yield from starmap(self._passed, self._visible(batch))
                 # Compaction may have removed a batch's last records.
                 self.next_fetch_offset = batch.next_offset
         except Exception as error:
             place = f"{self._tp.topic}:{self._tp.partition}:{self.next_fetch_offset}"
             raise errors.KafkaError(f"cannot read the record at {place}: {error!r}") from error
+
+    def _passed(
+        self, record: ConsumerRecord | None, cost: int
+    ) -> tuple[ConsumerRecord | None, int]:
+        if record is not None:
+            self.next_fetch_offset = record.offset + 1
+        return record, cost
 
     def _visible(self, batch: Any) -> Iterator[tuple[ConsumerRecord | None, int]]:
         """Nothing of a transaction's marker, or of an aborted transaction."""
@@ -139,7 +146,7 @@ class _FetchResult(fetcher.FetchResult):
             return []
         self._partition_records.record_bytes = allowance.record_bytes
         records: list[ConsumerRecord | None] = []
-        for record, cost in self._partition_records:
+        for record, cost in self._partition_records._records_iterator:
             allowance.left -= cost
             if record is not None:
                 records.append(record)

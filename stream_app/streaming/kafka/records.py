@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Iterator
+from dataclasses import dataclass
 from io import BufferedIOBase
 
 from aiokafka import ConsumerRecord, TopicPartition
@@ -10,6 +11,8 @@ from aiokafka.record.util import calc_crc32c, decode_varint
 
 from stream_app.streaming.kafka.unpacking import unpacked
 
+# A batch opens with its first offset, its length and its leader's epoch.
+_PLACE = struct.Struct(">qii")
 # From the batch's attributes on, which is also where its checksum starts to count.
 HEADER = struct.Struct(">hiqqqhii")
 CHECKED_FROM = 21
@@ -17,6 +20,13 @@ _CODEC, _LOG_APPEND_TIME, TRANSACTIONAL, _CONTROL = 0x07, 0x08, 0x10, 0x20
 # What a record, or one of its headers, takes in memory besides its bytes.
 _OBJECT_BYTES = 100
 _STEP_BYTES = 1 << 16
+
+_Headers = tuple[tuple[str, bytes | None], ...]
+
+
+@dataclass
+class FetchedRecord(ConsumerRecord[bytes, bytes]):
+    leader_epoch: int = -1
 
 
 def weight(record: ConsumerRecord) -> int:
@@ -42,7 +52,7 @@ class Batch:
 
     def __init__(self, data: memoryview) -> None:
         self._data = data
-        self.base_offset = int.from_bytes(data[:8])
+        self.base_offset, _, self._epoch = _PLACE.unpack_from(data)
         self._attributes, last, self._first_time, self._last_time, self.producer_id, *rest = (
             HEADER.unpack_from(data, CHECKED_FROM)
         )
@@ -67,37 +77,59 @@ class Batch:
             return
         packed = bytes(self._data[CHECKED_FROM + HEADER.size :])
         stream = unpacked(self._attributes & _CODEC, packed)
-        stamped = bool(self._attributes & _LOG_APPEND_TIME)
-        topic, number = partition
         for _ in range(self._count):
             length = _read_length(stream)
-            body = _read(stream, min(length, _STEP_BYTES))
-            time, at = decode_varint(body, 1)
-            offset, at = decode_varint(body, at)
-            offset += self.base_offset
-            time = self._last_time if stamped else self._first_time + time
+            start = _read(stream, min(length, _STEP_BYTES))
+            time, at = decode_varint(start, 1)
+            offset, at = decode_varint(start, at)
+            offset, rest = offset + self.base_offset, length - len(start)
             if offset < first or length > most_bytes:
-                for left in range(length - len(body), 0, -_STEP_BYTES):
-                    yield None, len(_read(stream, min(left, _STEP_BYTES)))
-            elif length > len(body):
-                body += _read(stream, length - len(body))
+                while rest:
+                    rest -= len(_read(stream, min(rest, _STEP_BYTES)))
+                    yield None, _STEP_BYTES
             if offset < first:
-                yield None, len(body) + _OBJECT_BYTES
+                yield None, len(start) + _OBJECT_BYTES
                 continue
-            key, value, size, headers = _contents(body, at, length, most_bytes)
-            del body  # The generator may rest here for long.
-            sizes = (-1 if key is None else len(key), size)
-            yield (
-                ConsumerRecord(
-                    topic, number, offset, time, int(stamped), key, value, None, *sizes, headers
-                ),
-                min(length, most_bytes) + _OBJECT_BYTES * (1 + len(headers)),
+            # No variable holds the record, since this generator may rest here for long.
+            yield self._record(
+                partition,
+                offset,
+                time,
+                *_contents(start + _read(stream, rest) if rest else start, at, length, most_bytes),
             )
+
+    def _record(
+        self,
+        partition: TopicPartition,
+        offset: int,
+        time: int,
+        key: bytes | None,
+        value: bytes | None,
+        size: int,
+        headers: _Headers,
+    ) -> tuple[ConsumerRecord, int]:
+        stamped = int(bool(self._attributes & _LOG_APPEND_TIME))
+        time = self._last_time if stamped else self._first_time + time
+        key_size = -1 if key is None else len(key)
+        record = FetchedRecord(
+            *partition,
+            offset,
+            time,
+            stamped,
+            key,
+            value,
+            None,
+            key_size,
+            size,
+            headers,
+            self._epoch,
+        )
+        return record, weight(record)
 
 
 def _contents(
     body: bytes, at: int, length: int, most_bytes: int
-) -> tuple[bytes | None, bytes | None, int, tuple[tuple[str, bytes | None], ...]]:
+) -> tuple[bytes | None, bytes | None, int, _Headers]:
     """The key, the value, its size and the headers. `body` may be only a record's start."""
     key, at = _field(body, at)
     if at + 5 > len(body) < length:

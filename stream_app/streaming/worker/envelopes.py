@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-import orjson
 from aiokafka import ConsumerRecord
 
 from stream_app.scoring.verdict import Verdict
@@ -15,6 +14,7 @@ from stream_app.streaming.kafka.topics import Topics
 from stream_app.streaming.worker.fitting import Fitting
 from stream_app.streaming.worker.headers import (
     detail_header,
+    held_json,
     omitted_header,
     source_of,
     verdict_headers,
@@ -142,7 +142,7 @@ class Envelopes:
         place = {"topic": record.topic, "partition": record.partition, "offset": record.offset}
         keeps_key = record.key is not None and len(record.key) <= _POINTER_KEY_BYTES
         key = record.key if keeps_key else source_of(record).encode()
-        value = orjson.dumps(place | {"bytes": value_bytes(record)})
+        value = held_json(place | {"bytes": value_bytes(record)})
         message = self.message(record, verdict, value, Inherited(key, []), suffix)
         message.headers.append(("readgate.pointer", b"true"))
         message.timestamp = None

@@ -8,6 +8,7 @@ from stream_app.documents import as_json
 from stream_app.documents.emitted import POINTER
 from stream_app.scoring.verdict import Verdict
 from stream_app.streaming.kafka.sender import Message
+from stream_app.streaming.worker.headers import held_json
 from stream_app.streaming.worker.inherited import Inherited
 from stream_app.streaming.worker.parts import halves, narrowed, without_text
 
@@ -115,9 +116,9 @@ class Fitting:
         return [self._part(part, number, len(parts)) for number, part in enumerate(parts, 1)]
 
     def _whole(self, verdict: Verdict) -> Message:
-        return self.wrap(verdict, as_json(verdict.with_text()), self.inherited, self.page)
+        return self.wrap(verdict, held_json(verdict.with_text()), self.inherited, self.page)
 
     def _part(self, part: Verdict, number: int, count: int) -> Message:
         changes = {"id": f"{part.id}/{number}", "text": part.text, "part": [number, count]}
-        value = as_json(part.with_text() | changes)
+        value = held_json(part.with_text() | changes)
         return self.wrap(part, value, self.inherited, f"{self.page}/{number}")

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-import orjson
 from aiokafka import ConsumerRecord
 
+from stream_app.documents import as_json
 from stream_app.scoring.verdict import FORMS, Form, Verdict
 from stream_app.streaming.kafka.sender import Headers
 
@@ -16,13 +16,18 @@ _OMITTED = PREFIX + "omitted"
 _BULKY = {PREFIX + name for name in ("spans", "readable_spans", "features", "pages")}
 
 
+def held_json(value: Any) -> bytes:
+    """JSON for a message that waits. orjson's own bytes keep kilobytes of unused buffer."""
+    return bytes(memoryview(as_json(value)))
+
+
 def _encoder(form: Form) -> Callable[[Any], bytes]:
     """Text stays text, and codes are separated by commas. The rest is JSON."""
     if form.kind is str:
         return str.encode
     if form.kind is list and not form.parts:
         return lambda codes: ",".join(codes).encode()
-    return orjson.dumps
+    return held_json
 
 
 _NAMES = {name: PREFIX + name for name, form in FORMS.items() if form.header}
@@ -51,7 +56,7 @@ def pages_header(verdicts: Mapping[int, Verdict]) -> tuple[str, bytes]:
         | {name: value for name, value in verdict.to_dict().items() if name in _OF_A_PAGE}
         for number, verdict in verdicts.items()
     ]
-    return "readgate.pages", orjson.dumps(pages)
+    return "readgate.pages", held_json(pages)
 
 
 def omitted_header(names: Iterable[str]) -> tuple[str, bytes]:

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from concurrent.futures import ThreadPoolExecutor
-from time import monotonic
 
 from aiokafka import ConsumerRecord
 
@@ -33,25 +32,19 @@ class Lanes:
     def route(self, records: list[ConsumerRecord], caps: Caps | None = None) -> Routing:
         """A slow batch is logged while it runs, in case it never ends."""
         loop = asyncio.get_running_loop()
-        began: float | None = None
-        timer: asyncio.TimerHandle
+        router = self.router.capped(caps) if caps else self.router
+        timers: list[asyncio.TimerHandle] = []
+
+        def watch() -> None:
+            if not routing.done():
+                timers.append(loop.call_later(_SLOW_SECONDS, _report_slow, records))
 
         def work() -> list[Routed]:
-            nonlocal began
-            began = monotonic()
-            return (self.router.capped(caps) if caps else self.router).route(records)
+            loop.call_soon_threadsafe(watch)
+            return router.route(records)
 
-        def check() -> None:
-            nonlocal timer
-            seconds = 0 if began is None else monotonic() - began
-            if seconds < _SLOW_SECONDS:
-                timer = loop.call_later(_SLOW_SECONDS - seconds, check)
-            else:
-                _report_slow(records, seconds)
-
-        timer = loop.call_later(_SLOW_SECONDS, check)
         routing = loop.run_in_executor(self._aside if has_large(records) else self._ordinary, work)
-        routing.add_done_callback(lambda _: timer.cancel())
+        routing.add_done_callback(lambda _: timers and timers[0].cancel())
         return routing
 
     def close(self) -> None:
@@ -59,11 +52,11 @@ class Lanes:
             threads.shutdown(wait=False, cancel_futures=True)
 
 
-def _report_slow(records: list[ConsumerRecord], seconds: float) -> None:
+def _report_slow(records: list[ConsumerRecord]) -> None:
     largest = max(records, key=lambda record: record.serialized_value_size)
     source, size = source_of(largest), largest.serialized_value_size
     log.warning(
         "a slow batch: %d records have taken %.0f s; the largest, of %d bytes, is %s",
-        *(len(records), seconds, size, source),
+        *(len(records), _SLOW_SECONDS, size, source),
         extra={"source": source},
     )

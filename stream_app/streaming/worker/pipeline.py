@@ -33,7 +33,7 @@ PATIENCE_SECONDS = 60.0
 # With this many partitions waiting on large records, fetching waits too, which bounds memory.
 _MOST_ASIDE = 4
 # So it does with this much fetched and not yet delivered, counted once unpacked.
-_MOST_HELD_BYTES = 40 << 20
+_MOST_HELD_BYTES = 24 << 20
 
 Work = Coroutine[Any, Any, None]
 
@@ -159,33 +159,36 @@ class Pipeline(ConsumerRebalanceListener):
             await self._positions.mend(self._out_of_range)
 
     async def _fetch(self) -> None:
-        most_records, most_bytes = self._settings.batch_size, self._lanes.router.reader.max_bytes
         while True:
             while self._is_full():
                 self._room.clear()
                 await self._room.wait()
-            try:
-                fetched = await take(self._consumer, 1000, most_records, most_bytes)
-            except errors.OffsetOutOfRangeError as error:
-                self._out_of_range |= error.args[0]
-                self._halt()
-                continue
-            # Nothing may be awaited until the batch is queued, or a rebalance could miss it.
-            ordinary = []
-            for partition, records in fetched.items():
-                self._idle.clear()
-                self._undelivered[partition] += len(records)
-                self._held_bytes += sum(map(weight, records))
-                if has_large(records):
-                    # Only this partition waits, since its order is kept.
-                    self._consumer.pause(partition)
-                    routing = self._route(records)
-                    self._aside.add(routing)
-                    routing.add_done_callback(partial(self._rejoin, partition))
-                else:
-                    ordinary += records
-            if ordinary:
-                self._queue.append(self._route(ordinary))
+            await self._fetch_batch()
+
+    async def _fetch_batch(self) -> None:
+        most_bytes = self._lanes.router.reader.max_bytes
+        try:
+            fetched = await take(self._consumer, 1000, self._settings.batch_size, most_bytes)
+        except errors.OffsetOutOfRangeError as error:
+            self._out_of_range |= error.args[0]
+            self._halt()
+            return
+        # Nothing may be awaited until the batch is queued, or a rebalance could miss it.
+        ordinary = []
+        for partition, records in fetched.items():
+            self._idle.clear()
+            self._undelivered[partition] += len(records)
+            self._held_bytes += sum(map(weight, records))
+            if has_large(records):
+                # Only this partition waits, since its order is kept.
+                self._consumer.pause(partition)
+                routing = self._route(records)
+                self._aside.add(routing)
+                routing.add_done_callback(partial(self._rejoin, partition))
+            else:
+                ordinary += records
+        if ordinary:
+            self._queue.append(self._route(ordinary))
 
     def _is_full(self) -> bool:
         # A batch for each thread and one to follow, besides the one that is being delivered.

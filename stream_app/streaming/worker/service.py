@@ -32,6 +32,8 @@ from stream_app.streaming.worker.watch import Watch
 log = logging.getLogger(__name__)
 
 _LONGEST_PAUSE_SECONDS = 10.0
+# A page's features take about 20 KB until its message has left.
+_MOST_PAGES_WITH_FEATURES = 10_000
 # Failures that only the operator can mend, and what to tell them.
 _FATAL: dict[type[BaseException], str] = {
     errors.TopicAuthorizationFailedError: "not authorised to read or write a topic",
@@ -92,8 +94,11 @@ class Worker:
         topics, compression = self.settings.topics, self.settings.compression
         envelopes = Envelopes(topics, self.limits, scorer.version, options.markdown, compression)
         emit_text = self.settings.emit == "text" or options.emits_text
+        reader = self._reader
+        if options.features:
+            reader = replace(reader, max_pages=_MOST_PAGES_WITH_FEATURES)
         return Router(
-            self._reader,
+            reader,
             scorer,
             envelopes,
             self.metrics,
