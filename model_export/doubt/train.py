@@ -75,8 +75,9 @@ def word_examples(
     clean, damaged = words[: len(texts)], words[len(texts) :]
     wrong = np.concatenate([np.zeros(sum(map(len, clean)), bool), *map(_changed, clean, damaged)])
     places = candidates(analysis, np.ones(len(wrong), bool))
-    columns = describe(analysis, places, Spelling(pipeline.lexicon.words))
-    return list(columns), np.array(list(columns.values()), np.float32).T, wrong[places]
+    parts = list(describe(analysis, places, Spelling(pipeline.lexicon.words)))
+    rows = np.vstack([np.array(list(columns.values()), np.float32).T for columns in parts])
+    return list(parts[0]), rows, wrong[places]
 
 
 def _words(analysis: Analysis) -> list[list[int]]:

@@ -3,7 +3,7 @@
 A rare name and a misread word look alike on their own. The noise nearby tells them apart.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,7 @@ _ODD_SHAPE = int(Shape.MIXED_CASE | Shape.HAS_DIGIT)
 _UNEXPECTED = 3.5 * int(STEPS_PER_DECADE)
 _NEAR, _FAR = 12, 120  # tokens on each side
 _LETTERS = 48
+_AT_ONCE = 1 << 17  # tokens, so that memory does not grow with a long text
 
 
 def candidates(analysis: Analysis, searched: NDArray[np.bool_], first: int = 0) -> Places:
@@ -29,9 +30,10 @@ def candidates(analysis: Analysis, searched: NDArray[np.bool_], first: int = 0) 
     `searched` has an entry for each token that is looked at, from `first` on.
     """
     tokens = analysis.tokens[first : first + len(searched)]
-    unexpected = searched & (tokens["surprisal"] > _UNEXPECTED)
-    is_word = tokens["shape"] & int(Shape.WORD) != 0
-    return first + np.flatnonzero(is_word & (unexpected | (tokens["listed"] & KNOWN == 0)))
+    chosen = searched & (tokens["surprisal"] > _UNEXPECTED)
+    chosen |= tokens["listed"] & KNOWN == 0
+    chosen &= tokens["shape"] & int(Shape.WORD) != 0
+    return first + np.flatnonzero(chosen)
 
 
 class Spelling:
@@ -88,10 +90,29 @@ def spelt(analysis: Analysis, tokens: NDArray[np.void], owners: NDArray[np.int32
     return [texts[owner][start:end] for owner, start, end in where]
 
 
-def describe(analysis: Analysis, places: Places, spelling: Spelling) -> dict[str, Matrix]:
-    """A column for each name, with a value for each of `places`, which must not be empty."""
+def describe(analysis: Analysis, places: Places, spelling: Spelling) -> Iterator[dict[str, Matrix]]:
+    """A column for each name, with a value for each of `places`, for some of them at a time."""
+    parts = np.split(places, np.searchsorted(places, range(places[0], places[-1], _AT_ONCE)[1:]))
+    parts = [part for part in parts if len(part)]
+    keys = np.concatenate([_keys(analysis, part) for part in parts])
+    keys.sort()
+    for part in parts:
+        # A name comes back, and a misreading seldom does.
+        sought = _keys(analysis, part)
+        repeats = np.searchsorted(keys, sought, side="right") - np.searchsorted(keys, sought)
+        yield _columns(analysis, part, repeats, spelling)
+
+
+def _keys(analysis: Analysis, places: Places) -> NDArray[np.int64]:
+    return owners_of(analysis, places).astype(np.int64) << 32 | analysis.tokens[places]["form"]
+
+
+def _columns(
+    analysis: Analysis, places: Places, repeats: Places, spelling: Spelling
+) -> dict[str, Matrix]:
     owners = owners_of(analysis, places)
     first, end = bounds(analysis, owners)
+    first, end = np.maximum(first, places[0] - _FAR), np.minimum(end, places[-1] + _FAR + 1)
     # Only the documents that have a place are read, side by side.
     starts, at, slots = np.unique(first, return_index=True, return_inverse=True)
     sizes = end[at] - starts
@@ -110,7 +131,7 @@ def describe(analysis: Analysis, places: Places, spelling: Spelling) -> dict[str
         "surprisal": own["surprisal"],
         "rarity": own["rarity"],
         "order": own["order"],
-        "log_repeats": np.log(repeats(own["form"], owners)),
+        "log_repeats": np.log(repeats),
     }
     for flag in (Listed.DICTIONARY, Listed.COMMON, Listed.RARE, Listed.NAME, Listed.PROPER):
         columns[f"listed_{flag.name}".lower()] = own["listed"] & int(flag) != 0
@@ -146,14 +167,6 @@ def describe(analysis: Analysis, places: Places, spelling: Spelling) -> dict[str
             others = running[high] - running[low] - marked[places]
             columns[f"{kind}_{name}"] = np.sqrt(others / (high - low))
     return columns
-
-
-def repeats(forms: NDArray[np.uint32], owners: NDArray[np.int32]) -> Places:
-    """A name comes back, and a misreading seldom does."""
-    _, slots, counts = np.unique(
-        owners.astype(np.int64) << 32 | forms, return_inverse=True, return_counts=True
-    )
-    return counts[slots]
 
 
 def _spelling(

@@ -37,6 +37,7 @@ UNITS = {"text": _LINES, "html": _LINES + _HTML, "markdown": _LINES + _MARKDOWN}
 SMALL, TIMES = 5_000, 12
 LIMIT = 4  # Quadratic cost would make a character 12 times dearer.
 SECONDS, MEGABYTES = 5, 1000
+_MISREAD = f"{GOOD}\n\nOn the #th tlie prisoner was brouglht before Mr. WVilliams, of Lamnbeth.\n\n"
 _FULL = DEFAULT_MAX_BYTES - 1000
 
 
@@ -118,6 +119,7 @@ DEAREST = {
     "code spans": lambda: {"markdown": filled("`a`{}", MAX_MARKS // 2 - 9)},
     "quotations": lambda: {"markdown": ">" * (MAX_MARKS - 9)},
     "lines": lambda: {"markdown": filled("{}\n", MAX_MARKS - 9)},
+    "misread text": lambda: {"text": "😀" + repeated(_MISREAD, _FULL * 7 // 8)},
     "short lines": lambda: {"text": "1,2,3,a\n" * 3_000_000},
     "pages": lambda: {"data": [{"markdown": GOOD}] * 19_000},
 }

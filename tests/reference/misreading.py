@@ -1,5 +1,6 @@
 """The plain version of `features.misreading`."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from stream_app.analysis.layout import Analysis, Listed, Shape
 from stream_app.analysis.lexicon import Lexicon
-from stream_app.features.word_doubt import KNOWN, bounds, owners_of, repeats, spelt
+from stream_app.features.word_doubt import KNOWN, bounds, owners_of, spelt
 
 # These were chosen on scanned newspapers, damaged web text and the gold text of web pages.
 _SPLIT_WORD = 4.0  # consid erable
@@ -45,7 +46,9 @@ class Misreading:
         places, owners = places[is_wanted], owners[is_wanted]
 
         points = np.full(len(places), _REPEATED)
-        is_single = repeats(tokens["form"][places], owners) == 1
+        keys = list(zip(owners.tolist(), tokens["form"][places].tolist(), strict=True))
+        counts = Counter(keys)
+        is_single = np.array([counts[key] == 1 for key in keys], bool)
         singles, owners = places[is_single], owners[is_single]
         first, end = bounds(analysis, owners)
         beside = np.maximum(singles - 1, first), singles, np.minimum(singles + 1, end - 1)

@@ -83,5 +83,17 @@ def test_a_word_is_described_alike_whichever_documents_are_asked_for():
     analysis, spelling = pipeline.skim([MANUAL, NEWS, SCAN]), Spelling(pipeline.lexicon.words)
     places = candidates(analysis, np.ones(len(analysis.tokens), bool))
     last = places >= analysis.sentences["first"][analysis.documents[2, 0]]
-    every, some = describe(analysis, places, spelling), describe(analysis, places[last], spelling)
+    (every,), (some,) = (describe(analysis, each, spelling) for each in (places, places[last]))
     assert all(np.array_equal(every[name][last], some[name]) for name in every)
+
+
+def test_a_long_text_is_described_in_parts_that_equal_the_whole(monkeypatch):
+    pipeline = Pipeline(Bundle.open())
+    analysis, spelling = pipeline.skim([SCAN * 6, NEWS, SCAN]), Spelling(pipeline.lexicon.words)
+    places = candidates(analysis, np.ones(len(analysis.tokens), bool))
+    (whole,) = describe(analysis, places, spelling)
+    monkeypatch.setattr("stream_app.features.word_doubt._AT_ONCE", 50)
+    parts = list(describe(analysis, places, spelling))
+    assert len(parts) > 5
+    for name, column in whole.items():
+        assert np.array_equal(np.concatenate([part[name] for part in parts]), column), name

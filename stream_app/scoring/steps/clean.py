@@ -20,11 +20,14 @@ class Clean(Step):
     def run(self, batch: Batch) -> None:
         for trims_left in range(_TRIMS, -1, -1):
             batch.run(self._scoring)
-            trimmed = self._trimmer.trim(batch) if trims_left else []
+            trimmed = self._trimmer.trim(batch) if trims_left else {}
             if trimmed:
-                batch.unfinished[trimmed] = True
+                batch.unfinished[list(trimmed)] = True
                 batch.withdraw(batch.unfinished[batch.windows.documents])
             batch.run(self._closing)
             if not trimmed:
                 return
-            batch = batch.part(trimmed)
+            # The caller still holds the first batch, and would keep its older texts alive.
+            batch.pages, batch.texts, batch = {}, [], batch.part(list(trimmed))
+            for place, rest in enumerate(trimmed.values()):
+                batch.judge(place, rest, rest.prose())

@@ -2,8 +2,10 @@
 
 import numpy as np
 import orjson
+from numpy.typing import NDArray
 
 from stream_app.errors import BundleError
+from stream_app.features.group import Matrix
 from stream_app.features.misreading import Misreading
 from stream_app.features.word_doubt import Spelling, bounds, candidates, describe, owners_of
 from stream_app.scoring.bundle import Bundle
@@ -48,17 +50,17 @@ class Doubt(Step):
         places = np.concatenate(
             [candidates(analysis, searched[a:b], a) for a, b in zip(firsts, ends, strict=True)]
         )
-        owners = owners_of(analysis, places)
         if not len(places):
             return
-        columns = describe(analysis, places, self._spelling)
+        marked = np.concatenate([*map(self._is_likely, describe(analysis, places, self._spelling))])
+        places = places[marked]
+        places = places[misread[np.searchsorted(sentences["end"], places, side="right")]]
+        spans = analysis.tokens[places][["start", "end"]]
+        doubted, starts = np.unique(owners_of(analysis, places), return_index=True)
+        batch.doubts = dict(zip(doubted.tolist(), np.split(spans, starts)[1:], strict=True))
+
+    def _is_likely(self, columns: dict[str, Matrix]) -> NDArray[np.bool_]:
         if missing := [name for name in self._inputs if name not in columns]:
             raise BundleError(f"{MODEL_FILE} needs {missing[0]!r}, which is not computed")
         rows = np.array([columns[name] for name in self._inputs], np.float32).T
-        marked = self._model(rows)[:, 1] >= _LIKELY
-        marked &= misread[np.searchsorted(sentences["end"], places, side="right")]
-        spans = analysis.tokens[places[marked]][["start", "end"]].tolist()
-        for owner, span in zip(owners[marked].tolist(), spans, strict=True):
-            found = batch.verdicts[owner].doubtful_spans
-            assert found is not None
-            found.append(span)
+        return self._model(rows)[:, 1] >= _LIKELY

@@ -1,7 +1,6 @@
 """Analyses the texts, sets aside those that get no score, and names their language."""
 
 import sys
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -45,7 +44,7 @@ class Screen(Step):
         """A text over a limit becomes a dead letter, and is analysed as an empty one."""
         while True:
             try:
-                return self._pipeline.tokeniser.analyse(list(batch.texts), *_limits(batch.texts))
+                return self._pipeline.tokeniser.analyse(list(batch.texts), *_limits(batch))
             except TextTooLarge as error:
                 batch.refuse_as_too_large(error.place, str(error))
 
@@ -74,7 +73,12 @@ class NameLanguage(Step):
                 verdict.language = None
 
 
-def _limits(texts: Sequence[str]) -> tuple[int, int]:
-    longest = max(texts, key=len, default="")
-    excess = min(max(sys.getsizeof(longest) - _USUAL_BYTES, 0), 3 * _USUAL_BYTES)
-    return MOST_TOKENS - excess // _BYTES_A_TOKEN, MOST_SENTENCES - excess // _BYTES_A_SENTENCE
+def _limits(batch: Batch) -> tuple[int, int]:
+    size = sys.getsizeof(max(batch.texts, key=len, default=""))
+    excess = min(max(size - _USUAL_BYTES, 0), 3 * _USUAL_BYTES)
+    # A page's prose is held beside its source, which tells only at four bytes a character.
+    copy = min(max(size - 2 * _USUAL_BYTES, 0), 2 * _USUAL_BYTES) if batch.pages else 0
+    return (
+        MOST_TOKENS - (excess + copy) // _BYTES_A_TOKEN,
+        MOST_SENTENCES - excess // _BYTES_A_SENTENCE,
+    )

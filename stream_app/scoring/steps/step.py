@@ -47,6 +47,8 @@ class Batch:
         # Of the documents that were read as pages, by place. The prose is that of `texts`.
         self.pages: dict[int, tuple[Page, Text]] = {}
         self.unfinished = np.zeros(len(documents), dtype=bool)  # left for another batch to judge
+        # The start and end of misread words, by place. As tuples they take five times the memory.
+        self.doubts: dict[int, NDArray[np.void]] = {}
         self._sentence_scores: SentenceScores | None = None
 
     def run(self, steps: Sequence[Step]) -> None:
@@ -69,6 +71,11 @@ class Batch:
         part.thresholds, part.texts = self.thresholds[places], [self.texts[at] for at in places]
         part.pages = {new: self.pages[at] for new, at in enumerate(places) if at in self.pages}
         return part
+
+    def release(self) -> None:
+        """Lets go of the analysis, which takes several times the memory of the texts."""
+        del self.analysis
+        self._sentence_scores = None
 
     @property
     def emptied(self) -> list[int]:

@@ -36,17 +36,16 @@ class Trimmer:
     def __init__(self, cascade: Cascade) -> None:
         self._cascade = cascade
 
-    def trim(self, batch: Batch) -> list[int]:
-        """Gives the places of the documents that have a new text, to be judged afresh."""
-        trimmed = []
+    def trim(self, batch: Batch) -> dict[int, Page]:
+        """What is left of the pages that lose something, by place, to be judged afresh."""
+        trimmed = {}
         for place, passages in self._unreadable_passages(batch).items():
             page, prose = batch.pages[place]
             rest = page.without(prose, passages)
             if _is_a_listing(page, prose, rest, passages):
                 continue
             if rest.blocks:
-                batch.judge(place, rest, rest.prose())
-                trimmed.append(place)
+                trimmed[place] = rest
             else:
                 page.has_content = False
         return trimmed

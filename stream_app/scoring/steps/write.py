@@ -24,6 +24,9 @@ class Write(Step):
         self.fields += ["cut_blocks"] * (options.clean and options.explain)
 
     def run(self, batch: Batch) -> None:
+        batch.release()
+        for place, spans in batch.doubts.items():
+            batch.verdicts[place].doubtful_spans = spans.tolist()
         for place, document in enumerate(batch.documents):
             # Only a reader that keeps the fields has a record to fill.
             if document.fields is not None and place not in batch.pages:
