@@ -16,6 +16,7 @@ def examples_from(pages: list[Example], data: Path, seed: int = 0) -> list[Examp
     retold = list(stories(pages, rng))
     examples = [*pages, *retold, *texts(data, complete, rng)]
     # Without its markup, a whole next article cannot be told from a later chapter.
-    for page in pages + [each for each in retold if each.kind != "followed" and rng.random() < 0.5]:
+    retold = [each for each in retold if each.kind not in ("followed", "whole")]
+    for page in pages + [each for each in retold if rng.random() < 0.5]:
         examples += other_forms(page, rng)
     return [example for example in examples if example.blocks]

@@ -64,6 +64,10 @@ class LinearModels:
         self._weights = block_weights(pages, described.words)
         mentions = np.array([bool(NOTICE.search(block)) for page in pages for block in page.blocks])
         self._is_notice = mentions & (self._shares < 0.2) & (described.words > 5)
+        # Content that uses a notice's words is what tells the words apart from the notice.
+        self._notice_weights = np.where(
+            self._is_notice, 30, (self._shares > 0.8) * (1 + 14 * mentions)
+        )
 
         buckets, starts = described.word_buckets()
         self._words = _unit_rows(buckets, starts, WORD_BUCKETS)
@@ -95,7 +99,7 @@ class LinearModels:
         words = self._words @ _used(by_host @ self._words)
         common_names = _used(by_host @ self._paths @ self._names)
         names, page_names = self._names @ common_names, self._page_names @ common_names
-        notices = weights * np.where(self._is_notice, 30, shares > 0.8)
+        notices = weights * self._notice_weights
         inside = self._paths.T @ weights
         element_shares = self._paths.T @ (weights * shares) / np.maximum(inside, 1e-9)
         on_paths = self._paths @ sparse.diags_array(self._says)

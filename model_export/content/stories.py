@@ -18,6 +18,7 @@ from stream_app.pages.choosing import visible_blocks, visible_text
 _FORMS = tomllib.loads(Path(__file__).with_name("stories.toml").read_text(encoding="utf-8"))
 _BLANK = re.compile(r"\{(\w+)(?: (\d+) (\d+))?\}")
 _ARTICLE = re.compile(r"<article\b[^<>]*>")
+_SUBHEADING = re.compile(r"(</?)h[23]\b")
 _ENGLISH = re.compile(r"\bthe\b.*\b(?:of|and|to)\b")
 _SENTENCE_END = re.compile(r"""(?<=[.!?”"]) (?=[A-Z“"])""")
 _SHORT_SENTENCE = re.compile(r"""[“"]?[A-Z][a-z ,’']{3,28}[.?!][”"]?""")
@@ -39,16 +40,17 @@ def stories(pages: Sequence[Example], rng: random.Random) -> Iterator[Example]:
     fillers = _from_any_page(pages, articles, rng)
     for page in articles:
         story = _Story(page, fillers, rng)
-        makers = (
-            story.retold,
-            story.retold,
-            story.added_to,
-            story.crowded,
-            story.followed,
-            story.brief,
-            story.thread,
-        )
-        for make, share in zip(makers, (1, 1, 0.5, 0.35, 0.15, 0.15, 0.15), strict=True):
+        for make, share in (
+            (story.retold, 1),
+            (story.retold, 1),
+            (story.added_to, 0.5),
+            (story.crowded, 0.35),
+            (story.followed, 0.15),
+            (story.flattened, 0.2),
+            (story.brief, 0.15),
+            (story.thread, 0.15),
+            (story.closed, 0.2),
+        ):
             if rng.random() < share:
                 yield make()
 
@@ -138,6 +140,8 @@ class _Story:
             *self._perhaps(0.05, "paywalled", "questions", is_content=True),
             *self._perhaps(0.12, "sequel"),
         ]
+        if rng.random() < 0.2:
+            article = [Part(_SUBHEADING.sub(r"\1h1", markup), kept) for markup, kept in article]
         after = self._perhaps(0.12, "next_article") or self._perhaps(0.35, "sequel")
         return self._framed(headline, article, after)
 
@@ -192,6 +196,17 @@ class _Story:
         self._fillers["opening"] = lambda: opening
         source = source[:at] + self._fill("{loaded_article 1 3}") + source[at:]
         return made_up("followed", self._page, source, "html", "\n".join(self._page.content()))
+
+    def flattened(self) -> Example:
+        """The real page as it would be on a site whose every heading is of the first rank."""
+        source = _SUBHEADING.sub(r"\1h1", self._page.document.text)
+        return made_up("flattened", self._page, source, "html", "\n".join(self._page.content()))
+
+    def closed(self) -> Example:
+        """Its paragraphs as a letter or minutes in plain text, which end in short lines."""
+        parts = [*self._prose[: self._rng.randint(2, 6)], self._fill("{closing}")]
+        text = html.unescape("\n\n".join(parts))
+        return made_up("whole", self._page, text, "text", text)
 
     def _framed(
         self, title: str, article: list[Part], after: list[Part], gold: str = ""

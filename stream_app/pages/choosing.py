@@ -1,5 +1,6 @@
 """Documents to pages that hold their content: read by rule, and chosen by the model or the user."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -71,15 +72,14 @@ class Chooser:
                 continue
             rule, chosen = rules[number], choice.within(bounds[number], bounds[number + 1])
             page = self._page(document.text, source, partial(blocks.typed, number), chosen)
-            page.rule_missed = bool(rule and rule.keep) and source.form == "html"
-            page.rule_missed &= not page.is_as_ruled
+            page.rule_missed = bool(rule and rule.keep) and not page.is_as_ruled
             content = page.blocks if page.has_content else []
             # The title bears on the score. The rest is of use only in a record that is emitted.
             title_only = document.fields is None and not self.emits_text
             page.metadata = find_metadata(document, source, content, title_only)
-            # JSON-LD would bring back what the user's rule took out.
-            if source.form == "html" and not (rule and (chosen.styles & (_KEEP | _DROP)).any()):
-                _use_article_body(page, source)
+            if source.form == "html" and not page.is_as_ruled:
+                is_dropped = (chosen.styles & _DROP != 0).view(np.uint8)
+                _use_article_body(page, source, blocks.typed(number, is_dropped) if rule else [])
             yield page
 
     def _page(self, text: str, source: Source, typed: Typed, choice: Choice) -> Page:
@@ -154,18 +154,28 @@ def _alone(page: Page | None) -> Page | None:
     return page
 
 
-def _use_article_body(page: Page, source: Source) -> None:
+def _use_article_body(page: Page, source: Source, dropped: list[Block]) -> None:
     """Where a page shows no article, a script would write the one that its JSON-LD holds."""
     shown = size_of(page.blocks) if page.has_content else 0
     if shown >= _SHORTEST_ARTICLE or not (article := article_body(source)):
         return
     body, form = article
     blocks = visible_blocks(Document(None, body.text, form=form))
+    # JSON-LD must not bring back what the user's rule took out.
+    ruled_out = "\n".join(block.text for block in dropped)
+    if ruled_out and _sentences(ruled_out) & _sentences("\n".join(each.text for each in blocks)):
+        return
     if size_of(blocks) > max(2 * shown, _LONGEST_KICKER):
         page.cuts += [block.with_cut(BOILERPLATE) for block in page.blocks]
         for block in blocks:
             block.source_start, block.source_end = body.source_start, body.source_end
         page.blocks, page.has_content, page.kept_share = blocks, True, 0
+
+
+def _sentences(text: str) -> set[str]:
+    return {
+        " ".join(words) for each in re.split(r"[.!?\n]", text) if len(words := each.split()) > 3
+    }
 
 
 def visible_blocks(document: Document) -> list[Block]:

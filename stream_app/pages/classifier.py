@@ -1,5 +1,6 @@
 """The block model: which blocks are a page's content."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -20,6 +21,9 @@ _ROWS_AT_ONCE = 1024  # and the rest of their page, so that the layers pass them
 _ROW, _ITEM, _CAPTION, _HEADING = map(KINDS.index, ("row", "item", "caption", "heading"))
 _NOTICE_SCORE, _ELLIPSIS = OWN_NAMES.index("notice_score"), OWN_NAMES.index("ends_ellipsis")
 _HTML, _MARKDOWN, _PROSE = map(OWN_NAMES.index, ("is_html", "is_markdown", "prose"))
+_PAYWALL = re.compile(
+    r"subscri(?:ber|ption)|unlimited|(?:continue|keep) reading|to (?:read|unlock)", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -117,11 +121,15 @@ def decide(probabilities: Floats, described: Description, tuning: Tuning) -> Cho
     kept = (probabilities >= thresholds[pages]) | (is_whole[pages] & is_prose)
     is_notice &= (words > tuning.notice_words) & ~kept
     content, notices = np.bincount(pages, words * kept), np.bincount(pages, words * is_notice)
-    # A wall leaves no more of an article than its headings, or a teaser that trails off.
-    is_walled = np.bincount(pages, kept * described.own[:, _ELLIPSIS]) > 0
-    is_walled |= np.bincount(pages, kept & (kinds != _HEADING)) == 0
-    kept &= ~(is_walled & (content < tuning.teaser_words) & (content < notices))[pages]
-    return Choice(kept, is_notice, words, styles)
+    is_slight = (content < tuning.teaser_words) & (content < notices)
+    # A wall leaves only an article's headings, or a teaser that trails off beside a call to pay.
+    is_walled = is_slight & (np.bincount(pages, kept & (kinds != _HEADING)) == 0)
+    trails_off = is_slight & (np.bincount(pages, kept * described.own[:, _ELLIPSIS]) > 0)
+    if trails_off.any():
+        texts = described.blocks.texts()
+        for at in np.flatnonzero(is_notice & trails_off[pages]).tolist():
+            is_walled[pages[at]] |= bool(_PAYWALL.search(texts[at]))
+    return Choice(kept & ~is_walled[pages], is_notice, words, styles)
 
 
 def _by_group(

@@ -160,10 +160,16 @@ def test_a_rule_that_drops_nothing_leaves_json_ld_alone(rules):
     assert judged(rules('["example.org"]\ndrop = [".advert"]'), page=page).text == MORE
 
 
-def test_only_html_can_miss_a_keep_rule(rules):
+def test_a_page_without_html_misses_a_keep_rule(rules):
     scorer = Scorer.load(sites=rules('["a.example"]\nkeep = ["main"]'), clean=True)
     records = [{"url": "https://a.example/", field: MORE} for field in ("html", "markdown", "text")]
-    assert [each.site_rule_missed for each in scorer.score_records(records)] == [True, False, False]
+    assert all(each.site_rule_missed for each in scorer.score_records(records))
+
+
+def test_a_dropped_menu_leaves_the_article_of_json_ld(rules):
+    script = orjson.dumps({"@type": "Article", "articleBody": MORE}).decode()
+    page = f'<script type="application/ld+json">{script}</script><nav>Home</nav><p>Loading'
+    assert judged(rules('["example.org"]\ndrop = ["nav"]'), page=page).text == MORE
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """What scoring does with a page's typed blocks: prose alone is judged, and all of it is traced."""
 
+import textwrap
 from itertools import pairwise
 from random import Random
 
@@ -8,6 +9,7 @@ import pytest
 
 from model_export.data.damage.ocr import wrecked_ocr
 from stream_app import BundleError, Scorer
+from stream_app.pages.page import Block, Page
 from tests.pages.texts import NOTICES, as_html, as_markdown, as_text
 from tests.scoring.prose import GOOD, MORE, PARAGRAPHS
 
@@ -213,3 +215,49 @@ def test_salvage_keeps_the_title_the_markers_and_a_closing_table():
 def test_the_kept_share_of_several_pages_goes_by_their_words(cleaner):
     verdict = cleaner.score_record({"data": [{"markdown": GOOD}, {"markdown": as_markdown([])}]})
     assert verdict.kept_share == pytest.approx(0.9, abs=0.03)
+
+
+def runners(count):
+    random = Random(1)
+    names, towns = ["Ann Patel", "Hugo Novak", "Irene Okafor", "Jack Rossi"], ["Leeds", "Bath"]
+    return [f"{random.choice(names)}, {random.choice(towns)} (3:{n + 10})" for n in range(count)]
+
+
+@pytest.mark.parametrize("form", ["<li>{}</li>", "<p>{}</p>", "{}<br>"])
+def test_a_long_listing_goes_with_its_page_and_leaves_the_score_alone(cleaner, scorer, form):
+    listing = "".join(map(form.format, runners(45)))
+    listing = f"<ul>{listing}</ul>" if "li" in form else f"<div>{listing}</div>"
+    for judge in cleaner, scorer:
+        verdict = judge.score_record(page(listing))
+        assert verdict.score == scorer.score(GOOD).score
+        assert all(runner in verdict.text for runner in runners(45))
+
+
+def test_broken_prose_is_no_listing():
+    blocks = [Block("paragraph", line, 0, 0) for line in [FIRST, *textwrap.wrap(WRECK.lower(), 40)]]
+    assert Page("", blocks, is_markup=True).prose().blocks == blocks
+
+
+def test_a_listing_is_scored_where_little_prose_is_beside_it():
+    lines = ["These runners finished within the time limit.", *runners(9)]
+    blocks = [Block("paragraph", line, 0, 0) for line in lines]
+    assert Page("", blocks, is_markup=True).prose().blocks == blocks
+
+
+@pytest.mark.parametrize(
+    "between",
+    [
+        "<aside><div><h1><a>Sign up to our film email</a></h1></div><div>Read more</div></aside>",
+        "<h1>Second thoughts</h1>",
+    ],
+    ids=["a card", "a section"],
+)
+def test_an_article_goes_on_after_another_heading_of_the_first_rank(cleaner, between):
+    text = cleaner.score_record(page(f"<p>{MORE}</p>", between)).text
+    assert text.endswith(f"{SECOND}\n\n{THIRD}")
+
+
+def test_a_cookie_banner_does_not_make_a_teaser_of_a_brief(cleaner):
+    brief = "The road is closed at Malton after a lorry overturned. More to follow..."
+    around = f"<main><h1>Road closed</h1>{{}}</main><div class=banner>{NOTICES['cookies']}</div>"
+    assert brief in cleaner.score_record(as_html([brief], around)).text
