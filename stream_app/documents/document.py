@@ -23,6 +23,8 @@ class Document:
     # the document was read from one.
     fields: dict[str, Any] | None = None
     original: dict[str, Any] | None = None
+    # Why a body has no text. Only a page among several keeps it, and the others are still read.
+    problem: "Unusable | None" = None
 
 
 @dataclass(slots=True)

@@ -9,9 +9,11 @@ from functools import partial
 from typing import Any
 
 from stream_app.documents import shapes
+from stream_app.documents.bodies import holds_pdf, is_base64, unpacked
+from stream_app.documents.decoding import PACKED, as_string, decode_page
 from stream_app.documents.document import Document
 from stream_app.documents.fields import as_json, value_at, without
-from stream_app.documents.markup import decode_page, is_base64, is_html
+from stream_app.documents.markup import is_html
 
 ENVELOPE = "envelope"
 POINTER = "pointer"
@@ -98,6 +100,8 @@ def original_message(original: dict[str, Any], bare: bool) -> bytes:
         return as_json(record)
     if not bare:
         return as_json({"text": record})
+    if record.startswith(PACKED) and (body := unpacked(record)):
+        return body
     # The mark overrules a charset that the page declares, and that it is no longer in.
     is_marked = original.get("format") == "html" and decode_page(record.encode()) != record
     return record.encode("utf-8-sig" if is_marked else "utf-8")
@@ -121,12 +125,12 @@ def _is_form(key: str, value: Any, text: str) -> bool:
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
         value = "\n".join(value)
     elif isinstance(value, bytes):
-        value = value.decode(errors="replace")
+        value = as_string(value)
     if not isinstance(value, str):
         return False
     if len(value) > _LONGEST_LABEL and (name not in shapes.LOOSE_FORMS or is_html(value)):
         return True
-    if name == "body" and is_base64(value) and len(value) > len(text):
+    if holds_pdf(value) or (name == "body" and is_base64(value) and len(value) > len(text)):
         return True
     return not value.strip() or _are_alike(value, text)
 

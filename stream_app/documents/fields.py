@@ -7,6 +7,8 @@ from typing import Any
 
 import orjson
 
+from stream_app.documents.decoding import as_string
+
 
 def folded(record: dict[str, Any]) -> dict[str, Any]:
     """The record with lower-case keys. Of "Text" and "text", the second stays."""
@@ -90,5 +92,5 @@ def as_json(value: Any) -> bytes:
 def _json_value(value: Any) -> Any:
     if isinstance(value, Decimal):
         return int(value) if value.as_tuple().exponent == 0 else float(value)
-    # Older Parquet writers store strings as plain binary.
-    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+    # A binary column holds fetched pages, or the strings of an older Parquet writer.
+    return as_string(value) if isinstance(value, bytes) else str(value)

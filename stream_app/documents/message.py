@@ -9,9 +9,11 @@ from typing import Any, Literal, get_args
 import orjson
 
 from stream_app.documents import crowding, emitted, shapes, surrogates
+from stream_app.documents.bodies import BASE64_STARTS, document_in
+from stream_app.documents.decoding import as_string, is_pdf
 from stream_app.documents.document import Document, Unusable
 from stream_app.documents.fields import as_json, folded, survey, value_at
-from stream_app.documents.markup import decode_page, is_markdown, recognised
+from stream_app.documents.markup import is_markdown
 from stream_app.documents.metadata import read_metadata
 from stream_app.documents.shapes import Form, Shape
 from stream_app.errors import ReadgateError
@@ -77,7 +79,7 @@ class MessageReader:
         """Read the value of a Kafka message."""
         if value is None:
             return Unusable("no_text", "a tombstone: the message has no value")
-        if self.takes_bare_bodies and not emitted.opens_as_emitted(value):
+        if is_pdf(value) or (self.takes_bare_bodies and not emitted.opens_as_emitted(value)):
             return self.read_body(value, self.format)
         return self.read_json(value)
 
@@ -92,12 +94,7 @@ class MessageReader:
     def read_body(self, body: bytes, form: Form) -> Document | Unusable:
         if len(body) > self.max_bytes:
             return self.too_large()
-        if form == "html":
-            return self._bare(decode_page(body), form)
-        try:
-            return self._bare(body.decode("utf-8-sig"), form)
-        except UnicodeDecodeError as error:
-            return Unusable("no_text", f"not UTF-8 text, at byte {error.start + 1}")
+        return self._bare(as_string(body, form=form), form)
 
     def read_json(self, value: bytes) -> Document | Unusable:
         if len(value) > self.max_bytes:
@@ -161,16 +158,18 @@ class MessageReader:
     def too_large(self) -> Unusable:
         return Unusable("too_large", f"over the limit of {self.max_bytes:,} bytes")
 
-    def _bare(self, page: str, form: Form) -> Document:
-        document = recognised(page, form)
+    def _bare(self, page: str, form: Form) -> Document | Unusable:
+        document = document_in(page, form, self)
         if self.keeps_fields:
             document.fields, document.original = {}, self._original(page)
-        return document
+        return document.problem or document
 
     def _read_crawled(self, record: dict[str, Any]) -> Document | Unusable:
         document = self._plain_document(record) or self._find(record, _MAX_ENVELOPES)
         if document is None:
             return Unusable("no_text", self._why_no_text(record), self._id(record))
+        if document.problem:
+            return Unusable(document.problem.reason, document.problem.detail, document.id)
         if self.keeps_fields and not document.pages:
             document.original = self._original(record)
         return document
@@ -242,6 +241,8 @@ class MessageReader:
         """A short cut for the commonest record, to what `_find` gives at several times the cost."""
         text, id, url = record.get("text"), record.get("id"), record.get("url")
         if type(text) is not str or text[:1] in _NOT_SURELY_PLAIN or text[0].isspace():
+            return None
+        if text.startswith(BASE64_STARTS):
             return None
         if self.text_field or self.id_field or self.url_field or self.format != "auto":
             return None
@@ -329,7 +330,7 @@ class MessageReader:
     def _recognised(self, content: str, shape: Shape, record: dict[str, Any]) -> Document:
         form = shape.form if self.format == "auto" else self.format
         charset = value_at(record, shapes.CHARSET_FIELD) if form == "body" else None
-        return recognised(content, form, charset if isinstance(charset, str) else None)
+        return document_in(content, form, self, charset if isinstance(charset, str) else None)
 
     def _id(self, record: dict[str, Any]) -> Any:
         for path in (self.id_field,) if self.id_field else shapes.ID_FIELDS:
@@ -420,6 +421,8 @@ def _without_prefix(value: bytes) -> bytes:
 def _string(value: Any, repeated: bool) -> str | None:
     if repeated and isinstance(value, list) and value and all(type(v) is str for v in value):
         return "\n".join(value)
+    if isinstance(value, bytes):
+        return as_string(value)
     return value if isinstance(value, str) else None
 
 

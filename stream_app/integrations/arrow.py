@@ -21,16 +21,16 @@ _SCALARS = {
 class VerdictColumns:
     """Called on a table or a record batch, it returns that with `readgate_*` columns added.
 
-    `schema` describes them. With `format`, `clean` or `markdown`, a row is read as the command
-    reads a record, and also gets its scored text, title, author and date. Other keywords are those
-    of `Scorer.load`.
+    `schema` describes them. A row is read as the command reads a record. With `format`, `clean` or
+    `markdown`, it also gets its scored text, title, author and date. Other keywords are those of
+    `Scorer.load`.
     """
 
     def __init__(
         self, text_column: str = "text", *, format: str | None = None, **settings: Any
     ) -> None:
         self.text_column = text_column
-        self._scorer = ColumnScorer(format, settings)
+        self._scorer = ColumnScorer(text_column, format, settings)
         names = self._scorer.scorer.feature_names
         types = {name: arrow_type(form, names) for name, form in self._scorer.fields.items()}
         if self._scorer.gives_text:
@@ -59,15 +59,20 @@ class VerdictColumns:
         self, texts: Iterable[Any], others: Mapping[str, Iterable[Any]] | None = None
     ) -> pyarrow.RecordBatch:
         """The added columns alone. A missing value is scored as an empty text."""
-        others = others or {}
+        others = {name: _plain(values) for name, values in (others or {}).items()}
         records = (
             dict(zip(others, row, strict=True)) for row in zip(*others.values(), strict=True)
         )
         rows = [
             self._scorer.row(verdict) | {column("text"): verdict.text}
-            for verdict in self._scorer.verdicts(texts, records)
+            for verdict in self._scorer.verdicts(_plain(texts), records)
         ]
         return pyarrow.RecordBatch.from_pylist(rows, self.schema)
+
+
+def _plain(values: Iterable[Any]) -> Iterable[Any]:
+    """NumPy's strings and numbers become Python's, which the reader of records expects."""
+    return values.tolist() if hasattr(values, "tolist") else values
 
 
 def arrow_type(form: Form, feature_names: Iterable[str]) -> pyarrow.DataType:

@@ -16,9 +16,9 @@ from stream_app.scoring.verdict import FORMS
 class ReadgateFilter(BaseFilter):
     """Keeps readable documents, and puts each verdict in `metadata` under `readgate_*` keys.
 
-    A dropped document's first reason is its `filter_reason`, and a counter in the statistics. With
-    `format`, `clean` or `markdown`, a document is read as the command reads a record, and the
-    scored text replaces its text; a dropped one keeps that, and has the other in `readgate_text`.
+    A dropped document's first reason is its `filter_reason`, and a counter in the statistics. A
+    document is read as the command reads a record. With `format`, `clean` or `markdown`, the scored
+    text replaces its text; a dropped one keeps that, and has the other in `readgate_text`.
     With `annotate_only`, nothing is dropped or replaced. Other keywords are those of `Scorer.load`.
     """
 
@@ -36,7 +36,7 @@ class ReadgateFilter(BaseFilter):
         super().__init__(exclusion_writer, batch_size)
         self.annotate_only = annotate_only
         self.settings = settings
-        self._scorer = ColumnScorer(format, settings)
+        self._scorer = ColumnScorer("text", format, settings)
 
     def filter(self, doc: Document) -> bool | tuple[bool, str]:
         return self.filter_batch([doc])[0]

@@ -83,6 +83,8 @@ class Scorer:
         """For readgate's own readers, which have already found each record's document."""
         verdicts, documents, pending = [], [], []
         for content, id in zip(contents, ids, strict=True):
+            if isinstance(content, Document) and content.problem:
+                content = content.problem
             if isinstance(content, Unusable):
                 verdict = Verdict.dead_letter(id, content.reason, self.version, content.detail)
             else:

@@ -91,7 +91,7 @@ def test_format_takes_bare_bodies_or_names_the_form_of_a_field():
     assert extracted(MessageReader(format="html").read(HTML.encode())).text == PROSE
     assert extracted(MessageReader(format="markdown").read(MARKDOWN.encode())).text == PROSE
     assert MessageReader(format="text").read(HTML.encode()).text == HTML
-    assert MessageReader(format="text").read(b"caf\xe9").reason == "no_text"
+    assert MessageReader(format="text").read(b"caf\xe9 for \xa35").text == "café for £5"
     assert read({"x": MARKDOWN}, text_field="x", format="markdown").text == PROSE
 
 

@@ -113,7 +113,7 @@ def test_plain_lines_import_no_heavy_library(tmp_path):
     assert not imported & {
         "faust",
         "aiokafka",
-        "resiliparse",
+        "charset_normalizer",
         "pyarrow",
         "sklearn",
         "tqdm",

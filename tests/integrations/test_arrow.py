@@ -1,3 +1,4 @@
+import orjson
 import pandas
 import pyarrow
 import pytest
@@ -38,10 +39,27 @@ def test_a_page_is_read_when_asked_for(page, settings):
     assert (row["text"], row["readgate_text"]) == (page, PROSE)
 
 
-def test_by_default_a_page_is_scored_as_it_is():
+def test_by_default_a_page_is_recognised_and_gives_no_text():
     (row,) = VerdictColumns().for_texts([HTML]).to_pylist()
-    assert row["readgate_score"] == Scorer.load().score(HTML).score
+    assert row["readgate_score"] == Scorer.load().score(PROSE).score
     assert "readgate_text" not in row
+
+
+def test_the_recognition_of_markup_can_be_turned_off():
+    (row,) = VerdictColumns(format="text").for_texts([HTML]).to_pylist()
+    assert row["readgate_score"] == Scorer.load().score(HTML).score
+
+
+def test_a_column_of_messages_is_read_as_messages():
+    message = {"html": HTML}
+    values = [message, orjson.dumps(message), b"\0\0\0\0\7" + orjson.dumps(message)]
+    added = VerdictColumns("value", clean=True).for_texts(values)
+    assert added["readgate_text"].to_pylist() == [PROSE] * 3
+
+
+def test_a_column_of_numbers_is_refused():
+    with pytest.raises(TypeError, match="expected str, got int"):
+        VerdictColumns().for_texts([7])
 
 
 def test_missing_values_of_pandas_are_empty_texts():

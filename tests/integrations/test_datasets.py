@@ -49,3 +49,11 @@ def test_a_dataset_in_another_format(form):
         (None, ["empty"]),
         (PROSE, []),
     ]
+
+
+@pytest.mark.parametrize("form", [None, "arrow", "pandas", "numpy"])
+def test_a_rows_status_is_read_in_every_format(form):
+    dataset = Dataset.from_dict({"text": [PROSE] * 2, "status": [200, 404]}).with_format(form)
+    add = AddVerdicts()
+    scored = dataset.map(add, batched=True, features=add.features(dataset)).with_format(None)
+    assert list(scored["readgate_reasons"]) == [[], ["http_error"]]

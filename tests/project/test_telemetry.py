@@ -45,3 +45,21 @@ def test_telemetry_is_off_in_serving_and_training(module, monkeypatch):
 def test_the_users_own_choice_stands(monkeypatch):
     monkeypatch.setenv("ORT_DISABLE_TELEMETRY", "0")
     assert setting_at_first_import("readgate") == "0"
+
+
+# A stand-in for the library, since the real one would start its uploader.
+_AFTER_ONNXRUNTIME = """
+import sys, types
+
+sys.modules["onnxruntime"] = types.SimpleNamespace(disable_telemetry_events=lambda: print("off"))
+import readgate
+"""
+
+
+@pytest.mark.parametrize(("choice", "printed"), [(None, "off"), ("1", "off"), ("0", "")])
+def test_events_stop_where_onnxruntime_was_imported_first(choice, printed, monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY")
+    if choice:
+        monkeypatch.setenv("ORT_DISABLE_TELEMETRY", choice)
+    command = [sys.executable, "-c", _AFTER_ONNXRUNTIME]
+    assert subprocess.check_output(command, cwd=ROOT, text=True).strip() == printed

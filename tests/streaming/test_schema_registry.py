@@ -9,7 +9,9 @@ import pytest
 import trustme
 
 from stream_app import ReadgateError
+from stream_app.documents import MessageReader
 from stream_app.streaming.registry.errors import RegistryUnavailable, Undecodable
+from tests.documents.samples import pdf
 from tests.streaming.harness import PROSE, SPAM, Filter, document, readgate
 from tests.streaming.servers import SchemaRegistry, serving
 
@@ -133,6 +135,16 @@ def test_protobuf_with_imports_and_nested_messages(registry):
     }
     assert registry.decoded(framed(2, b"\x00" + field(1, b"Hello"))) == b'{"text":"Hello"}'
     assert registry.decoded(framed(2, b"\x00")) == b'{"text":""}'
+
+
+def test_bytes_are_read_as_a_page_a_pdf_or_a_dead_letter(registry):
+    def read(body):
+        wire = framed(1, avro(7, body)), framed(2, b"\x04\x02\x00" + field(2, body))
+        return [MessageReader().read(registry.decoded(value)) for value in wire]
+
+    assert [each.text for each in read("<p>Århus 😀</p>".encode())] == ["<p>Århus 😀</p>"] * 2
+    assert [each.text for each in read(pdf("A ferry."))] == ["A ferry."] * 2
+    assert [each.reason for each in read(b"\x89PNG\r\n\x1a\n\0\0\0\r")] == ["no_text"] * 2
 
 
 def test_json_loses_its_prefix_and_other_values_stay(registry):

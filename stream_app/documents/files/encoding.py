@@ -3,64 +3,156 @@
 import codecs
 import io
 import logging
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import chain
 from typing import Any
 
-from stream_app.documents.files.opening import CHUNK_BYTES
-from stream_app.documents.files.source import Source
+from stream_app.documents.decoding import encoding_of, is_binary, is_pdf
+from stream_app.documents.files.opening import CHUNK_BYTES, FileError, opened
+from stream_app.documents.files.source import PAGE_TYPES, Source
 
 log = logging.getLogger(__name__)
 
-# What Excel and PowerShell save. A guess among all encodings is often wrong on English text.
-_LIKELY = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_UTF8 = "utf-8"
+# No character of several bytes holds one of these, in any encoding that w3lib guesses.
+_BETWEEN_PASSAGES = re.compile(rb'[\r\n"<.]')
+_MAX_PASSAGES = 1000
 # Windows-1252 is now and then valid UTF-8 by chance, or where it quotes mojibake.
-_STRAY_BYTES_AN_ACCENT = 8
+_STRAYS_A_SOUND_PASSAGE = 4
+# Given thousands of prices in pounds and no other accent, w3lib answers Shift_JIS.
+_PASSAGES_TO_GUESS_FROM = 32
 
 
-def as_utf8(stream: io.BufferedReader, source: Source, guess: bool) -> io.BufferedReader:
-    if source.encoding is None and guess:
-        source.encoding = _other_encoding(stream.peek())
-        if source.encoding == "cp1252":
-            log.warning("Reading %r as Windows-1252; --encoding names another.", source.name)
+def as_utf8(stream: io.BufferedReader, source: Source, kind: str | None) -> io.BufferedReader:
+    """`kind` is the file's type, where that is known before its text is read."""
     if source.encoding is None:
-        return stream
-    return io.BufferedReader(_Recoded(stream, source.encoding), CHUNK_BYTES)
+        head = stream.peek()
+        # A web page declares its charset.
+        if kind == "html" or head.startswith(codecs.BOM_UTF8) or is_pdf(head):
+            return stream
+        source.encoding = _utf16(head)
+        if source.encoding is None and is_binary(head):
+            return stream
+        # A table's header is copied with a mark that depends on the encoding, so it cannot wait.
+        if source.encoding is None and kind in ("csv", "tsv") and source.size is not None:
+            _adopt(_of_whole_file(source), source)
+            if source.encoding is None:
+                return stream
+    if source.encoding is None:
+        chunks = _judged_at_first_accent(stream, source, kind in PAGE_TYPES)
+    else:
+        # The mark overrules the charset that a page declares.
+        chunks = _recoded(_chunks(stream), source.encoding, "utf-8-sig")
+    return io.BufferedReader(_Joined(chunks), CHUNK_BYTES)
 
 
-def _other_encoding(head: bytes) -> str | None:
-    if b"\0" not in head[:256] and _is_mostly_utf8(head):
+def _utf16(head: bytes) -> str | None:
+    """Browsers, and so w3lib, know UTF-16 only by its byte order mark, which a file may lack."""
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if b"\0" not in head[:256]:
         return None
     from charset_normalizer import from_bytes
 
-    match = from_bytes(head, cp_isolation=_LIKELY, threshold=0.6).best()
-    return match.encoding if match and match.encoding != "utf_8" else None
+    likely = ["utf_8", "cp1252", "utf_16_le", "utf_16_be"]
+    match = from_bytes(head, cp_isolation=likely, threshold=0.6).best()
+    return match.encoding if match and match.encoding.startswith("utf_16") else None
 
 
-def _is_mostly_utf8(head: bytes) -> bool:
-    """Stray bytes spoil their own record, and are no reason to read the others in another way."""
-    valid = head.decode(errors="ignore")
-    accents = len(valid) - len(valid.encode("ascii", "ignore"))
-    return len(head) - len(valid.encode()) <= _STRAY_BYTES_AN_ACCENT * accents
+def _judged_at_first_accent(
+    stream: io.BufferedReader, source: Source, is_page: bool
+) -> Iterator[bytes]:
+    """ASCII is the same in every encoding, so only a file that is not UTF-8 is read twice."""
+    chunks = _chunks(stream)
+    for chunk in chunks:
+        if not chunk.isascii():
+            break
+        yield chunk
+    else:
+        return
+    chunk = _to_line_end(chunk, stream)
+    encoding = encoding_of(chunk + b"\n")
+    if encoding != _UTF8 and source.size is not None:
+        encoding = _of_whole_file(source)
+    elif encoding != _UTF8:
+        # What a pipe has yet to give may be UTF-8, which one stray byte must not garble.
+        encoding = _judged([chunk], is_whole=is_page or _has_ended(stream, source))
+        if encoding == _UTF8:
+            message = "%r has bytes that are not UTF-8. If it is in another encoding, give %s."
+            log.warning(message, source.name, "--encoding")
+    _adopt(encoding, source)
+    # A stray byte makes a dead letter of its record, but costs a page only one character.
+    rest = chain([chunk], chunks)
+    yield from rest if encoding == _UTF8 and not is_page else _recoded(rest, encoding, _UTF8)
 
 
-class _Recoded(io.RawIOBase):
-    """It opens with a byte-order mark, which overrules the charset that a page declares."""
+def _of_whole_file(source: Source) -> str:
+    def lines() -> Iterator[bytes]:
+        # Damage is reported when the records reach it.
+        with suppress(FileError), opened(replace(source, advance=lambda _: None)) as stream:
+            yield from (_to_line_end(chunk, stream) for chunk in _chunks(stream))
 
-    def __init__(self, stream: io.BufferedReader, encoding: str) -> None:
-        self._stream = stream
-        self._decoder = codecs.getincrementaldecoder(encoding)("replace")
-        self._codec = "utf-8-sig"
-        self._ready = b""
+    return _judged(lines(), is_whole=True)
+
+
+def _judged(chunks: Iterable[bytes], is_whole: bool) -> str:
+    """w3lib rules out UTF-8 at one stray byte, so it is asked about each passage with accents."""
+    passages: list[bytes] = []
+    for chunk in chunks:
+        if not chunk.isascii():
+            passages += [each for each in _BETWEEN_PASSAGES.split(chunk) if not each.isascii()]
+            if len(passages) >= _MAX_PASSAGES or sum(map(len, passages)) >= CHUNK_BYTES:
+                break
+    passages = [each + b"\n" for each in passages[:_MAX_PASSAGES]]
+    strays = [each for each in passages if encoding_of(each) != _UTF8]
+    sound = len(passages) - len(strays) + (not is_whole)
+    if len(strays) <= _STRAYS_A_SOUND_PASSAGE * sound:
+        return _UTF8
+    return encoding_of(b"".join(list(dict.fromkeys(strays))[:_PASSAGES_TO_GUESS_FROM]))
+
+
+def _adopt(encoding: str, source: Source) -> None:
+    if encoding != _UTF8:
+        source.encoding, name = encoding, encoding.replace("cp125", "Windows-125")
+        log.warning("Reading %r as %s; --encoding names another.", source.name, name)
+
+
+def _chunks(stream: io.BufferedReader) -> Iterator[bytes]:
+    return iter(partial(stream.read1, CHUNK_BYTES), b"")
+
+
+def _to_line_end(chunk: bytes, stream: io.BufferedReader) -> bytes:
+    """A chunk may end inside a character."""
+    with suppress(FileError):  # The next read raises it again, once this chunk's records are out.
+        chunk += b"" if chunk.endswith(b"\n") else stream.readline(CHUNK_BYTES)
+    return chunk
+
+
+def _has_ended(stream: io.BufferedReader, source: Source) -> bool:
+    with suppress(FileError):
+        return not source.is_idle() and not stream.peek()
+    return True
+
+
+def _recoded(chunks: Iterable[bytes], encoding: str, codec: str) -> Iterator[bytes]:
+    texts = (text.removeprefix("\ufeff") for text in codecs.iterdecode(chunks, encoding, "replace"))
+    return codecs.iterencode(filter(None, texts), codec, "replace")
+
+
+class _Joined(io.RawIOBase):
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._chunks = chunks
+        self._ready = memoryview(b"")
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        while not self._ready:
-            chunk = self._stream.read1(CHUNK_BYTES)
-            if text := self._decoder.decode(chunk, final=not chunk).removeprefix("\ufeff"):
-                self._ready, self._codec = text.encode(self._codec, "replace"), "utf-8"
-            if not chunk:
-                break
-        count = min(len(buffer), len(self._ready))
-        buffer[:count], self._ready = self._ready[:count], self._ready[count:]
+        ready = self._ready or memoryview(next(self._chunks, b""))
+        count = min(len(buffer), len(ready))
+        buffer[:count], self._ready = ready[:count], ready[count:]
         return count

@@ -6,11 +6,11 @@ from typing import Any
 
 import orjson
 
-from stream_app.documents.document import Document, Unusable
+from stream_app.documents.decoding import as_string
+from stream_app.documents.document import Document
 from stream_app.documents.files.opening import FileError
 from stream_app.documents.files.record import Record, unusable_record
 from stream_app.documents.files.source import Source
-from stream_app.documents.markup import decode_page
 from stream_app.documents.message import MessageReader
 
 
@@ -21,23 +21,14 @@ def read(stream: io.BufferedReader, source: Source, reader: MessageReader) -> It
         yield unusable_record(place, source, reader.too_large())
     elif reader.takes_bare_bodies:
         yield Record(place, body, source, reader.read, body)
-    elif form == "html":
-        yield page_record(place, source, reader, body, id=place, html=decode_page(body))
+    elif form != "html" and not source.type_is_stated and _opens_with_a_record(body, reader):
+        raise FileError(
+            "it is ambiguous: named as text, but its first line is a JSON record; "
+            "give --file-type jsonl or --file-type text"
+        )
     else:
-        if not source.type_is_stated and _opens_with_a_record(body, reader):
-            raise FileError(
-                "it is ambiguous: named as text, but its first line is a JSON record; "
-                "give --file-type jsonl or --file-type text"
-            )
-        try:
-            text = body.decode("utf-8-sig")
-        except UnicodeDecodeError as error:
-            problem = Unusable(
-                "no_text", f"not UTF-8 text, at byte {error.start + 1}; give --encoding"
-            )
-            yield unusable_record(place, source, problem, body)
-        else:
-            yield page_record(place, source, reader, body, id=place, **{form: text})
+        content = {form: as_string(body, form=form)}
+        yield page_record(place, source, reader, body, id=place, **content)
 
 
 def page_record(
@@ -46,9 +37,8 @@ def page_record(
     """A record whose field names are ours, so that those the user gave do not apply."""
     message = orjson.dumps(fields)
     # The size was checked before escaping added to it.
-    plain = MessageReader(
-        format=reader.format, max_bytes=len(message), keeps_fields=reader.keeps_fields
-    )
+    limit = max(len(message), reader.max_bytes)
+    plain = MessageReader(format=reader.format, max_bytes=limit, keeps_fields=reader.keeps_fields)
     return Record(place, message, source, plain.read_json, original)
 
 

@@ -91,8 +91,8 @@ def read_sources(
 def _records(stream: io.BufferedReader, source: Source, reader: MessageReader) -> Iterator[Record]:
     source.type = source.type or _binary_type(stream.peek())
     if source.type not in _BINARY_TYPE_BY_SIGNATURE.values():
-        # A web page declares its own charset.
-        stream = as_utf8(stream, source, guess=(source.type or reader.format) != "html")
+        bare_format = reader.format if reader.takes_bare_bodies else None
+        stream = as_utf8(stream, source, source.type or bare_format)
     source.type = source.type or _text_type(stream, source, reader)
     if source.type == "jsonl" and json_values.is_surely_an_array(stream.peek()):
         source.type = "json"

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from stream_app.documents import decoding
 from stream_app.documents.document import Unusable
 from stream_app.documents.files import pdf
 from stream_app.documents.files.opening import FileError, Positioned
@@ -12,7 +13,6 @@ from stream_app.documents.files.page import page_record
 from stream_app.documents.files.record import Record, unusable_record
 from stream_app.documents.files.response import Response, response_in
 from stream_app.documents.files.source import Source
-from stream_app.documents.markup import decode_page, is_html
 from stream_app.documents.message import MessageReader
 
 _FIELD_BY_MEDIA_TYPE = {
@@ -30,10 +30,6 @@ _NOT_A_PAGE = re.compile(
 )
 _GENERIC_TYPE = re.compile(r"[^/]*+|.*(?:/\*|octet-stream|unknown|download|/binary)")
 _CHARSET = re.compile(r""";\s*+charset\s*+=[\s"']*+([\w.:-]++)""", re.IGNORECASE)
-# A tenth of compressed data is control characters. A page has at most a stray few.
-_CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
-_MAX_CONTROL_SHARE = 0.04
-_SAMPLE_CHARACTERS = 2048
 
 
 def read(stream: io.BufferedReader, source: Source, reader: MessageReader) -> Iterator[Record]:
@@ -94,7 +90,7 @@ def _content(
     media_type = _media_type(response, entry.headers.get("WARC-Identified-Payload-Type", ""))
     field = _FIELD_BY_MEDIA_TYPE.get(media_type)
     # Servers give PDF many media types.
-    is_pdf = response.body.startswith(pdf.SIGNATURE) or "pdf" in media_type
+    is_pdf = decoding.is_pdf(response.body) or "pdf" in media_type
     if field is None and not is_pdf:
         return Unusable("no_text", "the content is not HTML, text or PDF")
     if len(response.body) > reader.max_bytes:
@@ -103,16 +99,16 @@ def _content(
         text = pdf.text_of(response.body, place, reader)
         return text if isinstance(text, Unusable) else {"text": text}
     declared = _CHARSET.search(response.content_type)
-    is_plain_file = not entry.is_http and field != "html" and not _opens_as_html(response.body)
-    text = decode_page(
-        response.body, declared[1] if declared else "utf-8" if is_plain_file else None
-    )
-    sample = text[:_SAMPLE_CHARACTERS]
-    if len(_CONTROL.findall(sample)) > _MAX_CONTROL_SHARE * len(sample):
+    charset = declared[1] if declared else None
+    if decoding.is_binary(response.body, charset):
         return Unusable(
             "no_text", "the body is binary, or compressed in a way that cannot be undone"
         )
-    return {field: text}
+    if not charset and field != "html" and not decoding.opens_as_html(response.body):
+        # A WET file's texts are UTF-8.
+        is_converted = entry.headers.get("WARC-Type") == "conversion"
+        charset = "utf-8" if is_converted else decoding.encoding_of(response.body)
+    return {field: decoding.decode_page(response.body, charset, _url(entry))}
 
 
 def _media_type(response: Response, identified: str) -> str:
@@ -122,13 +118,9 @@ def _media_type(response: Response, identified: str) -> str:
     )
     if not _GENERIC_TYPE.fullmatch(served):
         return served
-    if _opens_as_html(response.body):
+    if decoding.opens_as_html(response.body):
         return "text/html"
     return served if _GENERIC_TYPE.fullmatch(identified) else identified
-
-
-def _opens_as_html(body: bytes) -> bool:
-    return is_html(body[:_SAMPLE_CHARACTERS].decode(errors="replace"))
 
 
 def _url(entry: Any) -> str:

@@ -13,7 +13,7 @@ import orjson
 from confluent_kafka.schema_registry import Schema
 from confluent_kafka.schema_registry.serde import SchemaId
 
-from stream_app.documents.markup import decode_page
+from stream_app.documents.decoding import as_string
 
 from . import avro, protobuf
 from .client import Client
@@ -113,4 +113,4 @@ def _fetch(client: Client, prefix: bytes, form: str | None) -> Schema:
 
 def _as_text(value: Any) -> str:
     """Crawlers keep a fetched page in a field of bytes. The rest are decimals and the like."""
-    return decode_page(value) if isinstance(value, bytes) else str(value)
+    return as_string(value) if isinstance(value, bytes) else str(value)
