@@ -29,25 +29,27 @@ _PASSAGES_TO_GUESS_FROM = 32
 
 def as_utf8(stream: io.BufferedReader, source: Source, kind: str | None) -> io.BufferedReader:
     """`kind` is the file's type, where that is known before its text is read."""
-    if source.encoding is None:
-        head = stream.peek()
-        # A web page declares its charset.
-        if kind == "html" or head.startswith(codecs.BOM_UTF8) or is_pdf(head):
-            return stream
-        source.encoding = _utf16(head)
-        if source.encoding is None and is_binary(head):
-            return stream
-        # A table's header is copied with a mark that depends on the encoding, so it cannot wait.
-        if source.encoding is None and kind in ("csv", "tsv") and source.size is not None:
-            _adopt(_of_whole_file(source), source)
-            if source.encoding is None:
-                return stream
-    if source.encoding is None:
-        chunks = _judged_at_first_accent(stream, source, kind in PAGE_TYPES)
-    else:
-        # The mark overrules the charset that a page declares.
-        chunks = _recoded(_chunks(stream), source.encoding, "utf-8-sig")
-    return io.BufferedReader(_Joined(chunks), CHUNK_BYTES)
+    if source.encoding is None and _needs_no_recoding(stream.peek(), source, kind):
+        return stream
+    return io.BufferedReader(_Recoded(stream, source, kind in PAGE_TYPES), CHUNK_BYTES)
+
+
+def _needs_no_recoding(head: bytes, source: Source, kind: str | None) -> bool:
+    """Sets the source's encoding, where that is not UTF-8 and can be known before reading."""
+    # A web page declares its charset.
+    if kind == "html" or head.startswith(codecs.BOM_UTF8) or is_pdf(head):
+        return True
+    if encoding := _utf16(head):
+        source.encoding = encoding
+        return False
+    if is_binary(head):
+        return True
+    # A table's header is copied with a mark that depends on the encoding, so it cannot wait.
+    if kind in ("csv", "tsv") and source.size is not None:
+        _adopt(_of_whole_file(source), source)
+        return source.encoding is None
+    lines = head[: head.rfind(b"\n") + 1]
+    return kind not in PAGE_TYPES and not lines.isascii() and encoding_of(lines) == _UTF8
 
 
 def _utf16(head: bytes) -> str | None:
@@ -63,17 +65,10 @@ def _utf16(head: bytes) -> str | None:
     return match.encoding if match and match.encoding.startswith("utf_16") else None
 
 
-def _judged_at_first_accent(
-    stream: io.BufferedReader, source: Source, is_page: bool
+def _from_first_accent(
+    chunk: bytes, stream: io.BufferedReader, source: Source, is_page: bool
 ) -> Iterator[bytes]:
-    """ASCII is the same in every encoding, so only a file that is not UTF-8 is read twice."""
-    chunks = _chunks(stream)
-    for chunk in chunks:
-        if not chunk.isascii():
-            break
-        yield chunk
-    else:
-        return
+    """As much of the file as needs recoding. Only one that is not plain UTF-8 is read twice."""
     chunk = _to_line_end(chunk, stream)
     encoding = encoding_of(chunk + b"\n")
     if encoding != _UTF8 and source.size is not None:
@@ -86,8 +81,9 @@ def _judged_at_first_accent(
             log.warning(message, source.name, "--encoding")
     _adopt(encoding, source)
     # A stray byte makes a dead letter of its record, but costs a page only one character.
-    rest = chain([chunk], chunks)
-    yield from rest if encoding == _UTF8 and not is_page else _recoded(rest, encoding, _UTF8)
+    if encoding == _UTF8 and not is_page:
+        return iter([chunk])
+    return _recoded(chain([chunk], _chunks(stream)), encoding, _UTF8)
 
 
 def _of_whole_file(source: Source) -> str:
@@ -143,16 +139,26 @@ def _recoded(chunks: Iterable[bytes], encoding: str, codec: str) -> Iterator[byt
     return codecs.iterencode(filter(None, texts), codec, "replace")
 
 
-class _Joined(io.RawIOBase):
-    def __init__(self, chunks: Iterator[bytes]) -> None:
-        self._chunks = chunks
+class _Recoded(io.RawIOBase):
+    """ASCII is the same in every encoding that is guessed, so it passes until an accent comes."""
+
+    def __init__(self, stream: io.BufferedReader, source: Source, is_page: bool) -> None:
+        self._stream, self._source, self._is_page = stream, source, is_page
         self._ready = memoryview(b"")
+        self._chunks: Iterator[bytes] | None = None
+        if source.encoding:  # The mark overrules the charset that a page declares.
+            self._chunks = _recoded(_chunks(stream), source.encoding, "utf-8-sig")
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
+        if self._chunks is None:
+            count = self._stream.readinto1(buffer)
+            if (chunk := bytes(buffer[:count])).isascii():
+                return count
+            self._chunks = _from_first_accent(chunk, self._stream, self._source, self._is_page)
         ready = self._ready or memoryview(next(self._chunks, b""))
         count = min(len(buffer), len(ready))
         buffer[:count], self._ready = ready[:count], ready[count:]
-        return count
+        return count or self._stream.readinto1(buffer)
