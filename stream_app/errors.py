@@ -13,6 +13,10 @@ class OutOfMemory(ReadgateError, MemoryError):
     """Not the fault of the file that was being read."""
 
 
+class SandboxError(ReadgateError):
+    """The process that reads a file could not start, or was killed. The file is not at fault."""
+
+
 class TextTooLarge(ReadgateError):
     """The text at `place` in its batch is over a limit."""
 

@@ -88,6 +88,27 @@ def pdf(*pages: str | None) -> bytes:
             b"/Contents %d 0 R>>" % (len(objects) + 2),
             b"<</Length %d>>stream\n%s\nendstream" % (len(drawn), drawn),
         ]
+    return pdf_of(objects)
+
+
+def nested_forms(depth: int, drawn: bytes = b"BT/F 4 Tf(Words)Tj ET") -> bytes:
+    """Each form draws the next one ten times, and the last one draws `drawn`."""
+    font = b"/Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>"
+    objects = [
+        b"<</Type/Catalog/Pages 2 0 R>>",
+        b"<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 R"
+        b"/Resources<</XObject<</X 5 0 R>>>>>>",
+    ]
+    for content in [b"/X Do " * 10] * depth + [drawn]:
+        objects.append(
+            b"<</Subtype/Form/BBox[0 0 600 800]/Resources<<%s/XObject<</X %d 0 R>>>>/Length %d>>"
+            b"stream\n%s\nendstream" % (font, len(objects) + 2, len(content), content)
+        )
+    return pdf_of(objects)
+
+
+def pdf_of(objects: list[bytes]) -> bytes:
     file, index = b"%PDF-1.4\n", b"xref\n0 %d\n0000000000 65535 f \n" % (len(objects) + 1)
     for number, body in enumerate(objects, 1):
         index += b"%010d 00000 n \n" % len(file)

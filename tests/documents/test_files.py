@@ -205,7 +205,6 @@ REFUSED = {
     "twice.csv": (b"text,Text\na,b\n", "ambiguous"),
     "headless.csv": (b"1,some words\n", "--text-field"),
     "records.txt": (LINES, "ambiguous.*--file-type"),
-    "a.pdf": (b"%PDF-1.7", "cut off, damaged or locked"),
     "a.docx": (b"PK\x03\x04", "--file-type"),
 }
 

@@ -1,11 +1,16 @@
+import random
+import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from stream_app import Scorer
 from stream_app.documents import MessageReader, read_files
+from stream_app.documents.files import pdf as pdf_file
+from stream_app.documents.files import sandbox
 from stream_app.errors import ReadgateError
-from tests.documents.samples import FIRST, SECOND, pdf, warc_entry, warc_response
+from tests.documents.samples import FIRST, SECOND, nested_forms, pdf, warc_entry, warc_response
 
 TWO_PAGES = f"{FIRST}\n\n\f{SECOND}"
 
@@ -126,3 +131,64 @@ def test_without_the_extra_a_file_names_it_and_a_folder_goes_on(tmp_path, monkey
         list(read_files([tmp_path / "a.pdf"], MessageReader()))
     assert [record.document.text for record in read_files([tmp_path], MessageReader())] == ["Words"]
     assert "readgate[pdf]" in caplog.text
+
+
+def test_a_damaged_pdf_file_is_a_dead_letter(records):
+    (record,) = records("a.pdf", b"%PDF-1.7")
+    assert record.document.reason == "no_text"
+    assert "cut off, damaged or locked" in record.document.detail
+
+
+def test_no_damage_raises():
+    generator, sound = random.Random(0), pdf("It held 10^{9} cells of infor-\nmation.", None)
+    kinds = set()
+    for _ in range(300):
+        body = bytearray(sound)
+        for _ in range(4):
+            body[generator.randrange(len(body))] = generator.choice(b"0 9-/<>()[]\xff")
+        kinds.add(getattr(pdf_file.text_of(bytes(body), "a", MessageReader()), "reason", "text"))
+    assert kinds == {"text", "no_text"}
+
+
+@pytest.mark.parametrize(
+    ("limit", "cause"),
+    [({"cpu_seconds": 0.2}, "0.2 seconds of CPU time"), ({"megabytes": 150}, "150 MB of memory")],
+)
+def test_nested_forms_are_one_dead_letter(records, monkeypatch, limit, cause):
+    monkeypatch.setattr(pdf_file, "_LIMITS", pdf_file._LIMITS._replace(**limit))
+    bodies = pdf(FIRST), nested_forms(12), pdf(SECOND)
+    content = b"".join(warc_response(body, "Content-Type: application/pdf") for body in bodies)
+    before, bad, after = (record.document for record in records("a.warc", content))
+    assert (before.text, bad.reason, after.text) == (FIRST, "too_large", SECOND)
+    assert bad.detail == f"reading the PDF takes over {cause}"
+
+
+def test_a_text_past_the_limit_is_too_large():
+    text = pdf_file.text_of(pdf(FIRST, SECOND), "a", MessageReader(max_bytes=300))
+    assert text.reason == "too_large"
+
+
+def test_each_thread_gets_its_text():
+    texts = [f"Page {number}" for number in range(100)]
+    with ThreadPoolExecutor(8) as pool:
+        read = pool.map(lambda text: pdf_file.text_of(pdf(text), "a", MessageReader()), texts)
+    assert list(read) == texts
+
+
+def test_a_program_needs_no_main_guard(tmp_path):
+    (tmp_path / "main.py").write_text(
+        "from stream_app.documents import MessageReader\n"
+        "from stream_app.documents.files.pdf import text_of\n"
+        "print('Started')\n"
+        f"print(text_of({pdf('Words')!r}, 'a', MessageReader()))\n"
+    )
+    run = subprocess.run([sys.executable, tmp_path / "main.py"], capture_output=True, text=True)
+    assert (run.stdout, run.stderr) == ("Started\nWords\n", "")
+
+
+@pytest.mark.parametrize("python", ["/no/such/python", "false"])
+def test_a_machine_that_cannot_start_the_reader_makes_no_dead_letter(records, monkeypatch, python):
+    monkeypatch.setattr(sandbox, "_idle", [])
+    monkeypatch.setattr(sys, "executable", python)
+    with pytest.raises(ReadgateError, match=r"a\.warc: [^:]*start"):
+        next(records("a.warc", warc_response(pdf(FIRST), "Content-Type: application/pdf")))

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from stream_app import ReadgateError
 from stream_app.documents import MessageReader
+from stream_app.errors import SandboxError
 from stream_app.scoring.routes import Routes
 from stream_app.scoring.verdict import Verdict
 from stream_app.streaming.kafka.connection import Connection
@@ -71,6 +72,15 @@ def test_what_the_scorer_refuses_is_a_dead_letter_with_its_bytes(emit_text):
         "too_large",
         "too many lines",
     )
+
+
+def test_a_failure_of_the_machine_makes_no_dead_letter(monkeypatch):
+    def read(*_):
+        raise SandboxError("cannot start")
+
+    monkeypatch.setattr(MessageReader, "read", read)
+    with pytest.raises(SandboxError):
+        route(record(document(1)))
 
 
 @pytest.mark.parametrize(("topic", "complaint"), [("documents", "circle"), ("a/b", "not a topic")])

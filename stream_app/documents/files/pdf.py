@@ -2,13 +2,14 @@
 
 import io
 import logging
+import os
+import threading
 from collections.abc import Iterator
-from contextlib import closing
 
 from stream_app.documents.document import Unusable
+from stream_app.documents.files import sandbox
 from stream_app.documents.files.opening import FileError
 from stream_app.documents.files.page import page_record
-from stream_app.documents.files.pdf_hyphens import join_broken_words
 from stream_app.documents.files.record import Record, unusable_record
 from stream_app.documents.files.source import NEEDS_PDF_EXTRA, Source
 from stream_app.documents.message import MessageReader
@@ -16,8 +17,9 @@ from stream_app.documents.message import MessageReader
 log = logging.getLogger(__name__)
 
 SIGNATURE = b"%PDF-"
-# The form feed shows --clean where to look for running heads and page numbers.
-_PAGE_BREAK = "\n\n\f"
+_LIMITS = sandbox.Limits(cpu_seconds=10, wall_seconds=60, megabytes=500)
+# Threads take turns, so that the memory of one child is all that PDFs can cost.
+_turn = threading.Lock()
 
 
 def read(stream: io.BufferedReader, source: Source, reader: MessageReader) -> Iterator[Record]:
@@ -31,30 +33,30 @@ def read(stream: io.BufferedReader, source: Source, reader: MessageReader) -> It
 
 
 def text_of(body: bytes, place: str, reader: MessageReader) -> str | Unusable:
-    """Raises FileError for a PDF that cannot be opened."""
+    """Thread-safe. Raises FileError without the extra, and SandboxError if the machine fails."""
     try:
-        import pypdfium2
+        import pypdfium2  # noqa: F401
 
-        from stream_app.documents.files.pdf_numbers import page_text
+        from stream_app.documents.files import pdf_pages
     except ImportError as error:
         raise FileError(NEEDS_PDF_EXTRA) from error
-    texts, scanned, size = [], [], 0
     try:
-        with closing(pypdfium2.PdfDocument(body)) as document:
-            for number, page in enumerate(document, 1):
-                text = page_text(page).replace("\r", "").strip()
-                if text:
-                    texts.append(text)
-                elif next(page.get_objects(), None):  # A blank page has lost nothing.
-                    scanned.append(number)
-                page.close()
-                if (size := size + len(text)) > reader.max_bytes:
-                    return reader.too_large()
-    except pypdfium2.PdfiumError as error:
-        raise FileError(f"the PDF is cut off, damaged or locked ({error})") from error
-    if not texts:
-        return Unusable("no_text", "the PDF has no text layer; run OCR on it first")
-    if scanned:
+        with _turn:
+            ((text, scanned),) = sandbox.run(_LIMITS, pdf_pages.read, body, reader)
+    except sandbox.OverLimit as error:
+        return Unusable("too_large", f"reading the PDF {error}")
+    except sandbox.Crashed as error:
+        return Unusable("no_text", f"the PDF is damaged: it crashes PDFium ({error})")
+    if scanned and isinstance(text, str):
         message = "%r: %d page(s) have no text layer and are left out; the first is page %d."
         log.warning(message, place, len(scanned), scanned[0])
-    return join_broken_words(_PAGE_BREAK.join(texts))
+    return text
+
+
+def _renew_turn() -> None:
+    """The thread that holds the lock does not exist in a fork."""
+    global _turn
+    _turn = threading.Lock()
+
+
+os.register_at_fork(after_in_child=_renew_turn)

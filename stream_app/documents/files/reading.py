@@ -15,7 +15,7 @@ from stream_app.documents.files.opening import FileError, opened
 from stream_app.documents.files.record import Record
 from stream_app.documents.files.source import FILE_TYPES, Source, find_sources
 from stream_app.documents.message import MessageReader
-from stream_app.errors import ReadgateError
+from stream_app.errors import ReadgateError, SandboxError
 
 log = logging.getLogger(__name__)
 
@@ -73,7 +73,7 @@ def read_sources(
                         count += 1
                         has_id = has_id or reader.read_json(record.message).id is not None
                         yield record
-            except (FileError, OSError) as error:
+            except (FileError, OSError, SandboxError) as error:
                 source.failed = True
                 failures.append(f"{source.name}: {getattr(error, 'strerror', None) or error}")
     if failures:

@@ -12,6 +12,7 @@ from aiokafka import ConsumerRecord
 from stream_app import Scorer, Verdict
 from stream_app.documents import Document, MessageReader, Unusable
 from stream_app.documents.emitted import original_message
+from stream_app.errors import SandboxError
 from stream_app.streaming.registry.errors import RegistryUnavailable, Undecodable
 from stream_app.streaming.worker.envelopes import Envelopes, Routed
 from stream_app.streaming.worker.headers import source_of
@@ -47,7 +48,7 @@ class Router:
         """One result a record, in order. A record that breaks our own code costs only itself."""
         try:
             return self._route(records)
-        except RegistryUnavailable:
+        except (RegistryUnavailable, SandboxError):
             raise  # The batch stays uncommitted, and the worker fetches it again.
         except Exception as error:
             if len(records) > 1:
