@@ -111,6 +111,7 @@ def score(
         for batch in score_records(records(), scorer, threads, by_page=emit_text):
             split.write(batch)
             print_batch(batch)
+            del batch  # A large text is not kept while the next one is scored.
         split.finish(bool(failures))
     counts = split.counts
     if split.skipped:

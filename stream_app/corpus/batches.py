@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 _BATCH_BYTES = 3 * 2**19
 _BATCH_RECORDS = 2048
 _BATCHES_AHEAD_PER_THREAD = 2
+# Scoring a record takes many times its size, so the batches in flight share this much beyond
+# their usual size, and a larger record is scored alone.
+_EXCESS_BYTES = 2**23
 
 
 class ScoredBatch(NamedTuple):
@@ -30,40 +33,45 @@ def score_records(
 ) -> Iterator[ScoredBatch]:
     """If reading fails, everything read until then is scored before the error is raised."""
     if threads == 1:
-        yield from (_score(batch, scorer, by_page) for batch in _batches(records))
+        yield from (_score(batch, scorer, by_page) for batch, _ in _batches(records))
         return
-    pending: deque[Future[ScoredBatch]] = deque()
+    pending: deque[tuple[Future[ScoredBatch], int]] = deque()
     failure = None
+
+    def finished(ahead: int, room: int) -> Iterator[ScoredBatch]:
+        while pending and (len(pending) > ahead or sum(excess for _, excess in pending) > room):
+            yield pending.popleft()[0].result()
+
     with ThreadPoolExecutor(threads, thread_name_prefix="score") as pool:
         try:
-            for batch in _batches(records):
-                pending.append(pool.submit(_score, batch, scorer, by_page))
-                ahead = 0 if batch[-1].pauses else threads * _BATCHES_AHEAD_PER_THREAD
-                while len(pending) > ahead:
-                    yield pending.popleft().result()
+            ahead = threads * _BATCHES_AHEAD_PER_THREAD
+            for batch, size in _batches(records):
+                excess = max(size - _BATCH_BYTES, 0)
+                yield from finished(ahead, _EXCESS_BYTES - excess)
+                pending.append((pool.submit(_score, batch, scorer, by_page), excess))
+                yield from finished(0 if batch[-1].pauses else ahead, _EXCESS_BYTES)
         except ReadgateError as error:
             failure = error
-        while pending:
-            yield pending.popleft().result()
+        yield from finished(0, 0)
     if failure:
         raise failure
 
 
-def _batches(records: Iterable[Record]) -> Iterator[list[Record]]:
+def _batches(records: Iterable[Record]) -> Iterator[tuple[list[Record], int]]:
     batch: list[Record] = []
     size = 0
     failure = None
     try:
         for record in records:
             batch.append(record)
-            size += len(record.message)
+            size += record.size
             if size >= _BATCH_BYTES or len(batch) >= _BATCH_RECORDS or record.pauses:
-                yield batch
+                yield batch, size
                 batch, size = [], 0
     except ReadgateError as error:
         failure = error
     if batch:
-        yield batch
+        yield batch, size
     if failure:
         raise failure
 

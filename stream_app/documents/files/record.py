@@ -26,11 +26,18 @@ class Record:
     original: Any = None
     pauses: bool = False
     is_pointer: bool = False
+    row_bytes: int = 0  # what a Parquet row keeps of its batch in memory
 
     @property
     def document(self) -> Document | Unusable:
         """Read on each use, so that the work falls to the thread that scores, if to any."""
         return self.read(self.message)
+
+    @property
+    def size(self) -> int:
+        """A short message may have a long original, such as an image in an archive."""
+        original = len(self.original) if type(self.original) is bytes else self.row_bytes
+        return max(len(self.message), original)
 
 
 def unusable_record(place: str, source: Source, problem: Unusable, original: Any = None) -> Record:

@@ -1,0 +1,35 @@
+"""What `score` holds at once is bounded in bytes."""
+
+from pathlib import Path
+
+import pytest
+
+from stream_app import Verdict
+from stream_app.corpus.batches import score_records
+from stream_app.documents import MessageReader, Record
+from stream_app.documents.files import Source
+
+SOURCE = Source("a", None, Path("a"), "warc")
+LARGE = bytes(30 * 2**20)
+
+
+class Refuser:
+    def score_documents(self, documents, ids):
+        return [Verdict.dead_letter(id, "no_text", "v1") for id in ids]
+
+
+@pytest.mark.parametrize("threads", [1, 8])
+@pytest.mark.parametrize(
+    ("message", "original"), [(LARGE, None), (b"{}", LARGE)], ids=["text", "image"]
+)
+def test_a_large_record_is_scored_before_the_next_is_read(threads, message, original):
+    read, scored = MessageReader(max_bytes=10).read_json, []
+
+    def records():
+        for number in range(20):
+            assert len(scored) == number
+            yield Record(str(number), message, SOURCE, read, original)
+
+    for batch in score_records(records(), Refuser(), threads):
+        scored += [verdict.id for verdict in batch.verdicts]
+    assert scored == [str(number) for number in range(20)]
