@@ -121,7 +121,7 @@ class ParquetWriter(Writer):
             self._refuse_other_columns(record)
         # A copy, since a slice would keep its whole batch in memory.
         self._rows.append(pyarrow.concat_batches([record.original]))
-        self._bytes += len(record.message)
+        self._bytes += record.size
         if self._bytes >= _ROW_GROUP_BYTES or len(self._rows) >= _ROW_GROUP_ROWS:
             self._flush()
 
@@ -137,7 +137,11 @@ class ParquetWriter(Writer):
         if self.file is None and schema is not None:
             import pyarrow.parquet
 
-            self.file = pyarrow.parquet.ParquetWriter(self._draft.path, schema)
+            # Statistics keep several copies of a column's least and greatest string.
+            fixed = [field.name for field in schema if pyarrow.types.is_primitive(field.type)]
+            self.file = pyarrow.parquet.ParquetWriter(
+                self._draft.path, schema, write_statistics=fixed
+            )
 
     def _flush(self) -> None:
         import pyarrow
@@ -145,6 +149,8 @@ class ParquetWriter(Writer):
         if self._rows:
             self.file.write_batch(pyarrow.concat_batches(self._rows))
         self._rows, self._bytes = [], 0
+        # Arrow would keep several copies' worth of a large text while the next one is scored.
+        pyarrow.default_memory_pool().release_unused()
 
 
 WRITERS: dict[str | None, type[Writer]] = {

@@ -58,12 +58,16 @@ SAME_ROWS = {
     "unmarked-gzip.jsonl": gzip.compress(LINES),
     "already-unpacked.jsonl.gz": LINES,
     "array.json": codecs.BOM_UTF8 + json.dumps(ROWS, indent=2).encode(),
+    "fenced.json": b"```json\n%s\n```\n" % json.dumps(ROWS, indent=2).encode(),
+    "commented.json": b"// Pages\n# of 2026\n" + json.dumps(ROWS).encode(),
+    "trailing-comma.json": json.dumps(ROWS).encode()[:-1] + b",]",
     "objects.json": "\n".join(json.dumps(row, indent=2) for row in ROWS).encode(),
     "a.csv": table(),
     "a.csv.gz": gzip.compress(table()),
     "a.tsv": table("\t"),
     "semicolons.CSV": codecs.BOM_UTF8 + table(";", ("ID", " Text ")),
     "titled.csv": b"sep=;\nExport of pages;\n;\n\n" + table(";") + b";\n\n",
+    "fenced.csv": b"```csv\n" + table() + b"```\n",
     "a.parquet": parquet(),
 }
 

@@ -1,3 +1,4 @@
+import os
 import random
 import subprocess
 import sys
@@ -8,7 +9,7 @@ import pytest
 from stream_app import Scorer
 from stream_app.documents import MessageReader, read_files
 from stream_app.documents.files import pdf as pdf_file
-from stream_app.documents.files import sandbox
+from stream_app.documents.files import pdf_pages, sandbox
 from stream_app.errors import ReadgateError
 from tests.documents.samples import FIRST, SECOND, nested_forms, pdf, warc_entry, warc_response
 
@@ -161,6 +162,18 @@ def test_nested_forms_are_one_dead_letter(records, monkeypatch, limit, cause):
     before, bad, after = (record.document for record in records("a.warc", content))
     assert (before.text, bad.reason, after.text) == (FIRST, "too_large", SECOND)
     assert bad.detail == f"reading the PDF takes over {cause}"
+
+
+def crashing(*_):
+    yield os.abort()
+
+
+def test_a_crash_is_a_dead_letter(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(pdf_pages, "read", crashing)
+        problem = pdf_file.text_of(pdf(FIRST), "a", MessageReader())
+    assert problem.detail == "reading the PDF crashes the reader (SIGABRT)"
+    assert pdf_file.text_of(pdf(FIRST), "a", MessageReader()) == FIRST
 
 
 def test_a_text_past_the_limit_is_too_large():

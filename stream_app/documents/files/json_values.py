@@ -1,19 +1,28 @@
 """A .json file: one array, indented objects or, as C4 and Dolma have it, JSON Lines."""
 
 import io
+import json
 import re
 from collections.abc import Iterator
-from typing import Any
 
-from stream_app.documents import surrogates
+import numpy as np
+
+from stream_app.documents import crowding, surrogates
+from stream_app.documents.document import Unusable
 from stream_app.documents.fields import as_json
 from stream_app.documents.files import json_lines
-from stream_app.documents.files.opening import FileError, skip_byte_order_mark
-from stream_app.documents.files.record import Record
+from stream_app.documents.files.opening import CHUNK_BYTES, FileError, skip_byte_order_mark
+from stream_app.documents.files.record import Record, unusable_record
 from stream_app.documents.files.source import Source
 from stream_app.documents.message import MessageReader
 
-_MAX_DEPTH = 200
+# A bracket's mark is what it adds to the depth.
+_OPEN, _CLOSE, _COMMA, _QUOTE = 1, -1, 2, 3
+_MARK_OF = dict(zip(b'[{]},"', (_OPEN, _OPEN, _CLOSE, _CLOSE, _COMMA, _QUOTE), strict=True))
+_MARKS = bytes(_MARK_OF.get(byte, 0) % 256 for byte in range(256))
+_DECODER = json.JSONDecoder(parse_constant=lambda _: None)
+# What stands around JSON that was pasted from a chat or a manual.
+_PREAMBLE, _FENCE = re.compile(rb"(?:\s*+(?:```|//|#).*+\n)*+"), b"```"
 # A first line that opens an object and leaves it open, then a line that opens with a key.
 _INDENTED_OBJECT = re.compile(rb'\s*+\{[^\n]*(?<![}\s])\s*?\n\s*+"')
 ARRAY_OF_OBJECTS = re.compile(rb"\s*+\[\s*+(\{|\Z|\]\s*+\Z)")
@@ -33,51 +42,92 @@ def is_indented(head: bytes) -> bool:
 
 
 def read(stream: io.BufferedReader, source: Source, reader: MessageReader) -> Iterator[Record]:
-    import ijson
-
     skip_byte_order_mark(stream)
-    head = stream.peek()
+    preamble = _PREAMBLE.match(stream.peek())
+    assert preamble
+    head = stream.peek()[preamble.end() :]
     is_array = head.lstrip().startswith(b"[")
     if not is_array and not is_indented(head):
         source.type = "jsonl"
         yield from json_lines.read(stream, source, reader)
         return
-    number = 0
+    stream.read(preamble.end())
+    number, damage = 0, None
     try:
-        events = _shallow(ijson.basic_parse(_Mended(stream), multiple_values=True))
-        for number, value in enumerate(
-            ijson.items(ijson.parse(events), "item" if is_array else ""), 1
-        ):
-            yield Record(f"{source.name}:{number}", as_json(value), source, reader.read_json)
-    except (ijson.JSONError, UnicodeError) as error:
-        said = error.args[0] if isinstance(error, ijson.JSONError) else "it is not valid UTF-8"
-        cause = (said.decode(errors="replace") if isinstance(said, bytes) else said).split("\n")[0]
-        problem = "is cut off" if "EOF" in cause else f"is invalid ({cause.strip()})"
-        raise FileError(f"the JSON {problem} after record {number}") from error
+        for number, item in enumerate(_items(stream, int(is_array), reader.max_bytes), 1):
+            try:
+                message = _message(item) if item else reader.too_large()
+            except ValueError as error:
+                cause = getattr(error, "msg", None) or getattr(error, "reason", "a huge number")
+                damage = damage or f"the JSON is invalid in record {number} ({cause})"
+                message = Unusable("invalid_json", cause)
+            place = f"{source.name}:{number}"
+            if isinstance(message, Unusable):
+                yield unusable_record(place, source, message)
+            else:
+                yield Record(place, message, source, reader.read_json)
+    except EOFError as error:
+        damage = damage or f"the JSON is cut off after record {number}, {error}"
+    # A misplaced quote or bracket may have joined records, so a dead letter is not enough.
+    if damage:
+        raise FileError(damage)
 
 
-class _Mended:
-    """ijson stops at some lone surrogates, and joins others with the character after them."""
-
-    def __init__(self, stream: io.BufferedReader) -> None:
-        self._stream = stream
-        self._held = b""
-
-    def read(self, size: int) -> bytes:
-        more = self._stream.read(size)
-        data = bytearray(self._held + more)
-        # An escape may go on in the next read.
-        stop = len(data) if len(more) < size else max(len(data) - surrogates.LONGEST_ESCAPE, 0)
-        end = surrogates.replace_lone(data, stop)
-        self._held = bytes(data[end:])
-        return bytes(data[:end])
+def _message(item: bytes) -> bytes | Unusable:
+    """The item on one line. orjson would round its large integers."""
+    if crowding.is_crowded(item):
+        return Unusable("too_large", crowding.TOO_MANY)
+    try:
+        try:
+            return as_json(_DECODER.decode(item.decode()))
+        except UnicodeEncodeError:
+            return as_json(_DECODER.decode(surrogates.mended(item).decode()))
+    except RecursionError:
+        return Unusable("invalid_json", "nested too deep")
 
 
-def _shallow(events: Iterator[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
-    """ijson keeps a path for every level, which is quadratic in the depth."""
-    depth = 0
-    for event in events:
-        depth += event[0].startswith("start_") - event[0].startswith("end_")
-        if depth > _MAX_DEPTH:
-            raise FileError(f"the JSON is nested more than {_MAX_DEPTH} deep")
-        yield event
+def _items(stream: io.BufferedReader, level: int, limit: int) -> Iterator[bytes | None]:
+    """The values that are `level` deep, unparsed. None stands for one too long to keep."""
+    parts: list[bytes] = []
+    size = 0
+    for part, is_last in _parts(stream, level):
+        part = part if size else part.lstrip()
+        size += len(part)
+        if part and size <= limit:
+            parts.append(part)
+        if is_last and size:
+            item, parts, size = b"".join(parts) if size <= limit else None, [], 0
+            if not (item and item.startswith(_FENCE) and item.rstrip() == _FENCE):
+                yield item
+
+
+def _parts(stream: io.BufferedReader, level: int) -> Iterator[tuple[bytes, bool]]:
+    """Cuts each read between the values, and says of each part whether it ends one.
+
+    A parser would hold a whole string or key before it could tell how long that is.
+    """
+    depth, quotes, escaped = 0, 0, False
+    while chunk := stream.read1(CHUNK_BYTES):
+        # Without the escapes, a mark is in a string if an odd number of quotes comes before it.
+        plain = (b"\\" * escaped + chunk).replace(b"\\\\", b"__").replace(b'\\"', b"__")[escaped:]
+        marks = np.frombuffer(plain.translate(_MARKS), np.int8)
+        at = np.flatnonzero(marks != 0)
+        is_quote = marks[at] == _QUOTE
+        at = at[~(is_quote | (np.logical_xor.accumulate(is_quote) ^ bool(quotes % 2)))]
+        marks = marks[at]
+        steps = np.where(marks == _COMMA, 0, marks)
+        depths = depth + np.cumsum(steps, dtype=np.int64)
+        # The bracket that ends a value belongs to it. Commas and outer brackets belong to none.
+        ends_value = (marks == _CLOSE) & (depths == level)
+        cuts = depths <= level
+        start = 0
+        for cut, is_kept in zip(at[cuts].tolist(), ends_value[cuts].tolist(), strict=True):
+            yield chunk[start : cut + is_kept], True
+            start = cut + 1
+        yield chunk[start:], False
+        depth += int(steps.sum())
+        quotes += int(np.count_nonzero(is_quote))
+        escaped = plain.endswith(b"\\")
+    if depth or quotes % 2:
+        raise EOFError("inside a string" if quotes % 2 else f"nested {depth:,} deep")
+    yield b"", True

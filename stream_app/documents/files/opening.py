@@ -3,12 +3,12 @@
 import codecs
 import contextlib
 import io
-import re
 import select
 import sys
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from stream_app.documents.files.frames import Frames, WindowTooWide
 from stream_app.documents.files.source import Source
 from stream_app.errors import ReadgateError
 
@@ -21,10 +21,6 @@ _COMPRESSION_BY_SIGNATURE = {
     b"\xfd7zXZ\x00": "xz",
     **{b"BZh%d1AY" % n: "bz2" for n in range(10)},
 }
-# IIPC's warc-zstd opens with a skippable frame that holds a dictionary, which may be compressed.
-_ZSTD_DICTIONARY = re.compile(
-    rb"\x5d\x2a\x4d\x18.{4}(?:\x37\xa4\x30\xec|\x28\xb5\x2f\xfd)", re.DOTALL
-)
 _UNPACK_BYTES = 2**13
 _IDLE_SECONDS = 0.05
 
@@ -41,11 +37,10 @@ def opened(source: Source) -> Iterator[io.BufferedReader]:
         if source.size is None:
             source.is_idle = lambda: _is_idle(file)
         stream: io.BufferedReader = io.BufferedReader(_Counted(file, source.advance), CHUNK_BYTES)
-        if _ZSTD_DICTIONARY.match(stream.peek()):
-            from fastwarc.stream_io import ZstdReader
-
-            stream = io.BufferedReader(_Unpacked(ZstdReader(Positioned(stream)).read), CHUNK_BYTES)
-        elif compression := _compression(stream.peek()):
+        compression = _compression(stream.peek())
+        if compression in ("zst", "xz"):
+            stream = io.BufferedReader(_Unpacked(Frames(stream, compression).read), CHUNK_BYTES)
+        elif compression:
             from xopen import xopen
 
             archive: Any = stack.enter_context(xopen(stream, "rb", threads=0, format=compression))
@@ -131,6 +126,8 @@ class _Unpacked(io.RawIOBase):
                     break
         except EOFError:
             self._failure = FileError("the archive is cut off; copy or download it again")
+        except WindowTooWide as error:
+            self._failure = FileError(str(error))
         except Exception as error:  # Each codec has error types of its own.
             self._failure = FileError(f"the archive is cut off or damaged ({error})")
         if self._failure and not count:

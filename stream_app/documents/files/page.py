@@ -11,7 +11,7 @@ from stream_app.documents.files.opening import FileError
 from stream_app.documents.files.record import Record, unusable_record
 from stream_app.documents.files.source import Source
 from stream_app.documents.markup import decode_page
-from stream_app.documents.message import MessageReader
+from stream_app.documents.message import DEFAULT_MAX_BYTES, MessageReader
 
 
 def read(stream: io.BufferedReader, source: Source, reader: MessageReader) -> Iterator[Record]:
@@ -45,6 +45,9 @@ def page_record(
 ) -> Record:
     """A record whose field names are ours, so that those the user gave do not apply."""
     message = orjson.dumps(fields)
+    # As JSON, a byte of a legacy encoding may take three, and a control character six.
+    if len(message) > 1.5 * max(reader.max_bytes, DEFAULT_MAX_BYTES):
+        return unusable_record(place, source, reader.too_large())
     # The size was checked before escaping added to it.
     plain = MessageReader(
         format=reader.format, max_bytes=len(message), keeps_fields=reader.keeps_fields

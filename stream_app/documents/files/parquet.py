@@ -1,44 +1,69 @@
-"""Parquet, a batch of rows at a time."""
+"""Parquet. A few bytes of it can stand for gigabytes, so the sandbox unpacks it."""
 
 import io
+from bisect import bisect_right
 from collections.abc import Iterator
+from typing import Any
 
 from stream_app.documents.document import Unusable
-from stream_app.documents.fields import as_json
-from stream_app.documents.files.opening import CHUNK_BYTES, FileError
+from stream_app.documents.files import sandbox
+from stream_app.documents.files.opening import FileError
 from stream_app.documents.files.record import Record, unusable_record
 from stream_app.documents.files.source import Source
 from stream_app.documents.message import MessageReader
 
-_BATCH_ROWS = 256
+_LIMITS = sandbox.Limits(cpu_seconds=30, wall_seconds=300, megabytes=700)
 
 
 def read(stream: io.BufferedReader, source: Source, reader: MessageReader) -> Iterator[Record]:
     try:
-        import pyarrow.parquet
+        import pyarrow  # noqa: F401
+
+        from stream_app.documents.files import parquet_rows
     except ImportError as error:
         raise FileError("Parquet needs an extra: pip install 'readgate[parquet]'") from error
-    if source.size is None:
+    if source.path is None or source.size is None:
         raise FileError("Parquet keeps its index at the end, so it cannot be read from a pipe")
-    number, unread = 0, source.size - len(stream.peek())
+    path, unread = str(source.path.resolve()), source.size - len(stream.peek())
     try:
-        with pyarrow.parquet.ParquetFile(
-            source.path, buffer_size=CHUNK_BYTES, pre_buffer=False
-        ) as file:
-            source.header = file.schema_arrow
-            for batch in file.iter_batches(_BATCH_ROWS, use_threads=False):
-                source.advance(unread * batch.num_rows // file.metadata.num_rows)
-                for index in range(batch.num_rows):
-                    number += 1
-                    place, row = f"{source.name}:{number}", batch.slice(index, 1)
-                    try:
-                        message = as_json(row.to_pylist(maps_as_pydicts="lossy")[0])
-                    except (ValueError, OverflowError) as error:
-                        problem = Unusable(
-                            "no_text", f"a value cannot be read ({type(error).__name__})"
-                        )
-                        yield unusable_record(place, source, problem, row)
-                    else:
-                        yield Record(place, message, source, reader.read_json, row)
-    except (pyarrow.ArrowException, OSError, UnicodeError) as error:
-        raise FileError(f"it is cut off, damaged or not Parquet ({error})") from error
+        ((source.header, ends),) = sandbox.run(_LIMITS, parquet_rows.layout, path)
+        rows = _rows(parquet_rows.batches, path, ends, reader)
+        for number, (message, row, size) in enumerate(rows, 1):
+            source.advance(unread * number // ends[-1] - unread * (number - 1) // ends[-1])
+            place = f"{source.name}:{number}"
+            if isinstance(message, Unusable):
+                yield unusable_record(place, source, message)
+            else:
+                yield Record(place, message, source, reader.read_json, row, row_bytes=size)
+    except (sandbox.OverLimit, sandbox.Crashed) as error:
+        raise FileError(f"reading its index {error}") from None
+
+
+def _rows(
+    batches: Any, path: str, ends: list[int], reader: MessageReader
+) -> Iterator[tuple[bytes | Unusable, Any, int]]:
+    """Each row's message, the row, and its share of its batch's bytes.
+
+    A row group that runs into a limit is read again row by row. A row that then does so is lost,
+    and so is the rest of its group if there is no way past it.
+    """
+    done, singly_until = 0, 0
+    while done < ends[-1]:
+        has_arrived = False
+        try:
+            for batch in sandbox.run(_LIMITS, batches, path, done, done < singly_until, reader):
+                has_arrived = batch.has_arrived
+                for index, message in enumerate(batch.messages):
+                    done += 1
+                    row = None if batch.rows is None else batch.rows.slice(index, 1)
+                    yield message, row, batch.size // len(batch.messages)
+            return
+        # An allocation that fails may crash the reader.
+        except (sandbox.OverLimit, sandbox.Crashed) as error:
+            if done >= singly_until:
+                singly_until = ends[min(bisect_right(ends, done), len(ends) - 1)]
+                continue
+            cause = f"reading the row {error}; it or its page holds a huge value, or too many"
+            for _ in range(1 if has_arrived else singly_until - done):
+                done += 1
+                yield Unusable("too_large", cause), None, 0

@@ -46,7 +46,7 @@ def text_of(body: bytes, place: str, reader: MessageReader) -> str | Unusable:
     except sandbox.OverLimit as error:
         return Unusable("too_large", f"reading the PDF {error}")
     except sandbox.Crashed as error:
-        return Unusable("no_text", f"the PDF is damaged: it crashes PDFium ({error})")
+        return Unusable("no_text", f"reading the PDF {error}")
     if scanned and isinstance(text, str):
         message = "%r: %d page(s) have no text layer and are left out; the first is page %d."
         log.warning(message, place, len(scanned), scanned[0])

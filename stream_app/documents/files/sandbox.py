@@ -27,7 +27,7 @@ _START_SECONDS = 120
 _WATCH_SECONDS = 0.01
 # A child that has grown this far is replaced, so that one file does not count against the next.
 _KEPT_MEGABYTES = 200
-_BACKSTOP_BYTES = 850 * 10**6
+_BACKSTOP_BYTES = 800 * 10**6
 _OUT_OF_TIME, _OUT_OF_MEMORY = 71, 72
 _CRASHES = {getattr(signal, f"SIG{name}") for name in ("ABRT", "BUS", "FPE", "ILL", "SEGV", "TRAP")}
 
@@ -45,7 +45,7 @@ class OverLimit(Exception):
 
 
 class Crashed(Exception):
-    """The input crashed the reader. The message is the signal's name."""
+    """The input crashed the reader. The message goes on in the same way."""
 
 
 def run(limits: Limits, function: Callable[..., Iterator[Any]], *arguments: Any) -> Iterator[Any]:
@@ -139,7 +139,7 @@ def _cause(status: int, limits: Limits) -> Exception:
     if status == _OUT_OF_MEMORY:
         return OverLimit(f"takes over {limits.megabytes} MB of memory")
     if -status in _CRASHES:
-        return Crashed(signal.Signals(-status).name)
+        return Crashed(f"crashes the reader ({signal.Signals(-status).name})")
     return SandboxError(
         f"the process that reads files was ended from outside (status {status}); "
         "the machine may be out of memory"
@@ -184,6 +184,7 @@ def _answer(
             reply = pickle.dumps(("item", item))
             watch.pause()
             connection.sendall(reply)
+            del item, reply
             watch.start(limits)
     except MemoryError:
         os._exit(_OUT_OF_MEMORY)
