@@ -26,6 +26,8 @@ class Document:
     # the document was read from one.
     fields: dict[str, Any] | None = None
     original: dict[str, Any] | None = None
+    # Why a body has no text. Only a page among several keeps it, and the others are still read.
+    problem: "Unusable | None" = None
     # Every page of a message that lists several, with or without text, by its place in the record.
     listed: "dict[Path, Document | Unusable] | None" = field(default=None, compare=False)
 

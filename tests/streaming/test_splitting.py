@@ -1,5 +1,6 @@
 """Messages of several pages."""
 
+import base64
 import json
 import tracemalloc
 from types import SimpleNamespace
@@ -37,7 +38,7 @@ class WordScorer:
         return list(map(self.verdict, documents, ids))
 
     def verdict(self, page, id):
-        if isinstance(page, Unusable):
+        if isinstance(page := getattr(page, "problem", None) or page, Unusable):
             return Verdict.dead_letter(id, page.reason, "v1", page.detail)
         if page.text == "poison":
             raise ValueError("a fault of ours")
@@ -98,6 +99,7 @@ def test_a_message_is_split_by_route_and_keeps_its_shape():
     ("page", "reason"),
     [
         (FAILED, "no_text"),
+        ({"body": base64.b64encode(b"\x89PNG\r\n\x1a\n" + bytes(300)).decode()}, "no_text"),
         ({"text": "endless"}, "too_large"),
         ({"text": "poison"}, "internal_error"),
         ({"text": "half \ud83d"}, "invalid_json"),
@@ -149,8 +151,10 @@ def test_a_waiting_message_takes_little_more_memory_than_its_bytes():
     assert held < 3 * sum(message.size() for message in routed.messages)
 
 
-def test_a_batch_of_many_pages_is_routed_a_little_at_a_time():
-    records = [record(orjson.dumps({"data": [GOOD] * 1500}), offset=n) for n in range(5)]
+@pytest.mark.parametrize(("pages", "characters"), [(1500, 4), (1, 5_000_000)])
+def test_a_batch_of_many_pages_or_long_texts_is_routed_a_little_at_a_time(pages, characters):
+    value = orjson.dumps({"data": [{"text": "a " * (characters // 2)}] * pages})
+    records = [record(value, offset=n) for n in range(5)]
     assert [routed.record.offset for routed in router().route(records)] == [0, 1]
 
 

@@ -15,7 +15,7 @@ from stream_app.documents.files.opening import FileError, opened
 from stream_app.documents.files.record import Record
 from stream_app.documents.files.source import FILE_TYPES, Source, find_sources
 from stream_app.documents.message import MessageReader
-from stream_app.errors import ReadgateError
+from stream_app.errors import ReadgateError, SandboxError
 
 log = logging.getLogger(__name__)
 
@@ -73,7 +73,7 @@ def read_sources(
                         count += 1
                         has_id = has_id or reader.read_json(record.message).id is not None
                         yield record
-            except (FileError, OSError) as error:
+            except (FileError, OSError, SandboxError) as error:
                 source.failed = True
                 failures.append(f"{source.name}: {getattr(error, 'strerror', None) or error}")
     if failures:
@@ -91,8 +91,8 @@ def read_sources(
 def _records(stream: io.BufferedReader, source: Source, reader: MessageReader) -> Iterator[Record]:
     source.type = source.type or _binary_type(stream.peek())
     if source.type not in _BINARY_TYPE_BY_SIGNATURE.values():
-        # A web page declares its own charset.
-        stream = as_utf8(stream, source, guess=(source.type or reader.format) != "html")
+        bare_format = reader.format if reader.takes_bare_bodies else None
+        stream = as_utf8(stream, source, source.type or bare_format)
     source.type = source.type or _text_type(stream, source, reader)
     if source.type == "jsonl" and json_values.is_surely_an_array(stream.peek()):
         source.type = "json"

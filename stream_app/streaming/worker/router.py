@@ -14,6 +14,7 @@ from stream_app import Scorer, Verdict
 from stream_app.documents import Document, MessageReader, Unusable
 from stream_app.documents.emitted import original_message
 from stream_app.documents.pieces import SCHEMA_ID_BYTES, Pieces
+from stream_app.errors import SandboxError
 from stream_app.streaming.kafka.records import is_unread
 from stream_app.streaming.registry.errors import RegistryUnavailable, Undecodable
 from stream_app.streaming.worker.envelopes import Caps, Envelopes, Routed
@@ -26,7 +27,9 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-# A small record can hold many pages, or give many messages. Past these, the rest of a batch waits.
+# A small record can hold many pages, unfold to a long text as a PDF does, or give many messages.
+# Past these, the rest of a batch waits.
+_MOST_CHARACTERS = 8 << 20
 _MOST_LISTED_PAGES = 2000
 _MOST_OUTPUT_BYTES = 16 << 20
 
@@ -72,7 +75,7 @@ class Router:
         """
         try:
             return self._route(records)
-        except RegistryUnavailable:
+        except (RegistryUnavailable, SandboxError):
             raise  # The batch stays uncommitted, and the worker fetches it again.
         except Exception as error:
             if len(records) > 1:
@@ -84,11 +87,13 @@ class Router:
 
     def _route(self, records: list[ConsumerRecord]) -> list[Routed]:
         began = perf_counter()
-        reads, pages = [], list[Document | Unusable]()
+        reads, pages, characters = [], list[Document | Unusable](), 0
         for record in records:
             reads.append(self._read(record))
-            pages += reads[-1].pages
-            if len(pages) - len(reads) > _MOST_LISTED_PAGES:
+            for page in reads[-1].pages:
+                pages.append(page)
+                characters += len(page.text) if isinstance(page, Document) else 0
+            if len(pages) - len(reads) > _MOST_LISTED_PAGES or characters > _MOST_CHARACTERS:
                 break
         read = perf_counter()
         ids = self._ids(reads) if self._emit_text else range(len(pages))  # No header has the id.
