@@ -33,18 +33,17 @@ class Lanes:
         """A slow batch is logged while it runs, in case it never ends."""
         loop = asyncio.get_running_loop()
         router = self.router.capped(caps) if caps else self.router
-        timers: list[asyncio.TimerHandle] = []
 
         def watch() -> None:
             if not routing.done():
-                timers.append(loop.call_later(_SLOW_SECONDS, _report_slow, records))
+                timer = loop.call_later(_SLOW_SECONDS, _report_slow, records)
+                routing.add_done_callback(lambda _: timer.cancel())
 
         def work() -> list[Routed]:
             loop.call_soon_threadsafe(watch)
             return router.route(records)
 
         routing = loop.run_in_executor(self._aside if has_large(records) else self._ordinary, work)
-        routing.add_done_callback(lambda _: timers and timers[0].cancel())
         return routing
 
     def close(self) -> None:
