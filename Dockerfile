@@ -5,7 +5,7 @@ RUN apt-get update \
     && rm -rf /var/lib/apt/lists/*
 RUN python -m venv /opt/readgate
 COPY . /src
-RUN /opt/readgate/bin/pip install --no-cache-dir --constraint /src/constraints.txt '/src[msk,registry]'
+RUN /opt/readgate/bin/pip install --no-cache-dir --constraint /src/constraints.txt '/src[msk,pdf,registry]'
 
 FROM python:3.12-slim-bookworm
 RUN useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin readgate \
