@@ -4,14 +4,14 @@ import random
 from pathlib import Path
 
 from model_export.content.example import Example
-from model_export.content.real_pages import RECIPES, other_forms
+from model_export.content.real_pages import RECIPES, other_forms, shows_its_gold
 from model_export.content.stories import stories
 from model_export.content.whole_texts import texts
 
 
 def examples_from(pages: list[Example], data: Path, seed: int = 0) -> list[Example]:
     """The pages in all their forms, and what is made up from them and from the data's texts."""
-    rng = random.Random(seed)
+    rng, pages = random.Random(seed), list(filter(shows_its_gold, pages))
     complete = [page for page in pages if page.set != RECIPES]
     retold = list(stories(pages, rng))
     examples = [*pages, *retold, *texts(data, complete, rng)]

@@ -29,10 +29,12 @@ _LEAST_FOUND = 0.6  # of the gold's words; a page that shows fewer has lost its 
 def read_pages(data: Path) -> Iterator[Example]:
     for name in ("wcxb", "more", "manuals", RECIPES):
         for row in read_json_lines(data / "pages" / f"{name}.jsonl.zst"):
-            page = _example(row, row.get("set", name))
-            found = np.dot(page.shares, [len(WORD.findall(block)) for block in page.blocks])
-            if page.blocks and found >= _LEAST_FOUND * len(WORD.findall(page.gold)):
-                yield page
+            yield _example(row, row.get("set", name))
+
+
+def shows_its_gold(page: Example) -> bool:
+    found = np.dot(page.shares, [len(WORD.findall(block)) for block in page.blocks])
+    return bool(page.blocks and found >= _LEAST_FOUND * len(WORD.findall(page.gold)))
 
 
 def _example(row: dict[str, Any], name: str) -> Example:
