@@ -5,7 +5,7 @@ import threading
 import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qsl, unquote_plus, urlsplit
+from urllib.parse import parse_qsl, unquote, unquote_plus, urlsplit
 
 import orjson
 
@@ -72,10 +72,15 @@ class SchemaRegistry:
             return 401, {"error_code": 401, "message": "Unauthorized"}
         if path == "/schemas/types":
             return 200, ["AVRO", "JSON", "PROTOBUF"]
+        path = unquote(path)
+        # As in a registry with contexts, a schema of the subject comes before the default's.
+        if (in_subject := f"{path}?subject={fields.get('subject')}") in self.schemas:
+            path = in_subject
         if path not in self.schemas:
             code = 40403 if path.startswith("/schemas/ids/") else 404
             return 404, {"error_code": code, "message": "Not found"}
         schema = self.schemas[path]
-        if schema.get("schemaType") == "PROTOBUF" and fields.get("format") != "serialized":
+        is_protobuf = isinstance(schema, dict) and schema.get("schemaType") == "PROTOBUF"
+        if is_protobuf and fields.get("format") != "serialized":
             schema = schema | {"schema": 'syntax = "proto3";'}
         return 200, schema

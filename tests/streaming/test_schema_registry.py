@@ -15,10 +15,12 @@ from tests.streaming.servers import SchemaRegistry, serving
 
 fastavro = pytest.importorskip("fastavro")
 values = pytest.importorskip("stream_app.streaming.registry.values")
+lag = pytest.importorskip("stream_app.streaming.registry.lag")
 
 PASSWORD = "correct-horse-battery"
 GUID = uuid.UUID(int=7)
 HEADER = ("__value_schema_id", b"\x01" + GUID.bytes)
+FAR = b"\x08" + b"\x80" * 7 + b"\x01"
 PLACE = {"type": "record", "name": "Place", "fields": [{"name": "url", "type": "string"}]}
 PAGE = {
     "type": "record",
@@ -61,14 +63,15 @@ def field(number, content):
     return bytes([number << 3 | 2, len(content) & 127 | 128, len(content) >> 7]) + content
 
 
-def schemas():
+def proto(text):
     from google.protobuf import descriptor_pb2, text_format
 
-    def proto(text):
-        file = text_format.Parse(text, descriptor_pb2.FileDescriptorProto())
-        encoded = base64.b64encode(file.SerializeToString()).decode()
-        return {"schemaType": "PROTOBUF", "schema": encoded}
+    file = text_format.Parse(text, descriptor_pb2.FileDescriptorProto())
+    encoded = base64.b64encode(file.SerializeToString()).decode()
+    return {"schemaType": "PROTOBUF", "schema": encoded}
 
+
+def schemas():
     def uses(name, subject):
         return {"references": [{"name": name, "subject": subject, "version": 1}]}
 
@@ -102,6 +105,31 @@ def registry(server):
     # One authority loads much faster than the usual hundred.
     with trustme.CA().cert_pem.tempfile() as ca_file:
         return values.Registry(server.url, "filter", PASSWORD, ca_file)
+
+
+class Clock:
+    """Time passes only while somebody sleeps."""
+
+    waited, alarm = 0, (None, None)
+
+    def time(self):
+        return 1e9 + self.waited
+
+    def stamp(self, age=0):
+        return int(1000 * (self.time() - age))
+
+    def sleep(self, seconds):
+        self.waited += seconds
+        if self.waited == self.alarm[0]:
+            self.alarm[1]()
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    clock = Clock()
+    monkeypatch.setattr(lag, "time", clock.time)
+    monkeypatch.setattr(lag, "sleep", clock.sleep)
+    return clock
 
 
 @pytest.fixture
@@ -166,15 +194,198 @@ def test_endless_nesting_does_not_end_the_process(registry, schema_id):
         registry.decoded(framed(schema_id, b"\2" * 500_000 + b"\0"))
 
 
-def test_a_schema_is_asked_for_once_even_if_missing(registry, server, monkeypatch):
-    monkeypatch.setattr(values, "monotonic", lambda: 0)
+def test_a_sample_asks_for_a_schema_once_even_if_missing(registry, server, clock):
     for _ in range(20):
         registry.decoded(framed(1, avro(1)))
-        assert registry.decoded_if_sound(framed(99, b"x"), ()) == framed(99, b"x")
-    assert server.requests == 3
+        assert registry.decoded_if_sound(framed(99, b"x"), (), "pages") == framed(99, b"x")
+    assert (server.requests, clock.waited) == (4, 0)
     server.schemas["/schemas/ids/99"] = server.schemas["/schemas/ids/3"]
-    monkeypatch.setattr(values, "monotonic", lambda: 60)
-    assert registry.decoded(framed(99, b"{}")) == b"{}"
+    clock.sleep(1)
+    assert registry.decoded_if_sound(framed(99, b"{}"), (), "pages") == b"{}"
+
+
+@pytest.mark.parametrize("age", [0, 86_400, -86_400], ids=["new", "old", "future"])
+@pytest.mark.parametrize("path", ["/schemas/ids/1", "/subjects/place/versions/1"])
+def test_a_lagging_registry_is_waited_for(registry, server, clock, path, age):
+    schema = server.schemas.pop(path)
+    clock.alarm = (20, lambda: server.schemas.update({path: schema}))
+    assert b"ferry" in registry.decoded(framed(1, avro(1)), (), "pages", clock.stamp(age))
+    assert clock.waited == 20
+
+
+def test_an_id_that_was_missing_is_waited_for_again_by_a_new_record(registry, server, clock):
+    schema, value = server.schemas.pop("/schemas/ids/3"), framed(3, b"{}")
+    with pytest.raises(Undecodable, match="does not have it"):
+        registry.decoded(value, (), "pages", clock.stamp())
+    clock.alarm = (40, lambda: server.schemas.update({"/schemas/ids/3": schema}))
+    assert registry.decoded(value, (), "pages", clock.stamp()) == b"{}"
+
+
+@pytest.mark.parametrize("age", [0, 86_400, -86_400], ids=["new", "old", "future"])
+def test_junk_with_many_ids_is_not_waited_for_one_by_one(registry, clock, age):
+    stamp = clock.stamp(age)
+    for schema_id in (*range(100, 120), *range(100, 120)):
+        with pytest.raises(Undecodable, match="does not have it"):
+            registry.decoded(framed(schema_id, b"x"), (), "pages", stamp)
+    assert clock.waited == 60
+
+
+def test_an_id_is_read_in_the_context_of_its_topic(registry, server):
+    def record(name, field, type):
+        fields = [{"name": field, "type": type}]
+        return {"schema": orjson.dumps({"type": "record", "name": name, "fields": fields}).decode()}
+
+    page = record("Page", "metadata", "Place")
+    page["references"] = server.schemas["/schemas/ids/1"]["references"]
+    server.schemas |= {
+        "/schemas/ids/4?subject=news-value": page | {"subject": ":.eu:news-value"},
+        "/schemas/ids/4?subject=blogs-value": page,
+        "/schemas/ids/4/subjects?subject=blogs-value": [":.eu:blogs-value"],
+        "/subjects/:.eu:place/versions/1": record("Place", "title", "string"),
+    }
+    value, in_context = framed(4, b"\x0aHello"), b'{"metadata":{"title":"Hello"}}'
+    assert registry.decoded(value, (), "pages") == b"Hello"
+    assert registry.decoded(value, (), "news") == in_context
+    assert registry.decoded(value, (), "blogs") == in_context
+    assert registry.decoded(value, [("readgate.source", b"news:0:7")], "dead") == in_context
+
+
+def test_an_id_need_not_be_in_the_topics_subject(registry, server):
+    """So it is when subjects are named after records, and the URL names a context."""
+    answer = server.answer
+    missing = (404, {"error_code": 40403, "message": "Not found"})
+    server.answer = lambda *request: missing if "subject" in request[1] else answer(*request)
+    assert registry.decoded(framed(3, b"{}"), (), "pages") == b"{}"
+
+
+def with_rights(server, *paths, code=403):
+    """Like Redpanda's, the registry forbids all else, whether or not it exists."""
+
+    def answer(path, *rest):
+        if path in (*paths, "/schemas/types"):
+            return SchemaRegistry.answer(server, path, *rest)
+        return 403, {"error_code": code, "message": "Forbidden"}
+
+    server.answer = answer
+
+
+LATEST = "/subjects/pages-value/versions/latest"
+
+
+@pytest.mark.parametrize("proof", ["the subject's schema", "no such subject", "an earlier schema"])
+def test_a_forbidden_id_is_unknown_if_we_may_read_the_topics_schemas(registry, server, proof):
+    with_rights(server, "/schemas/ids/3", LATEST)
+    if proof == "the subject's schema":
+        server.schemas[LATEST] = {"id": 3}
+    elif proof == "an earlier schema":
+        with_rights(server, "/schemas/ids/3")
+        registry.decoded(framed(3, b"{}"), (), "pages")
+    with pytest.raises(Undecodable, match="schema 99: the registry does not have it"):
+        registry.decoded(framed(99, b"{}"), (), "pages")
+
+
+@pytest.mark.parametrize("case", ["no right", "revoked", "no right to ids", "denied by Confluent"])
+def test_a_missing_right_is_not_the_records_fault(registry, server, case):
+    if case == "revoked":
+        registry.decoded(framed(4, b"\0"), (), "pages")
+    if case == "no right to ids":
+        server.schemas[LATEST] = {"id": 4}
+    paths = () if case in ("no right", "revoked") else (LATEST,)
+    with_rights(server, *paths, code=40301 if case == "denied by Confluent" else 403)
+    with pytest.raises(RegistryUnavailable, match=r"403.*right to read pages-value"):
+        registry.decoded(framed(3, b"{}"), (), "pages")
+
+
+def read_beside_text(registry, server, type, value, **attributes):
+    def schema(type, **attributes):
+        fields = [{"name": "odd", "type": type} | attributes, {"name": "text", "type": "string"}]
+        return {"type": "record", "name": "Page", "fields": fields}
+
+    out = io.BytesIO()
+    fastavro.schemaless_writer(out, schema(type["type"]), {"odd": value, "text": PROSE})
+    if type == {"type": "bytes"}:
+        type = "string"  # Only as bytes can a broken string be written.
+    server.schemas["/schemas/ids/7"] = {"schema": orjson.dumps(schema(type, **attributes)).decode()}
+    record = orjson.loads(registry.decoded(framed(7, out.getvalue())))
+    assert record["text"] == PROSE
+    return record["odd"]
+
+
+@pytest.mark.parametrize(
+    ("type", "logical", "value", "expected"),
+    [
+        ("long", {"logicalType": "timestamp-millis"}, 60_000, "1970-01-01T00:01:00+00:00"),
+        ("long", {"logicalType": "timestamp-millis"}, 2**63 - 1, 2**63 - 1),
+        ("long", {"logicalType": "local-timestamp-micros"}, -(2**63), -(2**63)),
+        ("int", {"logicalType": "date"}, 1, "1970-01-02"),
+        ("int", {"logicalType": "date"}, 2**31 - 1, 2**31 - 1),
+        ("int", {"logicalType": "time-millis"}, 86_400_000, 86_400_000),
+        ("string", {"logicalType": "uuid"}, "", ""),
+        ("string", {"logicalType": ["url"]}, "a", "a"),
+        ("bytes", {"logicalType": "decimal", "precision": 4, "scale": 2}, b"A", "0.65"),
+        ("bytes", {"logicalType": "decimal", "precision": 2, "scale": 4}, b"A", "0.0065"),
+        ("bytes", {"logicalType": "decimal", "precision": "4"}, b"A", "A"),
+        ("bytes", {"logicalType": "decimal"}, b"A", "A"),
+        ("bytes", {"logicalType": "decimal", "precision": 4}, b"A" * 2000, "A" * 2000),
+        ("bytes", {}, b"not \xff UTF-8", "not \ufffd UTF-8"),
+    ],
+    ids=lambda value: str(value)[:40],
+)
+def test_an_odd_avro_value_spoils_no_record(registry, server, type, logical, value, expected):
+    assert read_beside_text(registry, server, {"type": type} | logical, value) == expected
+
+
+def test_a_default_that_does_not_fit_its_type_spoils_no_record(registry, server):
+    assert read_beside_text(registry, server, {"type": "long"}, 7, default=None) == 7
+
+
+def test_avro_bytes_and_unions_of_referenced_schemas(registry, server):
+    references = [
+        {"name": "Page", "subject": "page", "version": 1},
+        {"name": "Place", "subject": "place", "version": 1},
+    ]
+    server.schemas |= {
+        "/schemas/ids/7": {"schema": '["Place", "Page"]', "references": references},
+        "/subjects/page/versions/1": server.schemas["/schemas/ids/1"],
+        "/schemas/ids/8": {"schema": '"bytes"'},
+    }
+    assert orjson.loads(registry.decoded(framed(7, b"\2" + avro(1, url="u"))))["text"] == PROSE
+    assert registry.decoded(framed(8, b"Hello")) == b"Hello"
+
+
+@pytest.mark.parametrize(
+    ("file", "type", "value", "expected"),
+    [
+        ("google/type/decimal", "google.type.Decimal", field(1, b"1.5"), {"value": "1.5"}),
+        ("google/type/interval", "google.type.Interval", b"", {}),
+        ("google/type/phone_number", "google.type.PhoneNumber", b"", {"extension": ""}),
+        ("confluent/type/decimal", "confluent.type.Decimal", b"\x18\2", {"scale": 2}),
+        ("confluent/types/decimal", "confluent.type.Decimal", b"\x18\2", {"scale": 2}),
+        ("confluent/meta", "confluent.Meta", field(1, b"a"), {"doc": "a"}),
+        # Protobuf has no JSON form for this year.
+        ("google/protobuf/timestamp", "google.protobuf.Timestamp", FAR, {"seconds": 2**49}),
+    ],
+    ids=lambda value: value if isinstance(value, str) and "/" in value else "",
+)
+def test_protobuf_with_a_built_in_import(registry, server, file, type, value, expected):
+    server.schemas["/schemas/ids/7"] = proto(f"""syntax: "proto3" dependency: "{file}.proto"
+    message_type {{ name: "Page" field {{ name: "text" number: 1 type: TYPE_STRING }}
+      field {{ name: "odd" number: 2 type_name: ".{type}" }} }}""")
+    record = orjson.loads(registry.decoded(framed(7, b"\0" + field(1, b"Hi") + field(2, value))))
+    assert record["text"] == "Hi"
+    assert record["odd"].items() >= expected.items()
+
+
+def test_a_worker_waits_for_the_schema_of_its_topics_subject(
+    embedded_site, server, login, tmp_path
+):
+    site, value = embedded_site, framed(7, avro(1))
+    site.send(value)
+    with Filter(tmp_path, *site.arguments, env=login) as worker:
+        worker.wait_until(lambda: server.requests, "it has asked")
+        server.schemas[f"/schemas/ids/7?subject={site.input}-value"] = schemas()["/schemas/ids/1"]
+        worker.wait_delivered(1)
+    assert [message.value for message in site.read(site.readable)] == [value]
 
 
 @pytest.mark.parametrize(

@@ -1,27 +1,36 @@
-"""confluent-kafka's registry client, with each failure put down to the registry or the record."""
+"""Fetches schemas, with each failure put down to the registry or the record."""
 
-from collections.abc import Callable
-from functools import partial
+import re
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
-from urllib.parse import urlsplit
+from typing import Any
+from urllib.parse import quote, urlsplit
 
 from confluent_kafka.schema_registry import SchemaRegistryClient, SchemaRegistryError
 
 from stream_app.errors import ReadgateError
 
-from .errors import RegistryUnavailable, Undecodable
-
-Answer = TypeVar("Answer")
+from .errors import Missing, RegistryUnavailable
 
 _REQUEST_SECONDS = 5
 _NO_SUCH_SUBJECT_VERSION_OR_SCHEMA = (40401, 40402, 40403)
 _BAD_REQUEST = (400, 404, 422)
+_FORBIDDEN = 403
+# Confluent's registry gives this code only for a missing right.
+_DENIED = 40301
+_CONTEXT = re.compile(r":\.[^:]*:")
 
 
-class Client(SchemaRegistryClient):
-    """The deserialisers fetch referenced schemas through it too."""
+@dataclass(frozen=True, eq=False)
+class Schema:
+    """A Protobuf schema's text is its descriptor in base64, which needs no compiler."""
 
+    kind: str
+    text: str
+    references: dict[str, "Schema"]
+
+
+class Client:
     def __init__(
         self, urls: str, username: str | None, password: str | None, ca_file: Path | None
     ) -> None:
@@ -43,48 +52,120 @@ class Client(SchemaRegistryClient):
         try:
             if not all(urlsplit(url.strip()).hostname for url in urls.split(",")):
                 raise ValueError
-            super().__init__(settings)
+            # Its public calls drop the subject of an answer, and cache a schema in one format only.
+            self._http = SchemaRegistryClient(settings)._rest_client
         except OSError as error:
             raise ReadgateError(f"{ca_file} is not a PEM certificate: {error}") from None
         except ValueError:
             raise ReadgateError(f"--schema-registry takes an http(s) URL, not {urls!r}") from None
         self._name = f"the schema registry {urls}"
+        self._in_context = "/contexts/" in urls
+        # For each subject, the path of a schema that we were allowed to read.
+        self._allowed: dict[str | None, str] = {}
 
-    def get_schema(self, *arguments: Any, **keywords: Any) -> Any:
-        return self._ask(partial(super().get_schema, *arguments, **keywords))
-
-    def get_schema_by_guid(self, *arguments: Any, **keywords: Any) -> Any:
-        return self._ask(partial(super().get_schema_by_guid, *arguments, **keywords))
-
-    def get_version(self, *arguments: Any, **keywords: Any) -> Any:
-        return self._ask(partial(super().get_version, *arguments, **keywords))
-
-    def _ask(self, question: Callable[[], Answer]) -> Answer:
+    def schema(self, path: str, subject: str | None) -> Schema:
+        """Each context has ids of its own, and the registry finds the context by the subject."""
         try:
-            answer = self._answer(question)
-            schema: Any = getattr(answer, "schema", answer)
-            if not schema.schema_str:
-                self.clear_caches()  # The client takes any JSON object for a schema, and keeps it.
-                raise ValueError("no schema in it")
-            return answer
-        except Undecodable:
+            return self._schema(path, subject)
+        except Missing:
             raise
         except SchemaRegistryError as error:
             status = error.http_status_code
-            hint = "; check its credentials" if status in (401, 403) else ""
+            hint = "; check its credentials" if status in (401, _FORBIDDEN) else ""
+            if status == _FORBIDDEN and subject:
+                hint += f", and their right to read {subject} and what it refers to"
             raise RegistryUnavailable(f"{self._name} answered {status}{hint}") from None
         except Exception as error:
             cause = f"{type(error).__name__}: {error}"
             raise RegistryUnavailable(f"{self._name} gave no usable answer ({cause})") from None
 
-    def _answer(self, question: Callable[[], Answer], *, is_a_registry: bool = False) -> Answer:
+    def _schema(self, path: str, subject: str | None) -> Schema:
         try:
-            return question()
+            answer, query = self._look_up(path, subject)
+        except SchemaRegistryError as error:
+            # Redpanda forbids an unknown id, just as it does one that we have no right to.
+            if error.http_status_code == _FORBIDDEN and self._may_read(subject, error):
+                raise Missing("the registry does not have it, or hides it from us") from None
+            raise
+        self._allowed[subject] = path
+        if answer.get("schemaType") == "PROTOBUF":
+            query["format"] = "serialized"
+            answer = self._get(path, query)
+        if answer.get("references") and query.get("subject") and not answer.get("subject"):
+            # Older registries do not name the subject, in whose context the references are.
+            subjects = self._if_shown(f"{path}/subjects", query | {"deleted": "true"})
+            answer["subject"] = subjects and subjects[0]
+        return self._with_references(answer, answer.get("subject") or "", {})
+
+    def _look_up(self, path: str, subject: str | None) -> tuple[Any, dict[str, str]]:
+        """The result is the answer, and the query that gave it."""
+        if subject is not None:
+            # Where the URL names a context, an id must be in the very subject that is asked for.
+            try:
+                return self._get(path, {"subject": subject}), {"subject": subject}
+            except Missing:
+                pass
+            except SchemaRegistryError as error:
+                if error.http_status_code != _FORBIDDEN or not self._in_context:
+                    raise
+        return self._get(path, {}), {}
+
+    def _with_references(self, answer: Any, subject: str, fetched: dict[str, Schema]) -> Schema:
+        kind = answer.get("schemaType") or "AVRO"
+        query = {"deleted": "true"} | ({"format": "serialized"} if kind == "PROTOBUF" else {})
+        context = _CONTEXT.match(subject)
+        references = {}
+        for each in (answer.get("references") or ()) if kind != "JSON" else ():
+            name = each["subject"]
+            if context and not _CONTEXT.match(name):
+                name = context[0] + name
+            path = _version_path(name, each["version"])
+            if path not in fetched:
+                fetched[path] = self._with_references(self._get(path, query), name, fetched)
+            references[each["name"]] = fetched[path]
+        if not answer.get("schema"):
+            raise ValueError("no schema in it")
+        return Schema(kind, answer["schema"], references)
+
+    def _may_read(self, subject: str | None, refusal: SchemaRegistryError) -> bool:
+        """We may if the registry shows us another schema of the topic."""
+        paths = [self._allowed[subject]] if subject in self._allowed else []
+        try:
+            if subject is not None:
+                paths.append(f"schemas/ids/{self._get(_version_path(subject, 'latest'), {})['id']}")
+        except Missing:
+            # The right to a subject is checked before the registry says that there is none.
+            if not paths:
+                return bool(refusal.error_code != _DENIED)
+        except SchemaRegistryError as error:
+            if error.http_status_code != _FORBIDDEN:
+                raise
+        # A schema of the topic can be in another context, or in another subject.
+        queries = [{"subject": subject}, {}] if subject else [{}]
+        return any(self._if_shown(path, query) for path in paths for query in queries)
+
+    def _if_shown(self, path: str, query: dict[str, str]) -> Any:
+        try:
+            return self._get(path, query)
+        except Missing:
+            return None
+        except SchemaRegistryError as error:
+            if error.http_status_code != _FORBIDDEN:
+                raise
+            return None
+
+    def _get(self, path: str, query: dict[str, str], *, is_a_registry: bool = False) -> Any:
+        try:
+            return self._http.get(path, query)
         except SchemaRegistryError as error:
             if error.http_status_code not in _BAD_REQUEST:
                 raise
             if is_a_registry or error.error_code in _NO_SUCH_SUBJECT_VERSION_OR_SCHEMA:
-                raise Undecodable("the registry does not have it") from None
+                raise Missing("the registry does not have it") from None
         # A plain 404 also comes from a wrong URL, or from a proxy with no registry behind it.
-        self.get_schema_types()
-        return self._answer(question, is_a_registry=True)
+        self._http.get("schemas/types")
+        return self._get(path, query, is_a_registry=True)
+
+
+def _version_path(subject: str, version: int | str) -> str:
+    return f"subjects/{quote(subject, safe='')}/versions/{version}"

@@ -7,3 +7,7 @@ class RegistryUnavailable(ConnectionError):
 
 class Undecodable(Exception):
     """The record's fault, and so a dead letter. The message quotes no content."""
+
+
+class Missing(Undecodable):
+    """The registry does not have the schema, or does not have it yet."""

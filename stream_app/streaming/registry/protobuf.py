@@ -1,27 +1,29 @@
 """Protobuf values. confluent-kafka wants a generated class, so we make it from the schema."""
 
 import base64
+import re
 from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
 from typing import Any
 
-from confluent_kafka.schema_registry import Schema
 from confluent_kafka.schema_registry.protobuf import ProtobufDeserializer
 from google.protobuf import descriptor_pool
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
-from google.protobuf.json_format import MessageToDict
+from google.protobuf.json_format import Error, MessageToDict
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
-from .client import Client
+from .client import Schema
 
-# The form of a schema that needs no compiler: its descriptor, in base64.
-SERIALIZED = "serialized"
+# Registries supply these files and Confluent's own, so a schema has no reference to them.
+_GOOGLE_FILE = re.compile(r"(google/(?:protobuf|type)/\w+)\.proto")
 
 
-def deserializer(client: Client, schema: Schema, indexes: list[int]) -> Callable[[bytes], Any]:
+def deserializer(schema: Schema, indexes: tuple[int, ...]) -> Callable[[bytes], Any]:
     """`indexes` lead from the schema's file to the message, through those that it is nested in."""
     pool = descriptor_pool.DescriptorPool()
-    file = _add(pool, client, "readgate-value.proto", schema, set())
+    file = _add(pool, "readgate-value.proto", schema, set())
     names, choices = [file.package] if file.package else [], file.message_type
     for index in indexes:
         names.append(choices[index].name)
@@ -31,22 +33,20 @@ def deserializer(client: Client, schema: Schema, indexes: list[int]) -> Callable
     return lambda framed: _plain(deserialize(framed, None))
 
 
-def _add(pool: Any, client: Client, name: str, schema: Schema | None, added: set[str]) -> Any:
-    """Add a file after all that it imports. Without a schema, it is one that Protobuf ships."""
+def _add(pool: Any, name: str, schema: Schema | None, added: set[str]) -> Any:
+    """Add a file after all that it imports. Without a schema, it is a built-in one."""
     if schema is None:
+        if builtin := _GOOGLE_FILE.fullmatch(name):
+            import_module(f"{builtin[1].replace('/', '.')}_pb2")
         serialized = descriptor_pool.Default().FindFileByName(name).serialized_pb
     else:
-        serialized = base64.b64decode(schema.schema_str or "", validate=True)
+        serialized = base64.b64decode(schema.text, validate=True)
     file = FileDescriptorProto.FromString(serialized)
     file.name = name
     added.add(name)
-    references = {each.name: each for each in (schema and schema.references) or ()}
     for imported in file.dependency:
         if imported not in added:
-            found = None
-            if known := references.get(imported):
-                found = client.get_version(known.subject, known.version, True, SERIALIZED).schema
-            _add(pool, client, imported, found, added)
+            _add(pool, imported, schema and schema.references.get(imported), added)
     pool.Add(file)
     return file
 
@@ -63,7 +63,9 @@ def _plain(value: Any) -> Any:
     if kind.full_name == "google.protobuf.Any":
         return None  # Its type need not be in the schema.
     if kind.file.package == "google.protobuf":
-        return MessageToDict(value)
+        # A value without a JSON form, such as the year 300,000, keeps its fields.
+        with suppress(Error, ValueError):
+            return MessageToDict(value)
     return {
         field.name: _plain(getattr(value, field.name))
         for field in kind.fields

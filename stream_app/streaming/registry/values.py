@@ -1,56 +1,65 @@
 """A value in the registry's wire format, to the JSON that a crawler would otherwise have sent."""
 
 import io
-import threading
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Iterable
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
-from time import monotonic
 from typing import Any
 
 import orjson
-from confluent_kafka.schema_registry import Schema
 from confluent_kafka.schema_registry.serde import SchemaId
 
 from stream_app.documents.markup import decode_page
 
 from . import avro, protobuf
-from .client import Client
+from .client import Client, Schema
 from .errors import RegistryUnavailable, Undecodable
+from .lag import Patience
 
 _SCHEMA_HEADER = "__value_schema_id"
+_SOURCE_HEADER = "readgate.source"
+_SOURCE = re.compile(rb"([\w.-]{1,249}):")
 # The first byte tells whether an id or a GUID follows, and so how long the two are.
 _ID_BYTES = {b"\x00": 5, b"\x01": 17}
-_MISSING_SECONDS = 30
 
 Headers = Iterable[tuple[str, bytes | None]]
 
 
 class Registry:
-    """Threads can share it. Each schema is fetched once."""
+    """Threads can share it. A schema that was found is kept."""
 
     def __init__(
         self, urls: str, username: str | None, password: str | None, ca_file: Path | None
     ) -> None:
         self._client = Client(urls, username, password, ca_file)
-        # A client keeps a schema in the form that it first asked for, and Protobuf needs its own.
-        self._protobuf_client = Client(urls, username, password, ca_file)
-        self._avro = lru_cache(maxsize=1000)(self._avro_deserializer)
-        self._protobuf = lru_cache(maxsize=1000)(self._protobuf_deserializer)
-        self._known = lru_cache(maxsize=1000)(self._schema_type)
-        self._lock = threading.Lock()
+        self._patience = Patience()
+        self._schemas: dict[tuple[bytes, str | None], Schema] = {}
+        self._avro = lru_cache(maxsize=1000)(avro.deserializer)
+        self._protobuf = lru_cache(maxsize=1000)(protobuf.deserializer)
 
-    def decoded(self, value: bytes | None, headers: Headers = ()) -> bytes | None:
-        """A value that names no schema comes back as it is."""
+    def decoded(
+        self,
+        value: bytes | None,
+        headers: Headers = (),
+        topic: str | None = None,
+        timestamp_ms: int | None = None,
+    ) -> bytes | None:
+        """A value that names no schema comes back as it is. A timestamp allows for lag."""
         if value is None:
             return None
-        framed = (dict(headers).get(_SCHEMA_HEADER) or b"") + value
+        by_name = dict(headers)
+        framed = (by_name.get(_SCHEMA_HEADER) or b"") + value
         length = _ID_BYTES.get(framed[:1])
         if length is None or len(framed) < length:
             return value
+        key = (framed[:length], _subject(topic, by_name.get(_SOURCE_HEADER)))
         try:
-            return self._decoded(framed, framed[:length])
+            if key not in self._schemas:
+                ask = partial(self._fetch, *key)
+                self._schemas[key] = self._patience.fetch(ask, key, timestamp_ms)
+            return self._decoded(framed, length, self._schemas[key])
         except RegistryUnavailable:
             raise
         except Exception as error:
@@ -59,56 +68,41 @@ class Registry:
             name = schema_id.guid or schema_id.id
             raise Undecodable(f"cannot decode with schema {name}: {cause}") from None
 
-    def decoded_if_sound(self, value: bytes | None, headers: Headers) -> bytes | None:
+    def decoded_if_sound(self, value: bytes | None, headers: Headers, topic: str) -> bytes | None:
         """For samples, where the reader will count a damaged value as a dead letter."""
         with suppress(Undecodable):
-            return self.decoded(value, headers)
+            return self.decoded(value, headers, topic)
         return value
 
-    def _decoded(self, framed: bytes, prefix: bytes) -> bytes:
-        with self._lock:
-            # The client remembers the schemas that it found, and this those that it did not.
-            kind = self._known(prefix, monotonic() // _MISSING_SECONDS)
-        if kind is None:
-            raise Undecodable("the registry does not have it")
-        if kind == "JSON":
-            return framed[len(prefix) :]
-        if kind == "PROTOBUF":
-            indexes = tuple(_schema_id(framed, kind).message_indexes or ())
-            content = self._protobuf(prefix, indexes)(framed)
+    def _decoded(self, framed: bytes, prefix_bytes: int, schema: Schema) -> bytes:
+        if schema.kind == "JSON":
+            return framed[prefix_bytes:]
+        if schema.kind == "PROTOBUF":
+            indexes = tuple(_schema_id(framed, schema.kind).message_indexes or ())
+            content = self._protobuf(schema, indexes)(framed)
         else:
-            content = self._avro(prefix)(framed)
+            content = self._avro(schema, prefix_bytes)(framed)
         if isinstance(content, str | bytes):
             return content.encode() if isinstance(content, str) else content
         return orjson.dumps(content, default=_as_text)
 
-    def _schema_type(self, prefix: bytes, _period: float) -> str | None:
-        try:
-            return _fetch(self._client, prefix, None).schema_type or "AVRO"
-        except Undecodable:
-            return None
+    def _fetch(self, prefix: bytes, subject: str | None) -> Schema:
+        schema_id = _schema_id(prefix, "")
+        name = f"ids/{schema_id.id}" if schema_id.guid is None else f"guids/{schema_id.guid}"
+        return self._client.schema(f"schemas/{name}", subject)
 
-    def _avro_deserializer(self, prefix: bytes) -> Callable[[bytes], Any]:
-        return avro.deserializer(self._client, _fetch(self._client, prefix, None), len(prefix))
 
-    def _protobuf_deserializer(
-        self, prefix: bytes, indexes: tuple[int, ...]
-    ) -> Callable[[bytes], Any]:
-        schema = _fetch(self._protobuf_client, prefix, protobuf.SERIALIZED)
-        return protobuf.deserializer(self._protobuf_client, schema, list(indexes))
+def _subject(topic: str | None, source: bytes | None) -> str | None:
+    """A record that we forwarded, such as a dead letter, has the schema of its first topic."""
+    if source and (match := _SOURCE.match(source)):
+        topic = match[1].decode()
+    return f"{topic}-value" if topic else None
 
 
 def _schema_id(framed: bytes, kind: str) -> SchemaId:
     schema_id = SchemaId(kind)
     schema_id.from_bytes(io.BytesIO(framed))
     return schema_id
-
-
-def _fetch(client: Client, prefix: bytes, form: str | None) -> Schema:
-    schema_id = _schema_id(prefix, "")
-    if schema_id.guid is None:
-        return client.get_schema(schema_id.id, None, form)
-    return client.get_schema_by_guid(str(schema_id.guid), form)
 
 
 def _as_text(value: Any) -> str:

@@ -89,7 +89,7 @@ async def _sample(connection: Connection, topics: Sequence[str], count: int) -> 
 def _value(connection: Connection, record: ConsumerRecord) -> bytes | None:
     value: bytes | None = record.value
     registry = connection.registry
-    return registry.decoded_if_sound(value, record.headers) if registry else value
+    return registry.decoded_if_sound(value, record.headers, record.topic) if registry else value
 
 
 def _starts(

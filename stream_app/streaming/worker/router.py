@@ -77,7 +77,9 @@ class Router:
         value = record.value
         if self._registry is not None and len(value or b"") <= self._reader.max_bytes:
             try:
-                value = self._registry.decoded(value, record.headers)
+                value = self._registry.decoded(
+                    value, record.headers, record.topic, record.timestamp
+                )
             except Undecodable as error:
                 return Unusable("undecodable", str(error))
         return self._reader.read(value)
