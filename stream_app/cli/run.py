@@ -79,6 +79,12 @@ topic_options = option_group(
 @reading_connection_options
 @delivery_option
 @option(
+    "--commit-seconds",
+    type=Number(min=0, max=10),
+    default=WorkerSettings.commit_seconds,
+    help="The least time between two commits, for brokers that throttle them.",
+)
+@option(
     "--emit",
     type=click.Choice(["original", "text"]),
     default="original",

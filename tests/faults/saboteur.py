@@ -6,7 +6,8 @@ import signal
 import time
 from pathlib import Path
 
-from aiokafka import AIOKafkaProducer
+from aiokafka import AIOKafkaClient, AIOKafkaProducer, errors
+from aiokafka.protocol.fetch import FetchRequest
 
 from stream_app import Scorer
 from stream_app.cli.main import main as readgate
@@ -89,6 +90,24 @@ def escape_fencing():
     Sender.open = lambda *arguments: open_sender(*arguments[:-1], f"{arguments[-1]}-{os.getpid()}")
 
 
+def lag_as_a_follower(times):
+    """The first fetches that would give records are told that their offsets are out of range."""
+    send = AIOKafkaClient.send
+    answers = itertools.count()
+
+    async def send_to_a_follower(self, node, request, **keywords):
+        response = await send(self, node, request, **keywords)
+        if isinstance(request, FetchRequest):
+            for _, partitions in response.topics:
+                for n, (number, _, *rest) in enumerate(partitions):
+                    if rest[-1] and next(answers) < times:
+                        print("out of range", flush=True)
+                        partitions[n] = (number, errors.OffsetOutOfRangeError.errno, *rest)
+        return response
+
+    AIOKafkaClient.send = send_to_a_follower
+
+
 def main():
     setting = os.environ.get
     if setting("HOLD_LOADING_UNTIL"):
@@ -107,6 +126,8 @@ def main():
         strike(setting("FREEZE_AT"), signal.SIGSTOP, int(setting("AT_BATCH", 3)))
     if setting("COMMIT_EARLY"):
         commit_early()
+    if setting("LAGGING_FETCHES"):
+        lag_as_a_follower(int(setting("LAGGING_FETCHES")))
     readgate()
 
 

@@ -63,6 +63,46 @@ def test_the_operator_chooses_where_a_reset_goes(site, ledger, policy, tmp_path)
     assert not site.read()
 
 
+@pytest.mark.parametrize("policy", ["earliest", "latest", "none"])
+@pytest.mark.parametrize("committer", ["worker", "operator"])
+def test_a_followers_out_of_range_moves_no_offset(site, ledger, policy, committer, tmp_path):
+    ledger.publish(100)
+    with Crew(site, "at-least-once", tmp_path) as crew:
+        first = crew.start()
+        ledger.check(crew.delivery)
+        assert first.terminate() == 0
+        if committer == "operator":
+            mishaps.commit(site, site.offsets())
+        ledger.publish(100)
+        worker = crew.start("--kafka-option", f"auto.offset.reset={policy}", lagging_fetches=8)
+        assert ledger.check(crew.delivery).repeated == 0
+        assert worker.output.count("out of range") == 8
+        assert worker.metric("readgate_offset_resets_total") == 0
+
+
+def test_a_start_at_the_latest_record_outlives_its_worker(site, ledger, crew):
+    ledger.publish(100)
+    latest = ("--kafka-option", "auto.offset.reset=latest")
+    assert crew.start(*latest).wait_ready().terminate() == 0
+    ledger.first = ledger.sent
+    ledger.publish(100)
+    crew.start(*latest)
+    ledger.check(crew.delivery)
+    assert len(site.read()) == 100
+
+
+def test_a_delivered_record_that_has_expired_is_no_cause_for_a_reset(site, ledger, crew):
+    ledger.publish(100)
+    first = crew.start()
+    ledger.check(crew.delivery)
+    assert first.terminate() == 0
+    mishaps.delete_before(site, site.offsets())
+    ledger.publish(100)
+    worker = crew.start()
+    assert ledger.check(crew.delivery).repeated == 0
+    assert worker.metric("readgate_offset_resets_total") == 0
+
+
 def test_an_input_topic_that_is_gone_for_a_while(site, ledger, crew):
     # Longer than any test waits, so that only the worker's own watch can find the topic again.
     worker = crew.start("--kafka-option", "metadata.max.age.ms=3600000")

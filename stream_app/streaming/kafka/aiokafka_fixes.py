@@ -1,6 +1,7 @@
 """What aiokafka 0.14 misreads, in brokers' answers and in records. Importing this mends it."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from aiokafka import ConsumerRecord, errors
@@ -11,6 +12,7 @@ from aiokafka.record.default_records import _DefaultRecordBatchPy
 from aiokafka.record.memory_records import MemoryRecords
 
 _BATCH_LENGTH = slice(8, 12)
+_BATCH_EPOCH = slice(12, 16)
 _BATCH_FORMAT = 16
 
 
@@ -37,14 +39,28 @@ for _error in (InvalidRecordError, UnstableOffsetCommitError):
 commit.OffsetFetchRequest._CLASSES = (commit.OffsetFetchRequest_v3, commit.OffsetFetchRequest_v1)
 
 
+@dataclass
+class _Record(ConsumerRecord[bytes, bytes]):
+    leader_epoch: int = -1
+
+
 class _Batches:
-    """A partition's fetched bytes, which the compiled reader does not give back."""
+    """A partition's fetched bytes, whose leader epochs the compiled reader does not give back."""
 
     def __init__(self, data: bytes) -> None:
         self.data = data
-        compiled = MemoryRecords(data)
-        self.has_next, self.next_batch = compiled.has_next, compiled.next_batch
-        self.size_in_bytes = compiled.size_in_bytes
+        self.leader_epoch = -1
+        self._rest = memoryview(data)
+        self._compiled = MemoryRecords(data)
+        self.has_next, self.size_in_bytes = self._compiled.has_next, self._compiled.size_in_bytes
+
+    def next_batch(self) -> Any:
+        batch, rest = self._compiled.next_batch(), self._rest
+        if batch is not None:
+            if rest[_BATCH_FORMAT] >= 2:
+                self.leader_epoch = int.from_bytes(rest[_BATCH_EPOCH], signed=True)
+            self._rest = rest[_BATCH_LENGTH.stop + int.from_bytes(rest[_BATCH_LENGTH]) :]
+        return batch
 
 
 class _LenientBytes(bytes):
@@ -84,7 +100,9 @@ class _LenientBatches:
         return bool(self._batches)
 
     def next_batch(self) -> _LenientBatch:
-        return self._batches.pop()
+        batch = self._batches.pop()
+        self.leader_epoch = int.from_bytes(batch._buffer[_BATCH_EPOCH], signed=True)
+        return batch
 
 
 class _PartitionRecords(fetcher.PartitionRecords):
@@ -102,11 +120,17 @@ class _PartitionRecords(fetcher.PartitionRecords):
             place = f"{self._tp.topic}:{self._tp.partition}:{self.next_fetch_offset}"
             raise errors.KafkaError(f"cannot read the record at {place}: {error!r}") from error
 
+    def _consumer_record(self, partition: Any, record: Any) -> _Record:
+        made: _Record = super()._consumer_record(partition, record)
+        made.leader_epoch = self._records.leader_epoch
+        return made
+
     def _contains_abort_marker(self, next_batch: Any) -> bool:
         # Compaction empties a marker once the records of its transaction are gone.
         marker = next(next_batch, None)
         return marker is not None and bool(ControlRecord.parse(marker.key) == ABORT_MARKER)
 
 
+fetcher.ConsumerRecord = _Record
 fetcher.MemoryRecords = _Batches
 fetcher.PartitionRecords = _PartitionRecords

@@ -12,6 +12,7 @@ from aiokafka.protocol.commit import OffsetFetchRequest_v1
 from aiokafka.protocol.metadata import MetadataRequest_v1, MetadataRequest_v4
 from aiokafka.protocol.transaction import AddOffsetsToTxnRequest, InitProducerIdRequest
 
+from stream_app.streaming.kafka.marks import Mark
 from stream_app.streaming.kafka.protocol import (
     Choice,
     MemberTxnOffsetCommit,
@@ -36,7 +37,13 @@ class TopicState:
 
 
 class Group:
-    def __init__(self, consumer: AIOKafkaConsumer, name: str, identities: dict[str, str]) -> None:
+    def __init__(
+        self,
+        consumer: AIOKafkaConsumer,
+        name: str,
+        identities: dict[str, str],
+        commit_seconds: float = 0.0,
+    ) -> None:
         self._consumer = consumer
         self._client = consumer._client
         self._name = name
@@ -45,6 +52,9 @@ class Group:
         # The input topics'. Stored with each offset, so that none is applied to a later topic.
         self.identities = identities
         self._embedded = False
+        self._commit_seconds = commit_seconds
+        # By the event loop's clock. A commit waits until then.
+        self.next_commit = 0.0
 
     def joined(self) -> None:
         """Note the generation. aiokafka forgets it when expelled, and Kafka then checks nothing."""
@@ -92,10 +102,10 @@ class Group:
             if each["offset"] >= 0
         }
 
-    async def commit(self, offsets: Mapping[TopicPartition, int]) -> None:
-        await self._consumer.commit(
-            {place: (offset, self.identities[place.topic]) for place, offset in offsets.items()}
-        )
+    async def commit(self, marks: Mapping[TopicPartition, Mark]) -> None:
+        await self._wait_to_commit()
+        await self._consumer.commit(self._with_metadata(marks))
+        self._note_commit()
 
     async def fence(self, transactional_id: str, timeout_ms: int) -> None:
         """End the transaction that is open under this id, and shut out its producer."""
@@ -104,18 +114,19 @@ class Group:
 
     async def begin_transaction(self, producer: AIOKafkaProducer) -> None:
         """The group joins first, because aiokafka would pause 20 ms for a busy coordinator."""
+        await self._wait_to_commit()
         await producer.begin_transaction()
         name, id, epoch = _transactional(producer)
         await self._ask(_TRANSACTION, name, AddOffsetsToTxnRequest(name, id, epoch, self._name))
 
     async def commit_transaction(
-        self, producer: AIOKafkaProducer, offsets: Mapping[TopicPartition, int]
+        self, producer: AIOKafkaProducer, marks: Mapping[TopicPartition, Mark]
     ) -> None:
         """Fails if the group has rebalanced since `joined`."""
         name, id, epoch = _transactional(producer)
         topics = _by_topic(
-            (topic, (number, offset, -1, self.identities[topic], {}))
-            for (topic, number), offset in offsets.items()
+            (topic, (number, offset, -1, metadata, {}))
+            for (topic, number), (offset, metadata) in self._with_metadata(marks).items()
         )
         request = MemberTxnOffsetCommit(
             name, self._name, id, epoch, *self._member, [(*each, {}) for each in topics], {}
@@ -124,7 +135,23 @@ class Group:
         await producer.commit_transaction()
         if self._embedded:
             # It accepts a transaction's offsets, and forgets them.
-            await self.commit(offsets)
+            await self.commit(marks)
+        self._note_commit()
+
+    def _with_metadata(
+        self, marks: Mapping[TopicPartition, Mark]
+    ) -> dict[TopicPartition, tuple[int, str]]:
+        return {
+            partition: (mark.offset, mark.metadata(self.identities[partition.topic]))
+            for partition, mark in marks.items()
+        }
+
+    async def _wait_to_commit(self) -> None:
+        if (seconds := self.next_commit - asyncio.get_running_loop().time()) > 0:
+            await asyncio.sleep(seconds)
+
+    def _note_commit(self) -> None:
+        self.next_commit = asyncio.get_running_loop().time() + self._commit_seconds
 
     async def _ask(self, kind: int, key: str, request: Any, *, checked: bool = True) -> Any:
         """Tries until the answer is final."""

@@ -1,4 +1,4 @@
-"""Versions of three requests that aiokafka 0.14 lacks, as Kafka's protocol guide lays them out."""
+"""Versions of four requests that aiokafka 0.14 lacks, as Kafka's protocol guide lays them out."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 from aiokafka.errors import IncompatibleBrokerVersion
 from aiokafka.protocol.api import RequestStruct, Response
 from aiokafka.protocol.types import (
+    Array,
     Boolean,
     CompactArray,
     CompactString,
@@ -13,6 +14,7 @@ from aiokafka.protocol.types import (
     Int32,
     Int64,
     Schema,
+    String,
     TaggedFields,
 )
 
@@ -35,11 +37,16 @@ class Choice:
         raise IncompatibleBrokerVersion(f"it does not take {type(request).__name__}")
 
 
-def _flexible(name: str, key: int, version: int, request: list[Any], response: list[Any]) -> Any:
+def _request(name: str, key: int, version: int, request: list[Any], response: list[Any]) -> Any:
     numbers = {"API_KEY": key, "API_VERSION": version}
-    answer = type(f"{name}Response", (Response,), numbers | {"SCHEMA": Schema(*response, _TAGS)})
-    own = {"FLEXIBLE_VERSION": True, "RESPONSE_TYPE": answer, "SCHEMA": Schema(*request, _TAGS)}
-    return type(f"{name}Request_v{version}", (RequestStruct,), numbers | own)
+    answer = type(f"{name}Response", (Response,), numbers | {"SCHEMA": Schema(*response)})
+    layout = {"FLEXIBLE_VERSION": _TAGS in request, "SCHEMA": Schema(*request)}
+    attributes = numbers | layout | {"RESPONSE_TYPE": answer}
+    return type(f"{name}Request_v{version}", (RequestStruct,), attributes)
+
+
+def _flexible(name: str, key: int, version: int, request: list[Any], response: list[Any]) -> Any:
+    return _request(name, key, version, [*request, _TAGS], [*response, _TAGS])
 
 
 def _each(*fields: Any) -> CompactArray:
@@ -121,4 +128,17 @@ MemberTxnOffsetCommit = _flexible(
         _by_topic(*_OFFSET),
     ],
     [_THROTTLE, _by_topic(_ERROR)],
+)
+
+_NAME, _NUMBER, _EPOCH = ("topic", String("utf-8")), ("partition", Int32), ("leader_epoch", Int32)
+_ASKED = Array(_NUMBER, ("current_leader_epoch", Int32), _EPOCH)
+_ENDS = Array(_ERROR, _NUMBER, _EPOCH, ("end_offset", Int64))
+
+# Gives the offset at which a leader epoch ended. Kafka 2.3.
+OffsetForLeaderEpoch = _request(
+    "OffsetForLeaderEpoch",
+    23,
+    3,
+    [("replica_id", Int32), ("topics", Array(_NAME, ("partitions", _ASKED)))],
+    [_THROTTLE, ("topics", Array(_NAME, ("partitions", _ENDS)))],
 )

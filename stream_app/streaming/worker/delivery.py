@@ -15,6 +15,7 @@ from stream_app.streaming.kafka.aiokafka_fixes import InvalidRecordError
 from stream_app.streaming.kafka.connection import Connection
 from stream_app.streaming.kafka.group import Group
 from stream_app.streaming.kafka.limits import Limits
+from stream_app.streaming.kafka.marks import Mark
 from stream_app.streaming.kafka.sender import Message, Sender, all_or_cancel
 from stream_app.streaming.worker.envelopes import Envelopes, Routed
 from stream_app.streaming.worker.metrics import Metrics
@@ -105,9 +106,9 @@ class Delivery(ABC):
 
 @dataclass
 class AtLeastOnce(Delivery):
-    """A crash repeats what was sent and not yet committed: at most a full batch's records."""
+    """A crash repeats what was sent and not yet committed: a batch, or `commit_seconds` of work."""
 
-    _offsets: dict[TopicPartition, int] = field(default_factory=dict, init=False)
+    _offsets: dict[TopicPartition, Mark] = field(default_factory=dict, init=False)
     _uncommitted: int = field(default=0, init=False)
 
     async def take_over(self, partitions: set[TopicPartition]) -> None:
@@ -125,12 +126,15 @@ class AtLeastOnce(Delivery):
         self._offsets |= _next_offsets(batch)
         self._uncommitted += len(batch)
         if self.commit_due is None:
-            self.commit_due = asyncio.get_running_loop().time() + _COMMIT_SECONDS
+            soon = asyncio.get_running_loop().time() + _COMMIT_SECONDS
+            self.commit_due = max(soon, self.group.next_commit)
         if self._uncommitted >= self.settings.batch_size:
             await self._commit()
         await self.commit_if_due()
 
     async def _commit(self) -> None:
+        if asyncio.get_running_loop().time() < self.group.next_commit:
+            return
         try:
             with self.metrics.timing("commit"):
                 await self.group.commit(self._offsets)
@@ -181,6 +185,6 @@ def _messages(batch: list[Routed]) -> list[Message]:
     return [message for routed in batch for message in routed.messages]
 
 
-def _next_offsets(batch: list[Routed]) -> dict[TopicPartition, int]:
-    last = {(r.record.topic, r.record.partition): r.record.offset for r in batch}
-    return {TopicPartition(*place): offset + 1 for place, offset in last.items()}
+def _next_offsets(batch: list[Routed]) -> dict[TopicPartition, Mark]:
+    last = {(r.record.topic, r.record.partition): r.record for r in batch}
+    return {TopicPartition(*place): Mark.after(record) for place, record in last.items()}

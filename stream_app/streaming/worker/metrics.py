@@ -78,7 +78,7 @@ class Metrics:
         # A series that starts at zero shows its first increase.
         for kind in ("commit", "refused", "session", "unreachable"):
             self.failures.labels(kind)
-        for cause in ("beyond_end", "expired", "recreated"):
+        for cause in ("beyond_end", "expired", "recreated", "truncated"):
             self.resets.labels(cause)
         self._documents.labels("readable", "none")
         for reason in ("invalid_json", "no_text", "too_large", "refused", "internal_error"):

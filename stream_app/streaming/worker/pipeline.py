@@ -55,7 +55,6 @@ class Pipeline(ConsumerRebalanceListener):
         self._routed, self._room, self._idle = asyncio.Event(), asyncio.Event(), asyncio.Event()
         self._idle.set()
         self._holding: asyncio.Task[None] | None = None
-        self._out_of_range: dict[TopicPartition, int] = {}
         # While it is set, no partition is read.
         self._adrift = asyncio.Event()
 
@@ -80,7 +79,7 @@ class Pipeline(ConsumerRebalanceListener):
         return self._idle.is_set() and not self._adrift.is_set()
 
     def notice(self, topics: Mapping[str, TopicState]) -> None:
-        if self._positions.recreated(topics):
+        if self._positions.need_mending(topics):
             self._halt()
 
     async def lag(self, topics: Mapping[str, TopicState]) -> dict[TopicPartition, int]:
@@ -108,7 +107,6 @@ class Pipeline(ConsumerRebalanceListener):
             return
         self._delivery.group.joined()
         self._halt()
-        self._out_of_range.clear()
         for partition in assigned:
             # Until we have found the position. Without any, aiokafka would look for one itself.
             self._consumer.seek(partition, 0)
@@ -139,12 +137,12 @@ class Pipeline(ConsumerRebalanceListener):
         names = [f"{topic}:{partition}" for topic, partition in sorted(partitions)]
         log.info("joined the group", extra={"partitions": names})
         while True:
-            if not self._out_of_range:
+            if not self._positions.doubted:
                 self._adrift.clear()
                 self._consumer.resume(*partitions)
             await self._adrift.wait()
             await self._idle.wait()
-            await self._positions.mend(self._out_of_range)
+            await self._positions.mend()
 
     async def _fetch(self) -> None:
         # A batch for each thread and one to follow, besides the one that is being delivered.
@@ -158,9 +156,12 @@ class Pipeline(ConsumerRebalanceListener):
                     timeout_ms=1000, max_records=self._settings.batch_size
                 )
             except errors.OffsetOutOfRangeError as error:
-                self._out_of_range |= error.args[0]
+                self._positions.doubted.update(error.args[0])
                 self._halt()
                 continue
+            fetched = self._positions.trusted(fetched)
+            if self._positions.doubted:
+                self._halt()
             # Nothing may be awaited until the batch is queued, or a rebalance could miss it.
             ordinary = []
             for partition, records in fetched.items():

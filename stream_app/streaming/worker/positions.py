@@ -1,71 +1,114 @@
-"""Where each partition is read from. An offset that has to be given up is never a quiet matter."""
+"""Where each partition is read from. An offset that has to be given up is never a quiet matter.
 
+A log is cut back only by an election or a restore. After either, its records come in another
+leader epoch or over another connection. They are then put back until the leader has shown that
+the record before them is still the one that we read.
+"""
+
+import asyncio
 import logging
 from collections.abc import Collection, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from aiokafka import AIOKafkaConsumer, TopicPartition, errors
+from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition, errors
 
 from stream_app.streaming.kafka.group import Group, TopicState
+from stream_app.streaming.kafka.leaders import Leaders
+from stream_app.streaming.kafka.marks import Mark
+from stream_app.streaming.kafka.sender import all_or_cancel
 from stream_app.streaming.worker.metrics import Metrics
 from stream_app.streaming.worker.settings import WorkerSettings
 
 log = logging.getLogger(__name__)
 
+_RETRY_SECONDS = 0.1
+
+Fetched = dict[TopicPartition, list[ConsumerRecord]]
+
 
 @dataclass
 class Positions:
-    """`policy` is the operator's `auto_offset_reset`. Nothing may be under way during a call."""
+    """`policy` is the operator's `auto_offset_reset`. No batch may be under way during an await."""
 
     consumer: AIOKafkaConsumer
     group: Group
     settings: WorkerSettings
     policy: str
     metrics: Metrics
+    # The partitions that `mend` must check.
+    doubted: set[TopicPartition] = field(default_factory=set, init=False)
+    _marks: dict[TopicPartition, Mark] = field(default_factory=dict, init=False)
+    # The epoch of each partition's last fetch, and the connection over which it was checked.
+    _epochs: dict[TopicPartition, int] = field(default_factory=dict, init=False)
+    _connections: dict[TopicPartition, object] = field(default_factory=dict, init=False)
+
+    def __post_init__(self) -> None:
+        self._leaders = Leaders(self.consumer)
 
     async def start(self, partitions: Collection[TopicPartition]) -> None:
-        """Go to the committed offsets."""
+        """Go to the committed offsets, and commit one for each partition that has none."""
+        for state in (self.doubted, self._marks, self._epochs, self._connections):
+            state.clear()
         recreated = await self._identify()
         stable = self.settings.delivery == "exactly-once"
         committed = await self.group.committed(partitions, stable=stable) if partitions else {}
         stale: list[TopicPartition] = []
         unread: list[TopicPartition] = []
         for partition in partitions:
-            if (mark := committed.get(partition)) is None:
+            if partition not in committed:
                 # Kafka deletes a topic's offsets with it.
                 (stale if partition.topic in recreated else unread).append(partition)
-            elif _is_successor(self.group.identities[partition.topic], mark.metadata):
+                continue
+            mark, earlier = Mark.parse(*committed[partition])
+            identity = self.group.identities[partition.topic]
+            if _is_successor(identity, earlier):
                 stale.append(partition)
             else:
-                self.consumer.seek(partition, mark.offset)
+                # A mirror has epochs of its own.
+                self._seek(partition, mark if earlier == identity else Mark(mark.offset))
         if unread and self.policy == "none":
             raise errors.NoOffsetForPartitionError(unread[0])
-        for partition, offset in (await self._by_policy(unread)).items():
-            self.consumer.seek(partition, offset)
-        await self._start_over(stale)
+        moves = await self._check([each for each, mark in self._marks.items() if mark.checksum])
+        await self._move(moves | await self._by_policy(unread) | await self._start_over(stale))
 
-    async def mend(self, out_of_range: dict[TopicPartition, int]) -> None:
-        """Move on in recreated topics and in the partitions given, which it takes out."""
+    async def mend(self) -> None:
+        """Move on in recreated topics, and in the doubted partitions whose logs have changed."""
         recreated = await self._identify()
-        stale = [place for place in self.consumer.assignment() if place.topic in recreated]
-        await self._start_over(stale)
-        lost = {place: offset for place, offset in out_of_range.items() if place not in stale}
-        out_of_range.clear()
-        if lost and self.policy == "none":
-            raise errors.OffsetOutOfRangeError(lost)
-        firsts = await self.consumer.beginning_offsets(list(lost))
-        offsets = await self._by_policy(list(lost))
-        for partition, offset in lost.items():
-            if (missed := firsts[partition] - offset) > 0:
-                cause, why = "expired", f"up to {missed:,} records were deleted unread"
-            else:
-                cause, why = "beyond_end", "the log is shorter, as after a restore"
-            what = f"offset {offset} is out of range: {why}"
-            self._report(partition, cause, what, offsets[partition])
-        await self._move(offsets)
+        ours = self.consumer.assignment()
+        moves = await self._start_over([each for each in ours if each.topic in recreated])
+        doubted = (self.doubted & ours) - moves.keys()
+        self.doubted.clear()
+        await self._move(moves | await self._check(doubted))
 
-    def recreated(self, topics: Mapping[str, TopicState]) -> set[str]:
+    def trusted(self, fetched: Fetched) -> Fetched:
+        """Records that may not follow on from the last are put back, to await a check."""
+        trusted = {}
+        for partition, records in fetched.items():
+            epoch, connection = records[0].leader_epoch, self._leaders.connection(partition)
+            checked = (self._epochs[partition], self._connections.get(partition))
+            if not self._marks[partition].checksum:
+                self._connections[partition] = connection
+            elif connection is None or (epoch, connection) != checked:
+                self._epochs[partition] = epoch
+                self._connections.pop(partition, None)
+                self.consumer.seek(partition, records[0].offset)
+                self.doubted.add(partition)
+                continue
+            trusted[partition] = records
+            self._marks[partition] = Mark.after(records[-1])
+            self._epochs[partition] = records[-1].leader_epoch
+        return trusted
+
+    def need_mending(self, topics: Mapping[str, TopicState]) -> bool:
+        """A log that has grown back to its old length gives a fetch no record and no error."""
+        for partition, mark in self._marks.items():
+            checked = self._connections.get(partition)
+            if mark.checksum and self._leaders.connection(partition) not in (None, checked):
+                self.doubted.add(partition)
+        return bool(self.doubted or self._recreated(topics))
+
+    def _recreated(self, topics: Mapping[str, TopicState]) -> set[str]:
         known = self.group.identities
         return {
             name
@@ -78,17 +121,77 @@ class Positions:
 
     async def _identify(self) -> set[str]:
         topics = await self.group.describe(self.settings.topics.inputs)
-        recreated = self.recreated(topics)
+        recreated = self._recreated(topics)
         known = self.group.identities
         for name in self._our_topics():
             known[name] = topics[name].identity if name in topics else known.get(name, "")
         return recreated
 
-    async def _start_over(self, partitions: list[TopicPartition]) -> None:
-        firsts = await self.consumer.beginning_offsets(partitions)
+    async def _check(self, partitions: Collection[TopicPartition]) -> dict[TopicPartition, int]:
+        """The result has a new offset for each partition whose log no longer fits its mark."""
+        moves = {}
+
+        async def check(partition: TopicPartition) -> None:
+            self._connections.pop(partition, None)
+            try:
+                offset = await self._compare(partition)
+            except errors.OffsetOutOfRangeError:
+                raise
+            except errors.KafkaError as error:
+                # The other partitions go on, and this one's next fetch is doubted again.
+                level = logging.DEBUG if error.retriable else logging.WARNING
+                log.log(level, "cannot check the offset of %s:%d: %s", *partition, error)
+                await asyncio.sleep(_RETRY_SECONDS)
+            else:
+                if offset is not None:
+                    moves[partition] = offset
+
+        await all_or_cancel(map(check, partitions))
+        self.doubted.difference_update(partitions)
+        return moves
+
+    async def _compare(self, partition: TopicPartition) -> int | None:
+        leaders, ours = self._leaders, self._marks[partition]
+        theirs = await leaders.mark(partition, ours.offset) if ours.checksum else ours
+        connection = leaders.connection(partition)
+        # Going back to the mark rereads only transactions' markers, which a cut may have replaced.
+        offset = ours.offset
+        if not ours.checksum or theirs.checksum != ours.checksum:
+            cut = await leaders.end_of_epoch(partition, ours.epoch)
+            first = (await self.consumer.beginning_offsets([partition]))[partition]
+            offset = max(offset, first)
+            if cut is not None and cut < ours.offset:
+                why = f"the log was cut back to {cut}, as after an unclean election"
+                return await self._give_up(partition, "truncated", why, max(cut, first))
+            if theirs.checksum:
+                why = "the log holds other records before it, as after a restore"
+                return await self._give_up(partition, "truncated", why, first)
+            if (missed := first - await self.consumer.position(partition)) > 0:
+                why = f"up to {missed:,} records were deleted unread"
+                return await self._give_up(partition, "expired", why)
+            if not await leaders.holds(partition, offset):
+                why = "the log is shorter, as after a restore"
+                return await self._give_up(partition, "beyond_end", why)
+        self.consumer.seek(partition, offset)
+        self._connections[partition] = connection
+        return None
+
+    async def _give_up(
+        self, partition: TopicPartition, cause: str, why: str, offset: int | None = None
+    ) -> int:
+        if self.policy == "none":
+            raise errors.OffsetOutOfRangeError(f"{partition.topic}:{partition.partition}: {why}")
+        if offset is None:
+            offset = (await self._by_policy([partition]))[partition]
+        old = self._marks[partition].offset
+        self._report(partition, cause, f"offset {old} no longer holds: {why}", offset)
+        return offset
+
+    async def _start_over(self, partitions: list[TopicPartition]) -> dict[TopicPartition, int]:
+        firsts = dict(await self.consumer.beginning_offsets(partitions))
         for partition, offset in firsts.items():
             self._report(partition, "recreated", "the topic was deleted and made again", offset)
-        await self._move(firsts)
+        return firsts
 
     async def _by_policy(self, partitions: list[TopicPartition]) -> dict[TopicPartition, int]:
         latest = self.policy == "latest"
@@ -97,11 +200,20 @@ class Positions:
 
     async def _move(self, offsets: dict[TopicPartition, int]) -> None:
         for partition, offset in offsets.items():
-            self.consumer.seek(partition, offset)
-        # Left in place, the old offset would look valid once the log had grown past it.
+            self._seek(partition, await self._leaders.mark(partition, offset))
+            self._connections[partition] = self._leaders.connection(partition)
+            self.doubted.discard(partition)
+        # Uncommitted, a start at the latest record would move with each restart, and an old
+        # offset could look valid once the log had grown past it.
         if offsets:
             with suppress(errors.CommitFailedError):
-                await self.group.commit(offsets)
+                await self.group.commit(
+                    {partition: self._marks[partition] for partition in offsets}
+                )
+
+    def _seek(self, partition: TopicPartition, mark: Mark) -> None:
+        self.consumer.seek(partition, mark.offset)
+        self._marks[partition], self._epochs[partition] = mark, mark.epoch
 
     def _report(self, partition: TopicPartition, cause: str, what: str, offset: int) -> None:
         self.metrics.resets.labels(cause).inc()

@@ -43,7 +43,7 @@ _FATAL: dict[type[BaseException], str] = {
     errors.InconsistentGroupProtocolError: "another kind of consumer is using the group",
     errors.InvalidGroupIdError: "the broker does not allow this group name",
     errors.NoOffsetForPartitionError: "the group has no offset, and auto_offset_reset is none",
-    errors.OffsetOutOfRangeError: "the group's offset has expired, and auto_offset_reset is none",
+    errors.OffsetOutOfRangeError: "an offset no longer fits its log, and auto_offset_reset is none",
     errors.IncompatibleBrokerVersion: "the broker lacks a feature that we need",
 }
 
@@ -134,7 +134,7 @@ class Worker:
         mode = ExactlyOnce if settings.delivery == "exactly-once" else AtLeastOnce
         policy = self._connection.options.get("auto_offset_reset", "earliest")
         async with self._without_resets.consumer(settings.group) as consumer:
-            group = Group(consumer, settings.group, self._identities)
+            group = Group(consumer, settings.group, self._identities, settings.commit_seconds)
             envelopes = lanes.router.envelopes
             delivery = mode(group, self._connection, settings, self.limits, envelopes, metrics)
             positions = Positions(consumer, group, settings, policy, metrics)

@@ -12,6 +12,7 @@ class WorkerSettings:
     topics: Topics = field(default_factory=Topics)
     group: str = "readgate"
     delivery: Literal["at-least-once", "exactly-once"] = "at-least-once"
+    commit_seconds: float = 0.0
     emit: Literal["original", "text"] = "original"
     compression: str | None = None
     max_message_bytes: int | None = None

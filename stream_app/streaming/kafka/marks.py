@@ -1,0 +1,43 @@
+"""What is committed with an offset, so that it is never applied to a log that has changed."""
+
+import re
+import zlib
+from dataclasses import dataclass
+from typing import Self
+
+from aiokafka import ConsumerRecord
+
+_STORED = re.compile(r"(\d+):(-?\d+):([0-9a-f]{8}) ")
+
+
+@dataclass(frozen=True)
+class Mark:
+    """The next offset to read, with the leader epoch and the checksum of the record before it."""
+
+    offset: int
+    epoch: int = -1
+    checksum: str = ""
+
+    @classmethod
+    def after(cls, record: ConsumerRecord) -> Self:
+        checksum = zlib.crc32(b"%a" % record.timestamp + (record.key or b""))
+        checksum = zlib.crc32(record.value or b"", checksum)
+        return cls(record.offset + 1, record.leader_epoch, f"{checksum:08x}")
+
+    @classmethod
+    def parse(cls, offset: int, metadata: str) -> tuple[Self, str]:
+        """A commit gives its mark and its topic's identity."""
+        stored = _STORED.match(metadata)
+        if stored is None:
+            return cls(offset), metadata
+        identity = metadata[stored.end() :]
+        if int(stored[1]) != offset:
+            # A tool has moved the offset, and kept the metadata.
+            return cls(offset), identity
+        return cls(offset, int(stored[2]), stored[3]), identity
+
+    def metadata(self, identity: str) -> str:
+        # The identity comes last, or an older worker in the group would see a recreated topic.
+        return (
+            f"{self.offset}:{self.epoch}:{self.checksum} {identity}" if self.checksum else identity
+        )
