@@ -98,7 +98,8 @@ def test_keda_can_find_the_brokers_and_counts_every_input(build):
     resources = build("overlays/keda")
     (scaler,) = of_kind(resources, "ScaledObject")
     trigger = scaler["spec"]["triggers"][0]["metadata"]
-    assert not {"topic", "topicFromEnv"} & trigger.keys()
+    assert trigger["topicFromEnv"] == "READGATE_INPUT_TOPIC"
+    assert scaler["spec"]["triggers"][0]["type"] == "apache-kafka", "the other takes one topic"
     for broker in variables(resources)[trigger["bootstrapServersFromEnv"]].split(","):
         assert "." in broker, "KEDA would look for a short name in its own namespace"
 

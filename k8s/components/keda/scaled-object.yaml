@@ -19,12 +19,13 @@ spec:
               value: 1
               periodSeconds: 120
   triggers:
-    - type: kafka
+    # Unlike the `kafka` scaler, this one takes a list of topics.
+    - type: apache-kafka
       metadata:
         # These take their values from the workers' own variables.
         bootstrapServersFromEnv: READGATE_BROKERS
         consumerGroupFromEnv: READGATE_GROUP
-        # KEDA takes one topic or none. With none, it adds up all of the group's topics.
+        topicFromEnv: READGATE_INPUT_TOPIC
         offsetResetPolicy: earliest
         # One worker for each this many waiting documents.
         lagThreshold: "20000"
