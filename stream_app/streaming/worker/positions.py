@@ -171,6 +171,8 @@ class Positions:
                 return await self._give_up(partition, "expired", why)
             if not await leaders.holds(partition, offset):
                 why = "the log is shorter, as after a restore"
+                if ours.checksum:
+                    return await self._give_up(partition, "truncated", why, first)
                 return await self._give_up(partition, "beyond_end", why)
         self.consumer.seek(partition, offset)
         self._connections[partition] = connection
