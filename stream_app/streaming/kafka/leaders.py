@@ -1,5 +1,6 @@
 """Questions about a partition's log that only its leader may answer. Each is asked once."""
 
+import asyncio
 from contextlib import suppress
 from typing import Any
 
@@ -10,6 +11,7 @@ from aiokafka.protocol import fetch
 
 from stream_app.streaming.kafka.marks import Mark
 from stream_app.streaming.kafka.protocol import Choice, OffsetForLeaderEpoch
+from stream_app.streaming.kafka.records import is_unread
 
 # From version 11 on, a follower answers too, and it may lack offsets that the leader has.
 _FETCH_VERSIONS = [getattr(fetch, f"FetchRequest_v{n}") for n in (10, 9, 8, 7, 6, 5, 4, 11)]
@@ -19,6 +21,8 @@ _CONSUMER, _UNKNOWN_EPOCH = -1, -1
 class Leaders:
     def __init__(self, consumer: AIOKafkaConsumer) -> None:
         self._client = consumer._client
+        # A record may take tens of megabytes, and a worker may have hundreds of partitions.
+        self._reading = asyncio.Semaphore(2)
 
     def connection(self, partition: TopicPartition) -> object | None:
         """The open connection to the leader is another after a restart or an election."""
@@ -32,14 +36,10 @@ class Leaders:
 
     async def mark(self, partition: TopicPartition, offset: int) -> Mark:
         """The mark has no checksum where the log shows no record just before the offset."""
-        if offset > 0 and (batch := await self._fetch(partition, offset - 1)):
-            records = fetcher.PartitionRecords(
-                *(partition, fetcher.MemoryRecords(batch), [], offset - 1),
-                *(None, None, False, fetcher.READ_UNCOMMITTED),
-            )
-            with suppress(errors.KafkaError):
-                if (record := next(records, None)) and record.offset == offset - 1:
-                    return Mark.after(record)
+        async with self._reading:
+            if offset > 0 and (batch := await self._fetch(partition, offset - 1)):
+                # Unpacking a batch can take seconds, in which the heartbeat must go on.
+                return await asyncio.to_thread(_mark_in, batch, partition, offset)
         return Mark(offset)
 
     async def end_of_epoch(self, partition: TopicPartition, epoch: int) -> int | None:
@@ -82,3 +82,19 @@ class Leaders:
         if code:
             self._client.force_metadata_update()
             raise errors.for_code(code)(partition)
+
+
+def _mark_in(batch: bytes, partition: TopicPartition, offset: int) -> Mark:
+    records = fetcher.PartitionRecords(
+        *(partition, fetcher.MemoryRecords(batch), [], offset - 1),
+        *(None, None, False, fetcher.READ_UNCOMMITTED),
+    )
+    with suppress(errors.KafkaError):
+        # A worker with a higher limit has read a record that comes unread here.
+        if (
+            (record := next(records, None))
+            and record.offset == offset - 1
+            and not is_unread(record)
+        ):
+            return Mark.after(record)
+    return Mark(offset)
