@@ -32,6 +32,8 @@ from stream_app.streaming.worker.watch import Watch
 log = logging.getLogger(__name__)
 
 _LONGEST_PAUSE_SECONDS = 10.0
+# A page's features take about 20 KB until its message has left.
+_MOST_PAGES_WITH_FEATURES = 10_000
 # Failures that only the operator can mend, and what to tell them.
 _FATAL: dict[type[BaseException], str] = {
     errors.TopicAuthorizationFailedError: "not authorised to read or write a topic",
@@ -43,7 +45,7 @@ _FATAL: dict[type[BaseException], str] = {
     errors.InconsistentGroupProtocolError: "another kind of consumer is using the group",
     errors.InvalidGroupIdError: "the broker does not allow this group name",
     errors.NoOffsetForPartitionError: "the group has no offset, and auto_offset_reset is none",
-    errors.OffsetOutOfRangeError: "the group's offset has expired, and auto_offset_reset is none",
+    errors.OffsetOutOfRangeError: "an offset no longer fits its log, and auto_offset_reset is none",
     errors.IncompatibleBrokerVersion: "the broker lacks a feature that we need",
 }
 
@@ -89,10 +91,14 @@ class Worker:
 
     def router(self, scorer: Scorer) -> Router:
         options = scorer.options
-        envelopes = Envelopes(self.settings.topics, self.limits, scorer.version, options.markdown)
+        topics, compression = self.settings.topics, self.settings.compression
+        envelopes = Envelopes(topics, self.limits, scorer.version, options.markdown, compression)
         emit_text = self.settings.emit == "text" or options.emits_text
+        reader = self._reader
+        if options.features:
+            reader = replace(reader, max_pages=_MOST_PAGES_WITH_FEATURES)
         return Router(
-            self._reader,
+            reader,
             scorer,
             envelopes,
             self.metrics,
@@ -134,7 +140,7 @@ class Worker:
         mode = ExactlyOnce if settings.delivery == "exactly-once" else AtLeastOnce
         policy = self._connection.options.get("auto_offset_reset", "earliest")
         async with self._without_resets.consumer(settings.group) as consumer:
-            group = Group(consumer, settings.group, self._identities)
+            group = Group(consumer, settings.group, self._identities, settings.commit_seconds)
             envelopes = lanes.router.envelopes
             delivery = mode(group, self._connection, settings, self.limits, envelopes, metrics)
             positions = Positions(consumer, group, settings, policy, metrics)
