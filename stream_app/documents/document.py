@@ -16,6 +16,7 @@ class Document:
     url: str | None = None
     pages: tuple["Document", ...] = ()
     form: Literal["text", "html", "markdown"] = "text"
+    html: str | None = None  # the page that the text was taken from, for the user's selectors
     status: int | None = None  # of the HTTP response, where the record tells
     # What the crawler's own metadata states, as it wrote it.
     title: str | None = None

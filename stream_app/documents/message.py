@@ -267,7 +267,10 @@ class MessageReader:
             id = self._id(record)
         if not (type(url) is str and url) and (has_others or url is not None):
             url = self._url(record, folded(record))
-        document = Document(id, text, url, status=_status(folded(record)) if has_others else None)
+        document = Document(id, text, url)
+        if has_others:
+            fields = folded(record)
+            document.status, document.html = _status(fields), _html_in(fields)
         if self.keeps_fields:
             is_all = id is record.get("id") and url is record.get("url")
             document.fields = {} if is_all else emitted.other_fields(record, document)
@@ -349,7 +352,10 @@ class MessageReader:
             if type(content) is not str:
                 content = _string(value_at(fields, shape.text_field), shape.repeated)
             if content and not content.isspace():
-                return self._recognised(content, shape, fields)
+                document = self._recognised(content, shape, fields)
+                if self.format == "auto":
+                    document.html = _html_in(fields)
+                return document
             if blank is None:
                 blank = content
         return None if blank is None else Document(None, blank)
@@ -396,6 +402,11 @@ class MessageReader:
             if fields.get(shape.text_field, "") is None:
                 return f"'{shape.text_field}' is null, so the crawler gave no page"
         return "no field of the record holds a text"
+
+
+def _html_in(fields: dict[str, Any]) -> str | None:
+    pages = (fields.get(name) for name in shapes.HTML_FIELDS)
+    return next((page for page in pages if type(page) is str and page), None)
 
 
 def _differ(one: Document | Unusable, other: Document | Unusable) -> bool:

@@ -30,6 +30,8 @@ SHAPES = (
     Shape("raw_html", "html"),  # Firecrawl's Python SDK
 )
 
+HTML_FIELDS = tuple(shape.text_field for shape in SHAPES if shape.form == "html")
+
 # Fields that wrap a record, or a list of them: Kafka Connect's, Firecrawl's and Crawl4AI's.
 ENVELOPES = ("payload", "data", "results")
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 
@@ -60,6 +60,12 @@ class Chooser:
 
     def _read(self, documents: Sequence[Document]) -> Iterator[Page | None]:
         rules = [self.sites.rule_for(each.url) if self.sites else None for each in documents]
+        documents = [
+            replace(each, text=each.html, form="html")
+            if rule and (rule.keep or rule.drop) and each.html and each.form != "html"
+            else each
+            for each, rule in zip(documents, rules, strict=True)
+        ]
         sources = prepare(documents, without_furniture=self.clean)
         for source, rule in zip(sources, rules, strict=True):
             if rule and source.form == "html" and source.tree:

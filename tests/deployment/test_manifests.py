@@ -99,7 +99,7 @@ def test_keda_can_find_the_brokers_and_counts_every_input(build):
     (scaler,) = of_kind(resources, "ScaledObject")
     trigger = scaler["spec"]["triggers"][0]["metadata"]
     assert trigger["topicFromEnv"] == "READGATE_INPUT_TOPIC"
-    assert scaler["spec"]["triggers"][0]["type"] == "apache-kafka", "the other takes one topic"
+    assert "," not in variables(resources)["READGATE_INPUT_TOPIC"], "a trigger takes one topic"
     for broker in variables(resources)[trigger["bootstrapServersFromEnv"]].split(","):
         assert "." in broker, "KEDA would look for a short name in its own namespace"
 

@@ -166,6 +166,14 @@ def test_a_page_without_html_misses_a_keep_rule(rules):
     assert all(each.site_rule_missed for each in scorer.score_records(records))
 
 
+@pytest.mark.parametrize("field", ["markdown", "text"])
+def test_selectors_read_the_html_that_comes_beside_a_crawlers_text(rules, field):
+    scorer = Scorer.load(sites=rules('["a.example"]\ndrop = [".ad"]'))
+    page = {field: f"{FIRST}\n\n{SECOND}", "html": f"<p>{FIRST}<p class=ad>{SECOND}"}
+    ruled, other = scorer.score_records([page | {"url": f"https://{x}.example/"} for x in "ab"])
+    assert (ruled.text, other.text) == (FIRST, page[field])
+
+
 def test_a_dropped_menu_leaves_the_article_of_json_ld(rules):
     script = orjson.dumps({"@type": "Article", "articleBody": MORE}).decode()
     page = f'<script type="application/ld+json">{script}</script><nav>Home</nav><p>Loading'

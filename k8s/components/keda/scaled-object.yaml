@@ -19,8 +19,8 @@ spec:
               value: 1
               periodSeconds: 120
   triggers:
-    # Unlike the `kafka` scaler, this one takes a list of topics.
-    - type: apache-kafka
+    # A trigger watches one topic. With several inputs, give each its own, with `topic`.
+    - type: kafka
       metadata:
         # These take their values from the workers' own variables.
         bootstrapServersFromEnv: READGATE_BROKERS

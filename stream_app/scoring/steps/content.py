@@ -32,7 +32,7 @@ class Content(Step):
         wanted = [
             at
             for at, each in enumerate(documents)
-            if reads_all or each.form != "text" or each.pages
+            if reads_all or each.form != "text" or each.pages or (self._sites and each.html)
         ]
         for at, page in zip(
             wanted, self._chooser.pages([documents[at] for at in wanted]), strict=True
