@@ -75,6 +75,7 @@ def test_the_format_before_headers_is_still_read():
     for offset in range(3):
         builder.append(offset, 5, None, b"%d" % offset)
     assert [record.value for record in fetched(bytes(builder.build()), 1)] == [b"1", b"2"]
+    assert {record.leader_epoch for record in fetched(bytes(builder.build()))} == {-1}
 
 
 @pytest.mark.parametrize("compression", CODECS)

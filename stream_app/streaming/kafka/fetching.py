@@ -14,7 +14,7 @@ from aiokafka.record.control_record import ABORT_MARKER, ControlRecord
 from aiokafka.record.legacy_records import LegacyRecordBatch
 
 from stream_app.documents import DEFAULT_MAX_BYTES
-from stream_app.streaming.kafka.records import Batch, weight
+from stream_app.streaming.kafka.records import Batch, FetchedRecord, weight
 
 # What one call hands out, besides its last record.
 _TAKEN_BYTES = 4 << 20
@@ -174,6 +174,7 @@ def _plan_requests_if_room(self: fetcher.Fetcher, assignment: Any) -> tuple[Any,
     return fetches if buffered < _BUFFERED_BYTES else [], *others
 
 
+fetcher.ConsumerRecord = FetchedRecord
 fetcher.MemoryRecords = _Fetched
 fetcher.PartitionRecords = _PartitionRecords
 fetcher.FetchResult = _FetchResult

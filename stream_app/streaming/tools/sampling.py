@@ -108,7 +108,7 @@ async def _sample(
 
 def _sampled(connection: Connection, record: ConsumerRecord) -> Sampled:
     value, registry = record.value, connection.registry
-    value = registry.decoded_if_sound(value, record.headers) if registry else value
+    value = registry.decoded_if_sound(value, record.headers, record.topic) if registry else value
     return Sampled(source_of(record), value, own_headers(record.headers), is_unread(record))
 
 

@@ -67,7 +67,6 @@ class Pipeline(ConsumerRebalanceListener):
         self._routed, self._room, self._idle = asyncio.Event(), asyncio.Event(), asyncio.Event()
         self._idle.set()
         self._holding: asyncio.Task[None] | None = None
-        self._out_of_range: dict[TopicPartition, int] = {}
         # While it is set, no partition is read.
         self._adrift = asyncio.Event()
 
@@ -92,7 +91,7 @@ class Pipeline(ConsumerRebalanceListener):
         return self._idle.is_set() and not self._adrift.is_set()
 
     def notice(self, topics: Mapping[str, TopicState]) -> None:
-        if self._positions.recreated(topics):
+        if self._positions.need_mending(topics):
             self._halt()
 
     async def lag(self, topics: Mapping[str, TopicState]) -> dict[TopicPartition, int]:
@@ -120,7 +119,6 @@ class Pipeline(ConsumerRebalanceListener):
             return
         self._delivery.group.joined()
         self._halt()
-        self._out_of_range.clear()
         for partition in assigned:
             # Until we have found the position. Without any, aiokafka would look for one itself.
             self._consumer.seek(partition, 0)
@@ -151,12 +149,12 @@ class Pipeline(ConsumerRebalanceListener):
         names = [f"{topic}:{partition}" for topic, partition in sorted(partitions)]
         log.info("joined the group", extra={"partitions": names})
         while True:
-            if not self._out_of_range:
+            if not self._positions.doubted:
                 self._adrift.clear()
                 resume(self._consumer, *partitions)
             await self._adrift.wait()
             await self._idle.wait()
-            await self._positions.mend(self._out_of_range)
+            await self._positions.mend()
 
     async def _fetch(self) -> None:
         while True:
@@ -170,9 +168,12 @@ class Pipeline(ConsumerRebalanceListener):
         try:
             fetched = await take(self._consumer, 1000, self._settings.batch_size, most_bytes)
         except errors.OffsetOutOfRangeError as error:
-            self._out_of_range |= error.args[0]
+            self._positions.doubted.update(error.args[0])
             self._halt()
             return
+        fetched = self._positions.trusted(fetched)
+        if self._positions.doubted:
+            self._halt()
         # Nothing may be awaited until the batch is queued, or a rebalance could miss it.
         ordinary = []
         for partition, records in fetched.items():

@@ -121,7 +121,9 @@ class Router:
         content: Document | Unusable
         try:
             if self._registry is not None and len(value or b"") <= self.reader.max_bytes:
-                value = self._registry.decoded(value, record.headers)
+                value = self._registry.decoded(
+                    value, record.headers, record.topic, record.timestamp
+                )
             content = self.reader.too_large() if is_unread(record) else self.reader.read(value)
         except Undecodable as error:
             content = Unusable("undecodable", str(error))
