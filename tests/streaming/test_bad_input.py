@@ -104,13 +104,12 @@ def test_a_roomier_dead_letter_topic_keeps_the_bytes(bare_site, tmp_path):
     site = bare_site
     site.create(site.input, site.unreadable, site.dead)
     site.create(site.readable, config={"max.message.bytes": "10000"})
-    large = orjson.dumps({"text": PROSE, "padding": random.Random(0).randbytes(20_000).hex()})
-    site.send(*[document(n) for n in range(200)], large)
+    site.send(*[document(n) for n in range(200)], padded(20_000))
     with Filter(tmp_path, *site.arguments) as worker:
         out = site.receive(201)
         assert worker.metric("readgate_failures_total", kind="refused") == 0
     (letter,) = [message for message in out if message.topic == site.dead]
-    assert (letter.value, letter["reasons"]) == (large, "too_large")
+    assert (letter.value, letter["reasons"]) == (padded(20_000), "too_large")
 
 
 def test_a_message_that_the_broker_objects_to_costs_only_itself(bare_site, delivery, tmp_path):

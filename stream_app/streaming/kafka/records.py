@@ -27,6 +27,7 @@ _Headers = tuple[tuple[str, bytes | None], ...]
 @dataclass
 class FetchedRecord(ConsumerRecord[bytes, bytes]):
     leader_epoch: int = -1
+    came_compressed: bool = False
 
 
 def weight(record: ConsumerRecord) -> int:
@@ -111,19 +112,9 @@ class Batch:
         stamped = int(bool(self._attributes & _LOG_APPEND_TIME))
         time = self._last_time if stamped else self._first_time + time
         key_size = -1 if key is None else len(key)
-        record = FetchedRecord(
-            *partition,
-            offset,
-            time,
-            stamped,
-            key,
-            value,
-            None,
-            key_size,
-            size,
-            headers,
-            self._epoch,
-        )
+        contents = (key, value, None, key_size, size, headers)
+        origin = (self._epoch, bool(self._attributes & _CODEC))
+        record = FetchedRecord(*partition, offset, time, stamped, *contents, *origin)
         return record, weight(record)
 
 

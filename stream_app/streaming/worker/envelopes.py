@@ -8,7 +8,7 @@ from aiokafka import ConsumerRecord
 
 from stream_app.scoring.verdict import Verdict
 from stream_app.streaming.kafka.limits import Limits
-from stream_app.streaming.kafka.records import is_unread, value_bytes
+from stream_app.streaming.kafka.records import FetchedRecord, is_unread, value_bytes
 from stream_app.streaming.kafka.sender import Message
 from stream_app.streaming.kafka.topics import Topics
 from stream_app.streaming.worker.fitting import Fitting
@@ -53,7 +53,7 @@ class Envelopes:
 
     def forwarded(self, record: ConsumerRecord, verdict: Verdict, value: bytes | None) -> Routed:
         message = self.message(record, verdict, value, Inherited.of(record))
-        if fitted := self.fitted(message):
+        if fitted := self.fitted(record, message):
             return Routed(record, [verdict], [fitted])
         return self.dead_letter(record, "too_large", self.excess(message))
 
@@ -67,7 +67,7 @@ class Envelopes:
         """The original bytes if they fit, else a pointer to them."""
         verdict = Verdict.dead_letter(source_of(record), reason, self.model, detail)
         message = self.message(record, verdict, record.value, Inherited.of(record))
-        if not is_unread(record) and (fitted := self.fitted(message)):
+        if not is_unread(record) and (fitted := self.fitted(record, message)):
             return Routed(record, [verdict], [fitted])
         return self.pointer(record, reason, detail)
 
@@ -102,12 +102,12 @@ class Envelopes:
         topic = self.topics.of(verdict)
         return f"the {self.limit(topic)} bytes of {topic} leave no room for text beside a verdict"
 
-    def fitted(self, message: Message) -> Message | None:
+    def fitted(self, record: ConsumerRecord, message: Message) -> Message | None:
         """As it is, or compressed, or either way without the bulky headers of its verdict."""
-        if fitted := self._plain_or_packed(message):
+        if fitted := self._plain_or_packed(record, message):
             return fitted
         lean = without_bulk(message.headers)
-        return self._plain_or_packed(replace(message, headers=lean)) if lean else None
+        return self._plain_or_packed(record, replace(message, headers=lean)) if lean else None
 
     def text_messages(
         self, record: ConsumerRecord, verdict: Verdict, inherited: Inherited, page: str = ""
@@ -148,14 +148,19 @@ class Envelopes:
         message.timestamp = None
         return message
 
-    def _plain_or_packed(self, message: Message) -> Message | None:
+    def _plain_or_packed(self, record: ConsumerRecord, message: Message) -> Message | None:
         topic, limit = message.topic, self.limit(message.topic)
         if message.size() <= limit:
             return message
-        # The sender hashes the key on the event loop, so its length must stay bounded.
-        if topic in self.caps or len(message.key or b"") > limit:
+        if topic in self.caps or not self.limits.counts_compressed(topic):
             return None
-        if not self.limits.counts_compressed(topic):
+        # The sender hashes the key on the event loop, so its length must stay bounded.
+        if len(message.key or b"") > limit:
+            return None
+        # A topic that would not have taken the input as it came is meant to keep it out.
+        came_compressed = isinstance(record, FetchedRecord) and record.came_compressed
+        is_kept_out = not came_compressed and len(message.value or b"") > limit
+        if is_kept_out and topic != self.topics.dead_letter:
             return None
         packed = message.compressed(self.limits, zstd=self.compression == "zstd")
         return packed if packed.size() <= limit else None

@@ -59,7 +59,9 @@ class Splitting:
         inherited = Inherited.of(self.record)
         if len(groups) == 1:
             (pages,) = groups.values()
-            if whole := self.envelopes.fitted(self._message(pages, value, inherited, "")):
+            if whole := self.envelopes.fitted(
+                self.record, self._message(pages, value, inherited, "")
+            ):
                 return Routed(self.record, self.verdicts, [whole], is_divisible=True)
         # The dead letters can be many, so they have a share of their own.
         routes = [pages for key, pages in groups.items() if not isinstance(key, int)]
@@ -77,7 +79,7 @@ class Splitting:
     def _divided(self, pages: list[int], inherited: Inherited) -> Iterator[_Piece]:
         """A route's pages in one piece, or in as many as its topic needs."""
         message = self._piece_message(_Piece(pages, inherited), WIDEST_PART)
-        if self.envelopes.fitted(message):
+        if self.envelopes.fitted(self.record, message):
             yield _Piece(pages, inherited)
             return
         if self.is_encoded:
@@ -105,7 +107,7 @@ class Splitting:
         """Only a piece of one page can fail to fit."""
         if self.verdicts[piece.pages[0]].route != "dead_letter":
             message = self._piece_message(piece, part)
-            if fitted := self.envelopes.fitted(message):
+            if fitted := self.envelopes.fitted(self.record, message):
                 return [fitted]
             for page in piece.pages:
                 self._give_up(page, self.envelopes.excess(message))
@@ -142,7 +144,7 @@ class Splitting:
         verdict.detail = f"page {page + 1}: {verdict.detail}"
         value = self.pieces.piece([page], part, "envelope" not in inherited.omitted)
         message = self.envelopes.message(self.record, verdict, value, inherited, suffix)
-        fitted = self.envelopes.fitted(message)
+        fitted = self.envelopes.fitted(self.record, message)
         return fitted or self.envelopes.pointer_message(self.record, verdict, suffix)
 
 
