@@ -129,7 +129,7 @@ def test_a_huge_first_line_is_no_header(records, small_rows):
 
 
 def test_a_page_of_control_characters_is_too_large_once_escaped(records):
-    assert outcomes(records("a.txt", b"Words " * 100 + b"\x01" * HUGE)) == ["too_large"]
+    assert outcomes(records("a.txt", b"Words " * 1000 + b"\x01" * HUGE)) == ["too_large"]
 
 
 def wide_zstd(data):
