@@ -63,7 +63,8 @@ def test_a_large_record_holds_up_only_its_own_partition(bare_site, delivery, tmp
         worker.wait_until(lambda: "holding" in worker.output, "scoring has begun")
         send(0, document("behind"))
         send(1, document("beside"))
-        worker.wait_until(lambda: site.offsets() == {1: 1}, "the other partition is committed")
+        only_beside = {0: 0, 1: 1, 2: 0, 3: 0}
+        worker.wait_until(lambda: site.offsets() == only_beside, "the other partition is committed")
         release.touch()
         ids = [orjson.loads(message.value)["id"] for message in site.receive(3)]
     assert ids == ["beside", "large", "behind"]
