@@ -219,11 +219,9 @@ def test_too_many_pages_are_refused():
 
 def test_features_lower_the_limit_on_pages():
     worker = Worker(Connection(), WorkerSettings(), MessageReader(), Scorer.load)
-    crowd = record(orjson.dumps({"data": [GOOD] * 10_001}))
+    crowd = record(orjson.dumps({"data": [GOOD] * 2001}))
     (routed,) = worker.router(Scorer.load(features=True)).route([crowd])
-    assert [header(each, "detail") for each in routed.messages] == [
-        "over the limit of 10,000 pages"
-    ]
+    assert [header(each, "detail") for each in routed.messages] == ["over the limit of 2,000 pages"]
 
 
 def test_an_error_page_does_not_leave_as_readable(site, delivery, tmp_path):

@@ -32,8 +32,8 @@ from stream_app.streaming.worker.watch import Watch
 log = logging.getLogger(__name__)
 
 _LONGEST_PAUSE_SECONDS = 10.0
-# A page's features take about 20 KB until its message has left.
-_MOST_PAGES_WITH_FEATURES = 10_000
+# A page's features take about 20 KB until its message has left, and several records may wait.
+_MOST_PAGES_WITH_FEATURES = 2000
 # Failures that only the operator can mend, and what to tell them.
 _FATAL: dict[type[BaseException], str] = {
     errors.TopicAuthorizationFailedError: "not authorised to read or write a topic",
