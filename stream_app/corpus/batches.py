@@ -35,35 +35,40 @@ def score_records(
     records: Iterable[Record], scorer: "Scorer", threads: int = 1, by_page: bool = False
 ) -> Iterator[ScoredBatch]:
     """If reading fails, everything read until then is scored before the error is raised."""
+    failures: list[ReadgateError] = []
+    batches = _batches(records, failures)
     if threads == 1:
-        yield from (_score(batch, scorer, by_page) for batch, _ in _batches(records))
-        return
+        yield from (_score(batch, scorer, by_page) for batch, _ in batches)
+    else:
+        yield from _on_threads(batches, scorer, threads, by_page)
+    if failures:
+        raise failures[0]
+
+
+def _on_threads(
+    batches: Iterable[tuple[list[Record], int]], scorer: "Scorer", threads: int, by_page: bool
+) -> Iterator[ScoredBatch]:
     pending: deque[tuple[Future[ScoredBatch], int]] = deque()
-    failure = None
 
     def finished(ahead: int, room: int) -> Iterator[ScoredBatch]:
         while pending and (len(pending) > ahead or sum(excess for _, excess in pending) > room):
             yield pending.popleft()[0].result()
 
     with ThreadPoolExecutor(threads, thread_name_prefix="score") as pool:
-        try:
-            ahead = threads * _BATCHES_AHEAD_PER_THREAD
-            for batch, size in _batches(records):
-                excess = max(size - _BATCH_BYTES, 0)
-                yield from finished(ahead, _EXCESS_BYTES - excess)
-                pending.append((pool.submit(_score, batch, scorer, by_page), excess))
-                yield from finished(0 if batch[-1].pauses else ahead, _EXCESS_BYTES)
-        except ReadgateError as error:
-            failure = error
+        ahead = threads * _BATCHES_AHEAD_PER_THREAD
+        for batch, size in batches:
+            excess = max(size - _BATCH_BYTES, 0)
+            yield from finished(ahead, _EXCESS_BYTES - excess)
+            pending.append((pool.submit(_score, batch, scorer, by_page), excess))
+            yield from finished(0 if batch[-1].pauses else ahead, _EXCESS_BYTES)
         yield from finished(0, 0)
-    if failure:
-        raise failure
 
 
-def _batches(records: Iterable[Record]) -> Iterator[tuple[list[Record], int]]:
+def _batches(
+    records: Iterable[Record], failures: list[ReadgateError]
+) -> Iterator[tuple[list[Record], int]]:
     batch: list[Record] = []
     size = 0
-    failure = None
     try:
         for record in records:
             batch.append(record)
@@ -72,11 +77,9 @@ def _batches(records: Iterable[Record]) -> Iterator[tuple[list[Record], int]]:
                 yield batch, size
                 batch, size = [], 0
     except ReadgateError as error:
-        failure = error
+        failures.append(error)
     if batch:
         yield batch, size
-    if failure:
-        raise failure
 
 
 def _score(records: list[Record], scorer: "Scorer", by_page: bool) -> ScoredBatch:

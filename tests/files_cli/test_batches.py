@@ -8,6 +8,7 @@ from stream_app import Verdict
 from stream_app.corpus.batches import score_records
 from stream_app.documents import MessageReader, Record
 from stream_app.documents.files import Source
+from stream_app.errors import SandboxError
 
 SOURCE = Source("a", None, Path("a"), "warc")
 LARGE = bytes(30 * 2**20)
@@ -33,3 +34,18 @@ def test_a_large_record_is_scored_before_the_next_is_read(threads, message, orig
     for batch in score_records(records(), Refuser(), threads):
         scored += [verdict.id for verdict in batch.verdicts]
     assert scored == [str(number) for number in range(20)]
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_nothing_is_given_after_a_batch_that_fails(threads):
+    def read(message):
+        if message == b"1":
+            raise SandboxError("killed")
+        return MessageReader().read_json(message)
+
+    records = [Record(str(n), b"%d" % n, SOURCE, read, bytes(2**21)) for n in range(20)]
+    given = []
+    with pytest.raises(SandboxError):
+        for batch in score_records(records, Refuser(), threads):
+            given += [verdict.id for verdict in batch.verdicts]
+    assert given == ["0"]
