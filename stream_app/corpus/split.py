@@ -61,6 +61,8 @@ class Split:
         self._unread = set(sources)
         self._current: Source | None = None
         self._current_counts, self.counts, self.skipped = Counts(), Counts(), 0
+        self._unsettled: list[tuple[Source, Counts]] = []
+        self._stale: set[Path] = set()
         self._journal: Journal | None = None
         self._dead_letter_parts: _Folder | None = None
         if self._folders and self._files in ([], [self._by_route.get("dead_letter")]):
@@ -105,15 +107,14 @@ class Split:
     def finish(self, failed: bool) -> None:
         """Puts the outputs in place. A failure that gave nothing leaves earlier ones alone."""
         self._turn_to(None)
-        # Without a journal, any failure spares the files of every input that gave no record.
-        suspect = {each for each in self._unread if (each.failed if self._journal else failed)}
-        for source in self._unread - suspect:
+        for source in self._unread:
             self._finish_input(source, Counts())
-        if self._dead_letter_parts:
-            paths = self._dead_letter_parts.path_of
-            # The parts of a suspect input are from an earlier run.
-            self._files[0].join([paths[source] for source in paths if source not in suspect])
         in_vain = not self.counts.scored and (failed or self.counts.routes.total())
+        if self._dead_letter_parts:
+            parts = self._dead_letter_parts.paths
+            self._files[0].join([path for path in parts if path not in self._stale])
+        if not in_vain:
+            self._settle()
         for file in self._files:
             if file.has_records or not in_vain or not file.paths[0].is_file():
                 file.close()
@@ -145,12 +146,21 @@ class Split:
 
     def _finish_input(self, source: Source, counts: Counts) -> None:
         self.counts.merge(counts)
-        # What an earlier run left may now belong to another route, so it goes, but last.
-        stale = [folder.path_of[source] for folder in self._folders if not folder.close(source)]
-        for path in stale:
-            remove_output(path)
-        if self._journal:
-            self._journal.note(source, self._paths_of(source), counts)
+        self._stale.update(each.path_of[source] for each in self._folders if not each.close(source))
+        if counts.scored or not source.failed:
+            self._unsettled.append((source, counts))
+        # Until a record is scored, a wrong option may be making dead letters of them all.
+        if self.counts.scored:
+            self._settle()
+
+    def _settle(self) -> None:
+        """What an earlier run left of an input may now belong to another route, so it goes."""
+        for source, counts in self._unsettled:
+            for path in self._stale.intersection(self._paths_of(source)):
+                remove_output(path)
+            if self._journal:
+                self._journal.note(source, self._paths_of(source), counts)
+        self._unsettled.clear()
 
 
 def _as_first_read(record: Record, document: Document) -> Record:

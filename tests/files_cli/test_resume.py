@@ -80,8 +80,24 @@ def test_a_damaged_input_is_never_finished():
 
 
 def test_skipped_inputs_count_in_the_exit_status():
-    for scored in ("abc", ""):
-        assert resumed(*RUN, "--text-field", "none", status=1) == scored
+    Path("in/c.jsonl").write_text("{c\n")
+    assert resumed(*RUN) == "abc"
+    assert resumed("in/c.jsonl", *RUN[1:], status=1) == ""
+
+
+def test_a_wrong_option_costs_neither_earlier_files_nor_their_notes():
+    assert resumed(*FOLDERS) == "abc"
+    before = outputs()
+    assert resumed(*FOLDERS, "--text-field", "none", status=1) == "abc"
+    assert outputs() == before
+    assert resumed(*FOLDERS) == ""
+
+
+def test_an_input_that_became_dead_letters_loses_its_files_in_a_run_that_succeeds():
+    resumed(*RUN)
+    Path("in/a.jsonl").write_text("{x\n")
+    assert resumed(*RUN) == "a"
+    assert not [name for name in outputs() if name.endswith("/a.jsonl")]
 
 
 def test_a_plain_run_skips_nothing_and_leaves_no_journal():
