@@ -1,16 +1,20 @@
 """Keeps a run from reading what it writes, and from writing over what it reads."""
 
+import contextlib
 import fcntl
 import logging
 import os
 import stat
 import sys
+import zlib
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from typing import IO, Any
 
 from stream_app.documents.files import Source
+from stream_app.documents.files.opening import CHUNK_BYTES, FileError, opened
+from stream_app.documents.files.source import compression_of
 from stream_app.errors import ReadgateError
 
 log = logging.getLogger(__name__)
@@ -47,12 +51,37 @@ def refuse_overlap(outputs: list[Path], sources: list[Source]) -> None:
     inputs = {_source_identity(source) for source in sources}
     # /dev/null may repeat.
     files = [(path, _identity(path)) for path in outputs if not path.is_char_device()]
-    uses = Counter([_file_behind(sys.stdout), *(identity for _, identity in files)])
+    printed = [_file_behind(sys.stdout), _file_behind(sys.stderr)]
+    uses = Counter([*printed, *(identity for _, identity in files)])
     for path, identity in files:
         if identity in inputs:
             raise ReadgateError(f"{path} is also an input; write to another place")
         if uses[identity] > 1:
             raise ReadgateError(f"{path} would be written twice; give each output its own name")
+
+
+def refuse_piped_in(output: Path, sources: list[Source]) -> None:
+    """In `cat a | readgate score - --readable a`, only its content shows that `a` is the input."""
+    piped = {source.checksum for source in sources} - {0}
+    if not piped or not output.is_file():
+        return
+    with contextlib.suppress(OSError, FileError), contextlib.ExitStack() as stack:
+        streams = [stack.enter_context(output.open("rb"))]
+        if compression_of(output):
+            streams.append(stack.enter_context(opened(Source("", output, output, None))))
+        if piped.isdisjoint(map(_checksum, streams)):
+            return
+        raise ReadgateError(
+            f"{output} holds just what was piped in, and would lose records; "
+            "write to another place, or remove it if it is not the input"
+        )
+
+
+def _checksum(stream: IO[bytes]) -> int:
+    checksum = 0
+    while chunk := stream.read(CHUNK_BYTES):
+        checksum = zlib.crc32(chunk, checksum)
+    return checksum
 
 
 def _appends() -> bool:

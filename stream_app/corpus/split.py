@@ -9,7 +9,7 @@ from typing import Literal, Self
 from stream_app.corpus.batches import ScoredBatch
 from stream_app.corpus.counts import Counts
 from stream_app.corpus.draft import remove_output
-from stream_app.corpus.overlap import refuse_overlap
+from stream_app.corpus.overlap import refuse_overlap, refuse_piped_in
 from stream_app.corpus.resume import Journal
 from stream_app.corpus.text_writers import name_as, name_for_text, text_writers
 from stream_app.corpus.writers import WRITERS, Writer
@@ -115,9 +115,12 @@ class Split:
             self._files[0].join([path for path in parts if path not in self._stale])
         if not in_vain:
             self._settle()
-        for file in self._files:
-            if file.has_records or not in_vain or not file.paths[0].is_file():
-                file.close()
+        due = [f for f in self._files if f.records or not in_vain or not f.paths[0].is_file()]
+        for file in due:
+            if self._emit != "original" or file.records < self.counts.routes.total():
+                refuse_piped_in(file.paths[0], self._sources)
+        for file in due:
+            file.close()
         if self._journal and not self._resume:
             self._journal.clear(self._sources)
 
@@ -178,18 +181,18 @@ class _OneFile:
         self._kind = writer
         self._sources = sources
         self._writer: Writer | None = None
-        self.has_records = False
+        self.records = 0
 
     def open(self) -> None:
         self._writer = self._kind(self.paths[0]) if self._kind else None
 
     def write(self, record: Record, verdict: Verdict) -> None:
-        self.has_records = True
+        self.records += 1
         self._started(record.source).write(record, verdict)
 
     def join(self, parts: list[Path]) -> None:
         for path in filter(Path.exists, parts):
-            self.has_records = True
+            self.records += 1
             with path.open("rb") as part:
                 shutil.copyfileobj(part, self._started(self._sources[0]).file)
 

@@ -1,5 +1,6 @@
 """No run reads its own output, and none leaves an output cut."""
 
+import gzip
 import os
 import subprocess
 from pathlib import Path
@@ -64,6 +65,33 @@ def test_a_file_piped_in_is_read_whole_before_it_is_replaced():
     Path("a.jsonl").write_bytes(GOOD_LINE * 500)
     assert shell('cat a.jsonl | "$@" - --readable a.jsonl').returncode == 0
     assert Path("a.jsonl").read_bytes() == GOOD_LINE * 500
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'cat in/a.jsonl | "$@" - --unreadable bad.jsonl --readable in/a.jsonl',
+        'cat a.jsonl.gz | "$@" - --unreadable a.jsonl.gz',
+        'gzip -dc a.jsonl.gz | "$@" /dev/stdin --readable a.jsonl.gz',
+    ],
+)
+def test_a_file_piped_in_does_not_lose_records(line):
+    Path("a.jsonl.gz").write_bytes(gzip.compress(GOOD_LINE + BAD_LINE))
+    before, result = files(), shell(line)
+    assert (result.returncode, files()) == (1, before)
+    assert "holds just what was piped in" in result.stderr
+
+
+def test_a_piped_run_may_be_repeated():
+    for _ in range(2):
+        readgate("score", "-", "--readable", "good.jsonl", input=GOOD_LINE + BAD_LINE)
+    assert Path("good.jsonl").read_bytes() == GOOD_LINE
+
+
+def test_an_output_is_not_overwritten_by_the_log():
+    result = shell('"$@" in --dead-letters /dev/stderr 2> log')
+    assert result.returncode == 1
+    assert "written twice" in Path("log").read_text()
 
 
 @pytest.mark.parametrize("name", ["good.jsonl", "good.json", "good.jsonl.gz"])

@@ -5,6 +5,7 @@ import contextlib
 import io
 import select
 import sys
+import zlib
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -36,7 +37,7 @@ def opened(source: Source) -> Iterator[io.BufferedReader]:
         file: Any = stack.enter_context(source.path.open("rb")) if source.path else sys.stdin.buffer
         if source.size is None:
             source.is_idle = lambda: _is_idle(file)
-        stream: io.BufferedReader = io.BufferedReader(_Counted(file, source.advance), CHUNK_BYTES)
+        stream: io.BufferedReader = io.BufferedReader(_Counted(file, source), CHUNK_BYTES)
         compression = _compression(stream.peek())
         if compression in ("zst", "xz"):
             stream = io.BufferedReader(_Unpacked(Frames(stream, compression).read), CHUNK_BYTES)
@@ -90,16 +91,17 @@ class Positioned:
 
 
 class _Counted(io.RawIOBase):
-    def __init__(self, file: Any, advance: Callable[[int], object]) -> None:
-        self._file = file
-        self._advance = advance
+    def __init__(self, file: Any, source: Source) -> None:
+        self._file, self._source, self._is_pipe = file, source, source.size is None
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
         count = self._file.readinto1(buffer)
-        self._advance(count)
+        self._source.advance(count)
+        if self._is_pipe:
+            self._source.checksum = zlib.crc32(buffer[:count], self._source.checksum)
         return count
 
 

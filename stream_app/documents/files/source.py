@@ -64,6 +64,7 @@ class Source:
     encoding: str | None = None  # as stated, or as found if it is not UTF-8
     header: Any = None
     failed: bool = False  # whether it could not be read to its end
+    checksum: int = 0  # the CRC-32 of what a pipe has given
     is_idle: Callable[[], bool] = lambda: False
     advance: Callable[[int], object] = lambda _: None
 
