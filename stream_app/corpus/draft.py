@@ -8,18 +8,20 @@ import os
 import shutil
 import tempfile
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
 from stream_app.errors import ReadgateError
 
 
 class Draft:
-    """The caller writes to `path`. For a device or a pipe, that is the output itself."""
+    """The caller opens `path` in `mode`. For a device or a pipe, that is the output itself."""
 
     def __init__(self, output: Path) -> None:
         self.path = output
         self._lock: int | None = None
+        self.mode: Literal["wb", "ab"] = "wb"
         if _is_stream(output):
+            self.mode = "ab"  # Linux would empty the file behind `3>>`.
             return
         self._target = output.resolve()  # A link stays, and its target is replaced.
         if self._target.exists() and not os.access(self._target, os.W_OK):

@@ -27,7 +27,9 @@ class Writer:
     def _open(self) -> Any:
         from xopen import xopen
 
-        return xopen(self._draft.path, "wb", threads=0, format=compression_of(self.path))
+        return xopen(
+            self._draft.path, self._draft.mode, threads=0, format=compression_of(self.path)
+        )
 
     def write(self, record: Record, verdict: Verdict) -> None:
         self.file.write(record.original)
@@ -100,7 +102,7 @@ class WarcWriter(Writer):
 
     def _open(self) -> Any:
         self._members = compression_of(self.path) == "gz"
-        return self._draft.path.open("wb") if self._members else super()._open()
+        return self._draft.path.open(self._draft.mode) if self._members else super()._open()
 
     def write(self, record: Record, verdict: Verdict) -> None:
         entry = record.original

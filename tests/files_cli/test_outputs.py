@@ -1,5 +1,6 @@
 """No run reads its own output, and none leaves an output cut."""
 
+import errno
 import gzip
 import os
 import subprocess
@@ -150,6 +151,26 @@ def test_a_pipe_stays_a_pipe(output):
         assert pipe.read() == GOOD_LINE
     assert Path("link").is_symlink()
     assert Path("out/a.jsonl").is_fifo()
+
+
+@pytest.mark.parametrize(("redirection", "kept"), [(">", b""), (">>", BAD_LINE)])
+def test_a_descriptor_is_written_as_the_shell_opened_it(redirection, kept):
+    Path("out").write_bytes(BAD_LINE)
+    assert shell(f'"$@" in/a.jsonl --readable /dev/fd/3 3{redirection} out').returncode == 0
+    assert Path("out").read_bytes() == kept + GOOD_LINE
+
+
+def test_a_file_in_a_read_only_folder_is_replaced(monkeypatch):
+    def refusing(path, *arguments, open=os.open):
+        if str(path).endswith(".draft"):
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return open(path, *arguments)
+
+    monkeypatch.setattr(os, "open", refusing)  # Root would ignore the folder's mode.
+    assert "denied" in readgate("score", "in", "--readable", "good.jsonl", status=1).stderr
+    Path("good.jsonl").write_text("earlier")
+    readgate("score", "in", "--readable", "good.jsonl")
+    assert Path("good.jsonl").read_bytes() == GOOD_LINE * 3
 
 
 def test_two_runs_do_not_share_a_draft():
