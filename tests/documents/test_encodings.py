@@ -162,3 +162,8 @@ def test_judging_a_large_archive_takes_little_memory(records):
         assert tracemalloc.get_traced_memory()[1] < 16 * 2**20
     finally:
         tracemalloc.stop()
+
+
+def test_a_stray_byte_in_a_file_names_the_option_too(records, caplog):
+    assert texts(records("a.jsonl", saved("jsonl", [TEXT, "caf\udce9"]))) == [TEXT, "invalid_json"]
+    assert "give --encoding" in caplog.text
