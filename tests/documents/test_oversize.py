@@ -142,7 +142,7 @@ def test_a_wide_window_is_read_until_it_fills(records, monkeypatch, pack):
     monkeypatch.setattr(frames, "_WINDOW_LOG", 20)
     line = b'{"text": "a"}' + b" " * 2**19 + b"\n"
     assert outcomes(records("a.jsonl", (pack(line) + b"\0" * 4) * 3)) == ["a"] * 3
-    with pytest.raises(ReadgateError, match="over 1 MiB of memory; pipe it"):
+    with pytest.raises(ReadgateError, match=r"the rest is unread.* over 1 MiB of memory; pipe it"):
         list(records("a.jsonl", pack(line) + pack(line * 3)))
 
 

@@ -45,8 +45,8 @@ class Frames:
             if self._room < 0:
                 tool = "xz -dc" if self._is_xz else "zstd -dc --long=31"
                 raise WindowTooWide(
-                    f"unpacking it takes over {2**_WINDOW_LOG >> 20} MiB of memory; "
-                    f"pipe it in through `{tool}`"
+                    f"the rest is unread, since unpacking it takes over {2**_WINDOW_LOG >> 20} MiB "
+                    f"of memory; pipe it in through `{tool}`"
                 )
             if data:
                 return data
