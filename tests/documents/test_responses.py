@@ -180,3 +180,10 @@ def test_zstd_with_a_dictionary(records, tmp_path, is_compressed):
     for cut in (100, len(content) - 20):
         with pytest.raises(ReadgateError, match="cut off"):
             list(records("a.warc.zst", content[:cut]))
+
+
+@pytest.mark.parametrize("line", [b"HTTP/1.1 OK", b"HTTP 200 OK", b"HTTP/1.0 000", b"ICY 200 OK"])
+def test_the_head_behind_an_odd_status_line_is_not_text(records, line):
+    block = line + b"\r\nContent-Type: text/html, text/html\r\n\r\n" + PAGE
+    (record,) = records("a.warc", warc_entry("response", block, "application/http"))
+    assert record.document.text == HTML

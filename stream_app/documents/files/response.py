@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from stream_app.documents.files.opening import FileError
 
-_STATUS_LINE = re.compile(rb"\s*+HTTP/[\d.]++[ \t]++(\d{3})", re.IGNORECASE)
+_STATUS_LINE = re.compile(rb"\s*+(?:HTTP(?:/\S*+)?|ICY)(?!\S)[ \t]*+(\d{3})?", re.IGNORECASE)
+_INTERIM = range(100, 200)
 _HEAD_END = re.compile(rb"\n\r?\n|\Z")
 _HEADER = re.compile(
     rb"\n(content-type|content-encoding|transfer-encoding)[ \t]*+:(.*+(?:\n[ \t].*+)*+)",
@@ -31,14 +32,12 @@ def response_in(block: bytes, limit: int) -> Response:
     that does not match its headers is taken as it is.
     """
     status, start, end = None, 0, 0
-    while (status is None or status < 200) and (line := _STATUS_LINE.match(block, end)):
-        status, start = int(line[1]), line.end()
+    while (not end or status in _INTERIM) and (line := _STATUS_LINE.match(block, end)):
+        status, start = int(line[1]) if line[1] else None, line.end()
         end = next(_HEAD_END.finditer(block, start)).end()
-    if status is None:
-        if not block:
-            raise FileError("the record holds no HTTP response")
-        return Response("", block)  # HTTP/0.9 has no head.
-    if status < 200:
+    if not block:  # Any other block without a head is HTTP/0.9.
+        raise FileError("the record holds no HTTP response")
+    if status in _INTERIM:
         raise FileError(f"the record holds no final response after status {status}")
     headers: dict[bytes, list[str]] = {}
     for header in _HEADER.finditer(block, start, end):

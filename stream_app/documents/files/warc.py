@@ -114,7 +114,7 @@ def _content(
 def _media_type(response: Response, identified: str) -> str:
     """Where the served type says nothing, the body or the identified type tells."""
     served, identified = (
-        each.partition(";")[0].strip().lower() for each in (response.content_type, identified)
+        re.split("[;,]", each)[0].strip().lower() for each in (response.content_type, identified)
     )
     if not _GENERIC_TYPE.fullmatch(served):
         return served
