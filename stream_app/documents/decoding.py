@@ -49,7 +49,8 @@ def is_pdf(body: bytes) -> bool:
 def is_binary(body: bytes, charset: str | None = None) -> bool:
     """The header is also judged alone, since a picture or an archive may go on with text."""
     sample = decode_page(body[:_SAMPLE_BYTES], charset or "latin1").lstrip("\0")
+    header = sample[:_HEADER_CHARACTERS]
     return any(
         len(_CONTROL.findall(part)) > max(_MAX_CONTROL_SHARE * len(part), _STRAY_CONTROLS)
-        for part in (sample[:_HEADER_CHARACTERS], sample)
+        for part in ((header, sample) if "\0" in header else (sample,))
     )

@@ -70,3 +70,8 @@ def test_a_pages_domain_helps_the_guess(records):
     entry = warc_entry("resource", page.encode("cp1252"), "text/html")
     (record,) = records("a.warc", entry.replace(URL.encode(), b"https://example.co.uk/"))
     assert record.document.text == page
+
+
+def test_symbols_that_became_control_characters_do_not_make_a_text_binary(records):
+    text = "\x02 Ferries \x02 Buses \x02 Trains\n" + "The ferry leaves at seven. " * 10
+    assert [record.document.text for record in records("a.txt", text.encode())] == [text]
