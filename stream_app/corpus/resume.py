@@ -5,6 +5,7 @@ import hashlib
 import os
 from collections import Counter
 from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,8 @@ def settings_of(options: Options, *others: object) -> str:
     files += [Path(path) for path in (options.sites, options.kenlm_model) if path]
     # A pipe has been read by now, and may have held anything.
     checksums = [sha256(path) if path.is_file() else os.urandom(16) for path in files]
-    return repr((version("readgate"), options, checksums, others))
+    reads_pdf = bool(find_spec("pypdfium2"))  # Without it, a record's PDF is a dead letter.
+    return repr((version("readgate"), reads_pdf, options, checksums, others))
 
 
 class Journal:
@@ -41,9 +43,8 @@ class Journal:
 
     def finished(self, source: Source, outputs: list[Path]) -> Counts | None:
         """The input's counts, if neither it, the settings nor its outputs have changed since."""
-        with contextlib.suppress(
-            OSError, ValueError, KeyError, TypeError
-        ):  # A kill may cut a note.
+        # A kill may cut a note.
+        with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
             note = orjson.loads(self.path(source, ".json").read_bytes())
             if note["state"] == self._state(source, outputs):
                 counts = note["counts"]

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -68,6 +69,13 @@ def test_a_changed_input_output_or_option_is_scored_again():
     assert resumed(*run) == "abc"
     assert resumed(*run, "--threshold", 5) == "abc"
     assert resumed(*run, "--threshold", 5, "--threads", 2) == ""
+
+
+def test_inputs_are_scored_again_once_pdf_can_be_read(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setitem(sys.modules, "pypdfium2", None)
+        resumed(*RUN)
+    assert resumed(*RUN) == "abc"
 
 
 def test_a_damaged_input_is_never_finished():
