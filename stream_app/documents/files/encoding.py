@@ -62,8 +62,8 @@ def _in_utf8(stream: io.BufferedReader, source: Source, kind: str | None) -> Ite
     # A stray byte makes a dead letter of its record, but costs a page only one character.
     if source.encoding or kind in PAGE_TYPES:
         texts = codecs.iterdecode(chunks, source.encoding or _UTF8, "replace")
-        texts = filter(None, (text.removeprefix("\ufeff") for text in texts))
-        chunks = codecs.iterencode(texts, codec, "replace")
+        texts = (text.removeprefix("\ufeff") for text in texts)
+        chunks = codecs.iterencode(filter(None, texts), codec, "replace")
     yield from chunks
 
 
