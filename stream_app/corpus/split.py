@@ -9,7 +9,7 @@ from typing import Literal, Self
 from stream_app.corpus.batches import ScoredBatch
 from stream_app.corpus.counts import Counts
 from stream_app.corpus.draft import remove_output
-from stream_app.corpus.overlap import refuse_overlap
+from stream_app.corpus.overlap import refuse_overlap, refuse_piped_in
 from stream_app.corpus.resume import Journal
 from stream_app.corpus.text_writers import name_as, name_for_text, text_writers
 from stream_app.corpus.writers import WRITERS, Writer
@@ -61,6 +61,8 @@ class Split:
         self._unread = set(sources)
         self._current: Source | None = None
         self._current_counts, self.counts, self.skipped = Counts(), Counts(), 0
+        self._unsettled: list[tuple[Source, Counts]] = []
+        self._stale: set[Path] = set()
         self._journal: Journal | None = None
         self._dead_letter_parts: _Folder | None = None
         if self._folders and self._files in ([], [self._by_route.get("dead_letter")]):
@@ -105,18 +107,20 @@ class Split:
     def finish(self, failed: bool) -> None:
         """Puts the outputs in place. A failure that gave nothing leaves earlier ones alone."""
         self._turn_to(None)
-        # Without a journal, any failure spares the files of every input that gave no record.
-        suspect = {each for each in self._unread if (each.failed if self._journal else failed)}
-        for source in self._unread - suspect:
+        for source in self._unread:
             self._finish_input(source, Counts())
-        if self._dead_letter_parts:
-            paths = self._dead_letter_parts.path_of
-            # The parts of a suspect input are from an earlier run.
-            self._files[0].join([paths[source] for source in paths if source not in suspect])
         in_vain = not self.counts.scored and (failed or self.counts.routes.total())
-        for file in self._files:
-            if file.has_records or not in_vain or not file.paths[0].is_file():
-                file.close()
+        if self._dead_letter_parts:
+            parts = self._dead_letter_parts.paths
+            self._files[0].join([path for path in parts if path not in self._stale])
+        if not in_vain:
+            self._settle()
+        due = [f for f in self._files if f.records or not in_vain or not f.paths[0].is_file()]
+        for file in due:
+            if self._emit != "original" or file.records < self.counts.routes.total():
+                refuse_piped_in(file.paths[0], self._sources)
+        for file in due:
+            file.close()
         if self._journal and not self._resume:
             self._journal.clear(self._sources)
 
@@ -145,12 +149,21 @@ class Split:
 
     def _finish_input(self, source: Source, counts: Counts) -> None:
         self.counts.merge(counts)
-        # What an earlier run left may now belong to another route, so it goes, but last.
-        stale = [folder.path_of[source] for folder in self._folders if not folder.close(source)]
-        for path in stale:
-            remove_output(path)
-        if self._journal:
-            self._journal.note(source, self._paths_of(source), counts)
+        self._stale.update(each.path_of[source] for each in self._folders if not each.close(source))
+        if counts.scored or not source.failed:
+            self._unsettled.append((source, counts))
+        # Until a record is scored, a wrong option may be making dead letters of them all.
+        if self.counts.scored:
+            self._settle()
+
+    def _settle(self) -> None:
+        """What an earlier run left of an input may now belong to another route, so it goes."""
+        for source, counts in self._unsettled:
+            for path in self._stale.intersection(self._paths_of(source)):
+                remove_output(path)
+            if self._journal:
+                self._journal.note(source, self._paths_of(source), counts)
+        self._unsettled.clear()
 
 
 def _as_first_read(record: Record, document: Document) -> Record:
@@ -168,18 +181,18 @@ class _OneFile:
         self._kind = writer
         self._sources = sources
         self._writer: Writer | None = None
-        self.has_records = False
+        self.records = 0
 
     def open(self) -> None:
         self._writer = self._kind(self.paths[0]) if self._kind else None
 
     def write(self, record: Record, verdict: Verdict) -> None:
-        self.has_records = True
+        self.records += 1
         self._started(record.source).write(record, verdict)
 
     def join(self, parts: list[Path]) -> None:
         for path in filter(Path.exists, parts):
-            self.has_records = True
+            self.records += 1
             with path.open("rb") as part:
                 shutil.copyfileobj(part, self._started(self._sources[0]).file)
 

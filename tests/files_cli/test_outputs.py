@@ -1,5 +1,7 @@
 """No run reads its own output, and none leaves an output cut."""
 
+import errno
+import gzip
 import os
 import subprocess
 from pathlib import Path
@@ -66,6 +68,33 @@ def test_a_file_piped_in_is_read_whole_before_it_is_replaced():
     assert Path("a.jsonl").read_bytes() == GOOD_LINE * 500
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        'cat in/a.jsonl | "$@" - --unreadable bad.jsonl --readable in/a.jsonl',
+        'cat a.jsonl.gz | "$@" - --unreadable a.jsonl.gz',
+        'gzip -dc a.jsonl.gz | "$@" /dev/stdin --readable a.jsonl.gz',
+    ],
+)
+def test_a_file_piped_in_does_not_lose_records(line):
+    Path("a.jsonl.gz").write_bytes(gzip.compress(GOOD_LINE + BAD_LINE))
+    before, result = files(), shell(line)
+    assert (result.returncode, files()) == (1, before)
+    assert "holds just what was piped in" in result.stderr
+
+
+def test_a_piped_run_may_be_repeated():
+    for _ in range(2):
+        readgate("score", "-", "--readable", "good.jsonl", input=GOOD_LINE + BAD_LINE)
+    assert Path("good.jsonl").read_bytes() == GOOD_LINE
+
+
+def test_an_output_is_not_overwritten_by_the_log():
+    result = shell('"$@" in --dead-letters /dev/stderr 2> log')
+    assert result.returncode == 1
+    assert "written twice" in Path("log").read_text()
+
+
 @pytest.mark.parametrize("name", ["good.jsonl", "good.json", "good.jsonl.gz"])
 def test_an_interrupted_run_keeps_the_earlier_file(monkeypatch, name):
     Path(name).write_text("earlier")
@@ -122,6 +151,26 @@ def test_a_pipe_stays_a_pipe(output):
         assert pipe.read() == GOOD_LINE
     assert Path("link").is_symlink()
     assert Path("out/a.jsonl").is_fifo()
+
+
+@pytest.mark.parametrize(("redirection", "kept"), [(">", b""), (">>", BAD_LINE)])
+def test_a_descriptor_is_written_as_the_shell_opened_it(redirection, kept):
+    Path("out").write_bytes(BAD_LINE)
+    assert shell(f'"$@" in/a.jsonl --readable /dev/fd/3 3{redirection} out').returncode == 0
+    assert Path("out").read_bytes() == kept + GOOD_LINE
+
+
+def test_a_file_in_a_read_only_folder_is_replaced(monkeypatch):
+    def refusing(path, *arguments, open=os.open):
+        if str(path).endswith(".draft"):
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return open(path, *arguments)
+
+    monkeypatch.setattr(os, "open", refusing)  # Root would ignore the folder's mode.
+    assert "denied" in readgate("score", "in", "--readable", "good.jsonl", status=1).stderr
+    Path("good.jsonl").write_text("earlier")
+    readgate("score", "in", "--readable", "good.jsonl")
+    assert Path("good.jsonl").read_bytes() == GOOD_LINE * 3
 
 
 def test_two_runs_do_not_share_a_draft():

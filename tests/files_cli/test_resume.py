@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -70,6 +71,13 @@ def test_a_changed_input_output_or_option_is_scored_again():
     assert resumed(*run, "--threshold", 5, "--threads", 2) == ""
 
 
+def test_inputs_are_scored_again_once_pdf_can_be_read(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setitem(sys.modules, "pypdfium2", None)
+        resumed(*RUN)
+    assert resumed(*RUN) == "abc"
+
+
 def test_a_damaged_input_is_never_finished():
     entry = warc_entry("conversion", PROSE.encode(), "text/plain")
     Path("in/b.wet").write_bytes(entry + entry[:-40])
@@ -80,8 +88,24 @@ def test_a_damaged_input_is_never_finished():
 
 
 def test_skipped_inputs_count_in_the_exit_status():
-    for scored in ("abc", ""):
-        assert resumed(*RUN, "--text-field", "none", status=1) == scored
+    Path("in/c.jsonl").write_text("{c\n")
+    assert resumed(*RUN) == "abc"
+    assert resumed("in/c.jsonl", *RUN[1:], status=1) == ""
+
+
+def test_a_wrong_option_costs_neither_earlier_files_nor_their_notes():
+    assert resumed(*FOLDERS) == "abc"
+    before = outputs()
+    assert resumed(*FOLDERS, "--text-field", "none", status=1) == "abc"
+    assert outputs() == before
+    assert resumed(*FOLDERS) == ""
+
+
+def test_an_input_that_became_dead_letters_loses_its_files_in_a_run_that_succeeds():
+    resumed(*RUN)
+    Path("in/a.jsonl").write_text("{x\n")
+    assert resumed(*RUN) == "a"
+    assert not [name for name in outputs() if name.endswith("/a.jsonl")]
 
 
 def test_a_plain_run_skips_nothing_and_leaves_no_journal():
