@@ -79,8 +79,12 @@ def test_workers_go_on_from_the_cut_and_repeat_nothing(kafka, tmp_path):
             assert resets(trial.worker, "truncated") == 4 * (trial is not uncut)
 
 
-@pytest.mark.parametrize("count", [50, 100, 150], ids=["shorter", "as long", "longer"])
-def test_a_restored_broker_reaches_the_same_epoch_again(count, tmp_path):
+@pytest.mark.parametrize(
+    ("count", "then"),
+    [(50, None), (100, None), (150, None), (50, "election"), (99, "marker")],
+    ids=["shorter", "as long", "longer", "another election", "a marker in the record's place"],
+)
+def test_a_restored_broker_reaches_the_same_epoch_again(count, then, tmp_path):
     with apache_kafka() as kafka:
         site = Site(kafka.brokers).create(partitions=1)
         data, backup = kafka._file(0, "data"), tmp_path / "backup"
@@ -107,7 +111,20 @@ def test_a_restored_broker_reaches_the_same_epoch_again(count, tmp_path):
             worker.process.send_signal(signal.SIGSTOP)
             restart(restore)
             ledger.first = ledger.sent
-            ledger.publish(count)
+            if then == "marker":
+                producer = site.producer(**{"transactional.id": site.group})
+                producer.init_transactions(PATIENCE)
+                producer.begin_transaction()
+                ledger.publish(count - 1)
+                producer.produce(site.input, ledger.value(0), b"key-0")
+                producer.commit_transaction(PATIENCE)
+                wait_until(lambda: site.input_ends() == {0: 120}, "the marker is written")
+            else:
+                ledger.publish(count)
+            if then == "election":
+                restart(lambda: None)
+            if then:
+                ledger.publish(100)
             worker.process.send_signal(signal.SIGCONT)
             assert ledger.audit().lost == 0
             assert resets(worker, "truncated") == 1

@@ -87,6 +87,7 @@ class _Fetched:
 class _PartitionRecords(fetcher.PartitionRecords):
     _records: Any
     record_bytes = _Allowance.record_bytes
+    shows_markers = False
 
     def __next__(self) -> ConsumerRecord:
         return next(record for record, _ in self._records_iterator if record is not None)
@@ -119,7 +120,7 @@ class _PartitionRecords(fetcher.PartitionRecords):
             older = (self._consumer_record(self._tp, old) for old in batch if old.offset >= first)
             return ((record, weight(record)) for record in older)
         self._consume_aborted_up_to(batch.base_offset)
-        if batch.is_control:
+        if batch.is_control and not self.shows_markers:
             # Compaction empties a marker once the records of its transaction are gone.
             marker, _ = next(batch.records(self._tp, 0, self.record_bytes), (None, 0))
             if marker is not None and ControlRecord.parse(marker.key) == ABORT_MARKER:

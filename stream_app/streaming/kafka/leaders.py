@@ -89,6 +89,8 @@ def _mark_in(batch: bytes, partition: TopicPartition, offset: int) -> Mark:
         *(partition, fetcher.MemoryRecords(batch), [], offset - 1),
         *(None, None, False, fetcher.READ_UNCOMMITTED),
     )
+    # After a cut, a transaction's marker may stand where our last record did.
+    records.shows_markers = True
     with suppress(errors.KafkaError):
         # A worker with a higher limit has read a record that comes unread here.
         if (

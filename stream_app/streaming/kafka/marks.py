@@ -7,22 +7,24 @@ from typing import Self
 
 from aiokafka import ConsumerRecord
 
-_STORED = re.compile(r"(\d+):(-?\d+):([0-9a-f]{8}) ")
+_STORED = re.compile(r"(\d+):(-?\d+):(\d+):([0-9a-f]{8}) ")
 
 
 @dataclass(frozen=True)
 class Mark:
-    """The next offset to read, with the leader epoch and the checksum of the record before it."""
+    """The next offset to read, with the epoch, timestamp and checksum of the record before it."""
 
     offset: int
     epoch: int = -1
+    timestamp: int = 0
     checksum: str = ""
 
     @classmethod
     def after(cls, record: ConsumerRecord) -> Self:
         checksum = zlib.crc32(b"%a" % record.timestamp + (record.key or b""))
         checksum = zlib.crc32(record.value or b"", checksum)
-        return cls(record.offset + 1, record.leader_epoch, f"{checksum:08x}")
+        timestamp = max(record.timestamp or 0, 0)
+        return cls(record.offset + 1, record.leader_epoch, timestamp, f"{checksum:08x}")
 
     @classmethod
     def parse(cls, offset: int, metadata: str) -> tuple[Self, str]:
@@ -34,10 +36,9 @@ class Mark:
         if int(stored[1]) != offset:
             # A tool has moved the offset, and kept the metadata.
             return cls(offset), identity
-        return cls(offset, int(stored[2]), stored[3]), identity
+        return cls(offset, int(stored[2]), int(stored[3]), stored[4]), identity
 
     def metadata(self, identity: str) -> str:
         # The identity comes last, or an older worker in the group would see a recreated topic.
-        return (
-            f"{self.offset}:{self.epoch}:{self.checksum} {identity}" if self.checksum else identity
-        )
+        stored = f"{self.offset}:{self.epoch}:{self.timestamp}:{self.checksum} {identity}"
+        return stored if self.checksum else identity

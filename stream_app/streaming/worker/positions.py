@@ -161,6 +161,11 @@ class Positions:
             first = (await self.consumer.beginning_offsets([partition]))[partition]
             offset = max(offset, first)
             if cut is not None and cut < ours.offset:
+                # A restored broker can go through our epoch again, which then ends too late.
+                # What was written since the restore is newer than the last record that we read.
+                times = await self.consumer.offsets_for_times({partition: ours.timestamp + 1})
+                if newer := times[partition]:
+                    cut = min(cut, newer.offset)
                 why = f"the log was cut back to {cut}, as after an unclean election"
                 return await self._give_up(partition, "truncated", why, max(cut, first))
             if theirs.checksum:
