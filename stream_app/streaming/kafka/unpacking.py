@@ -7,7 +7,7 @@ from gzip import GzipFile
 from typing import Any
 
 from aiokafka.errors import CorruptRecordException, UnsupportedCodecError
-from cramjam import snappy
+from cramjam import DecompressionError, snappy
 from fastwarc.stream_io import Lz4Reader
 
 if sys.version_info >= (3, 14):
@@ -19,7 +19,7 @@ NONE, GZIP, SNAPPY, LZ4, ZSTD = range(5)
 _CHUNK_BYTES = 1 << 16
 # Java's Snappy is in blocks, after this mark and two version numbers. librdkafka's is one block.
 _XERIAL_MARK, _XERIAL_HEADER_BYTES = b"\x82SNAPPY\x00", 16
-# A larger Snappy block is unpacked in pieces of this size. Encoders look back 64 KiB.
+# A larger Snappy block is unpacked in pieces of this size. Most encoders look back 64 KiB.
 _SNAPPY_PIECE_BYTES = 4 << 20
 
 
@@ -69,13 +69,18 @@ def _snappy_block(block: bytes) -> Iterator[Any]:
     if snappy.decompress_raw_len(block) <= _SNAPPY_PIECE_BYTES:
         yield snappy.decompress_raw(block)
         return
-    before = b""
+    before, given = b"", 0
     for elements, size in _snappy_pieces(block):
         total = len(before) + size
         length = bytes(total >> shift & 0x7F | 0x80 * (shift < 28) for shift in range(0, 35, 7))
         literal = b"\xfc" + (len(before) - 1).to_bytes(4, "little") + before if before else b""
-        whole = memoryview(snappy.decompress_raw(length + literal + elements))
-        before = bytes(whole[len(before) :])
+        try:
+            whole = memoryview(snappy.decompress_raw(length + literal + elements))
+        except DecompressionError:
+            # The piece refers further back, as Go's encoders may.
+            yield memoryview(snappy.decompress_raw(block))[given:]
+            return
+        before, given = bytes(whole[len(before) :]), given + size
         yield before
 
 
