@@ -83,6 +83,20 @@ def test_a_failure_of_the_machine_makes_no_dead_letter(monkeypatch):
         route(record(document(1)))
 
 
+def test_records_that_are_slow_to_read_leave_a_few_at_a_time(monkeypatch):
+    """A batch of PDFs could else outlast the liveness probe, and do so after each restart."""
+    clock, read = [0.0], MessageReader.read
+
+    def read_slowly(reader, value):
+        clock[0] += 3
+        return read(reader, value)
+
+    monkeypatch.setattr("stream_app.streaming.worker.router.perf_counter", lambda: clock[0])
+    monkeypatch.setattr(MessageReader, "read", read_slowly)
+    out = route(*(record(document(n), offset=n) for n in range(50)))
+    assert [message.value for message in out] == [document(0), document(1)]
+
+
 @pytest.mark.parametrize(("topic", "complaint"), [("documents", "circle"), ("a/b", "not a topic")])
 def test_a_routed_topic_is_checked_like_any_output(topic, complaint):
     with pytest.raises(ReadgateError, match=complaint):

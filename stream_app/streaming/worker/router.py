@@ -32,6 +32,8 @@ log = logging.getLogger(__name__)
 _MOST_CHARACTERS = 8 << 20
 _MOST_LISTED_PAGES = 2000
 _MOST_OUTPUT_BYTES = 16 << 20
+# So it does after this long, since each PDF may take seconds and a restart would begin it again.
+_MOST_READING_SECONDS = 4.0
 
 Pages = Sequence[Document | Unusable]
 
@@ -69,7 +71,7 @@ class Router:
         return router
 
     def route(self, records: list[ConsumerRecord]) -> list[Routed]:
-        """A result for each record, or for the first ones if that is all that memory allows.
+        """A result for each record, or for the first ones if memory or time allows no more.
 
         A record that breaks our own code costs only itself.
         """
@@ -93,7 +95,8 @@ class Router:
             for page in reads[-1].pages:
                 pages.append(page)
                 characters += len(page.text) if isinstance(page, Document) else 0
-            if len(pages) - len(reads) > _MOST_LISTED_PAGES or characters > _MOST_CHARACTERS:
+            is_full = len(pages) - len(reads) > _MOST_LISTED_PAGES or characters > _MOST_CHARACTERS
+            if is_full or perf_counter() - began > _MOST_READING_SECONDS:
                 break
         read = perf_counter()
         ids = self._ids(reads) if self._emit_text else range(len(pages))  # No header has the id.
