@@ -175,6 +175,16 @@ def test_bytes_are_read_as_a_page_a_pdf_or_a_dead_letter(registry):
     assert [each.reason for each in read(b"\x89PNG\r\n\x1a\n\0\0\0\r")] == ["no_text"] * 2
 
 
+def test_a_large_value_is_read_within_a_limit_on_memory(registry, monkeypatch):
+    text = "😀" + PROSE * 2000
+    assert orjson.loads(registry.decoded(framed(1, avro(7, text))))["text"] == text
+    with pytest.raises(Undecodable, match="schema 1: EOFError"):
+        registry.decoded(framed(1, avro(7, text)[:-9]))
+    monkeypatch.setattr(values, "_LIMITS", values._LIMITS._replace(megabytes=200))
+    with pytest.raises(Undecodable, match="schema 2: reading it takes over 200 MB"):
+        registry.decoded(framed(2, b"\x04\x02\x00" + b"\x1a\x00" * 2_000_000))
+
+
 def test_json_loses_its_prefix_and_other_values_stay(registry):
     assert registry.decoded(framed(3, document(1))) == document(1)
     for value in (document(1), b"", b"\x00\x00", None):

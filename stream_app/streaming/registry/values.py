@@ -2,9 +2,10 @@
 
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
+from operator import call
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +13,11 @@ import orjson
 from confluent_kafka.schema_registry.serde import SchemaId
 
 from stream_app.documents.decoding import as_string
+from stream_app.documents.files import sandbox
 
 from . import avro, protobuf
 from .client import Client, Schema
-from .errors import RegistryUnavailable, Undecodable
+from .errors import Undecodable
 from .lag import Patience
 
 _SCHEMA_HEADER = "__value_schema_id"
@@ -23,6 +25,12 @@ _SOURCE_HEADER = "readgate.source"
 _SOURCE = re.compile(rb"([\w.-]{1,249}):")
 # The first byte tells whether an id or a GUID follows, and so how long the two are.
 _ID_BYTES = {b"\x00": 5, b"\x01": 17}
+# An empty item of a list takes a byte or two, and hundreds once it is read. So a value over this
+# size is read in a child process.
+_SMALL_BYTES = 1 << 18
+_LIMITS = sandbox.Limits(cpu_seconds=30, wall_seconds=60, megabytes=500)
+_avro = lru_cache(maxsize=1000)(avro.deserializer)
+_protobuf = lru_cache(maxsize=1000)(protobuf.deserializer)
 
 Headers = Iterable[tuple[str, bytes | None]]
 
@@ -36,8 +44,6 @@ class Registry:
         self._client = Client(urls, username, password, ca_file)
         self._patience = Patience()
         self._schemas: dict[tuple[bytes, str | None], Schema] = {}
-        self._avro = lru_cache(maxsize=1000)(avro.deserializer)
-        self._protobuf = lru_cache(maxsize=1000)(protobuf.deserializer)
 
     def decoded(
         self,
@@ -59,14 +65,16 @@ class Registry:
             if key not in self._schemas:
                 ask = partial(self._fetch, *key)
                 self._schemas[key] = self._patience.fetch(ask, key, timestamp_ms)
-            return self._decoded(framed, length, self._schemas[key])
-        except RegistryUnavailable:
-            raise
-        except Exception as error:
-            cause = error if isinstance(error, Undecodable) else type(error).__name__
+            if (schema := self._schemas[key]).kind == "JSON":
+                return framed[length:]
+            run = partial(sandbox.run, _LIMITS) if len(framed) > _SMALL_BYTES else call
+            (message,) = run(_as_message, framed, length, schema)
+        except (Undecodable, sandbox.OverLimit, sandbox.Crashed) as error:
+            cause = error if isinstance(error, Undecodable) else f"reading it {error}"
             schema_id = _schema_id(framed, "")
             name = schema_id.guid or schema_id.id
             raise Undecodable(f"cannot decode with schema {name}: {cause}") from None
+        return bytes(message)
 
     def decoded_if_sound(self, value: bytes | None, headers: Headers, topic: str) -> bytes | None:
         """For samples, where the reader will count a damaged value as a dead letter."""
@@ -74,22 +82,26 @@ class Registry:
             return self.decoded(value, headers, topic)
         return value
 
-    def _decoded(self, framed: bytes, prefix_bytes: int, schema: Schema) -> bytes:
-        if schema.kind == "JSON":
-            return framed[prefix_bytes:]
-        if schema.kind == "PROTOBUF":
-            indexes = tuple(_schema_id(framed, schema.kind).message_indexes or ())
-            content = self._protobuf(schema, indexes)(framed)
-        else:
-            content = self._avro(schema, prefix_bytes)(framed)
-        if isinstance(content, str | bytes):
-            return content.encode() if isinstance(content, str) else content
-        return orjson.dumps(content, default=_as_text)
-
     def _fetch(self, prefix: bytes, subject: str | None) -> Schema:
         schema_id = _schema_id(prefix, "")
         name = f"ids/{schema_id.id}" if schema_id.guid is None else f"guids/{schema_id.guid}"
         return self._client.schema(f"schemas/{name}", subject)
+
+
+def _as_message(framed: bytes, prefix_bytes: int, schema: Schema) -> Iterator[bytes]:
+    """It yields one message, since a sandbox runs generators."""
+    try:
+        if schema.kind == "PROTOBUF":
+            indexes = tuple(_schema_id(framed, schema.kind).message_indexes or ())
+            content = _protobuf(schema, indexes)(framed)
+        else:
+            content = _avro(schema, prefix_bytes)(framed)
+        if isinstance(content, str | bytes):
+            yield content.encode() if isinstance(content, str) else content
+        else:
+            yield orjson.dumps(content, default=_as_text)
+    except Exception as error:
+        raise Undecodable(type(error).__name__) from None
 
 
 def _subject(topic: str | None, source: bytes | None) -> str | None:

@@ -39,7 +39,7 @@ Pages = Sequence[Document | Unusable]
 
 
 class _Read(NamedTuple):
-    """`value` is the record's, or the JSON that the registry made of it."""
+    """`value` is kept for several pages: the record's, or the JSON that the registry made of it."""
 
     record: ConsumerRecord
     value: bytes | None
@@ -133,7 +133,7 @@ class Router:
         if isinstance(content, Document) and content.listed:
             content.text = ""  # The pages' texts, joined.
             return _Read(record, value, content, list(content.listed.values()))
-        return _Read(record, value, content, (content,))
+        return _Read(record, None, content, (content,))
 
     def _ids(self, reads: list[_Read]) -> list[Any]:
         ids = []
