@@ -2,8 +2,10 @@
 
 import codecs
 import json
+import math
 import re
 from dataclasses import dataclass, replace
+from time import monotonic
 from typing import Any, Literal, get_args
 
 import orjson
@@ -68,6 +70,8 @@ class MessageReader:
     max_bytes: int = DEFAULT_MAX_BYTES
     keeps_fields: bool = False
     max_pages: int = crowding.MOST_OBJECTS
+    # A list may hold any number of PDFs. Those that are not reached in this time are unusable.
+    max_list_seconds: float = math.inf
 
     def __post_init__(self) -> None:
         if self.format not in FORMATS:
@@ -298,11 +302,16 @@ class MessageReader:
         self, key: str, inside: Any, envelopes_left: int
     ) -> dict[Path, Document | Unusable]:
         listed: dict[Path, Document | Unusable] = {}
-        is_list = isinstance(inside, list)
+        is_list, deadline = isinstance(inside, list), monotonic() + self.max_list_seconds
         for index, item in enumerate(inside if is_list else [inside]):
             path = (key, index) if is_list else (key,)
-            page = self._find(item, envelopes_left) if isinstance(item, dict) else None
-            if page is not None and page.listed:
+            is_late = monotonic() > deadline
+            is_read = isinstance(item, dict) and not is_late
+            page = self._find(item, envelopes_left) if is_read else None
+            if is_late:
+                cause = f"the pages before it took over {self.max_list_seconds:g} seconds to read"
+                listed[path] = Unusable("too_large", cause)
+            elif page is not None and page.listed:
                 listed |= {(*path, *below): each for below, each in page.listed.items()}
             else:
                 listed[path] = page or self._without_text(item)

@@ -34,6 +34,8 @@ log = logging.getLogger(__name__)
 _LONGEST_PAUSE_SECONDS = 10.0
 # A page's features take about 20 KB until its message has left, and several records may wait.
 _MOST_PAGES_WITH_FEATURES = 2000
+# A message that outlasted the liveness probe would be begun again after each restart.
+_MOST_LIST_SECONDS = 40
 # Failures that only the operator can mend, and what to tell them.
 _FATAL: dict[type[BaseException], str] = {
     errors.TopicAuthorizationFailedError: "not authorised to read or write a topic",
@@ -94,7 +96,7 @@ class Worker:
         topics, compression = self.settings.topics, self.settings.compression
         envelopes = Envelopes(topics, self.limits, scorer.version, options.markdown, compression)
         emit_text = self.settings.emit == "text" or options.emits_text
-        reader = self._reader
+        reader = replace(self._reader, max_list_seconds=_MOST_LIST_SECONDS)
         if options.features:
             reader = replace(reader, max_pages=_MOST_PAGES_WITH_FEATURES)
         return Router(
