@@ -103,8 +103,8 @@ class _PartitionRecords(fetcher.PartitionRecords):
                 # Compaction may have removed a batch's last records.
                 self.next_fetch_offset = batch.next_offset
         except Exception as error:
-            place = f"{self._tp.topic}:{self._tp.partition}:{self.next_fetch_offset}"
-            raise errors.KafkaError(f"cannot read the record at {place}: {error!r}") from error
+            source = f"{self._tp.topic}:{self._tp.partition}:{self.next_fetch_offset}"
+            raise errors.KafkaError(f"cannot read the record at {source}: {error!r}") from error
 
     def _passed(
         self, record: ConsumerRecord | None, cost: int
@@ -140,7 +140,7 @@ class _FetchResult(fetcher.FetchResult):
     def getall(self, max_records: int | None = None) -> list[ConsumerRecord | None]:
         """Gives [None] if the allowance went on passing over records, so that `getmany` returns."""
         allowance = _allowance.get() or _Allowance()
-        # A paused partition keeps its place in a batch, which would else be unpacked again.
+        # A paused partition keeps its position in a batch, which would else be unpacked again.
         if allowance.left <= 0 or self.is_paused():
             return []
         if not self.check_assignment(self._topic_partition):
@@ -157,9 +157,6 @@ class _FetchResult(fetcher.FetchResult):
         self._update_position()
         self._partition_records = None
         return records
-
-    def getone(self) -> ConsumerRecord | None:
-        return next(iter(self.getall(1)), None)
 
 
 _plan_requests = fetcher.Fetcher._get_actions_per_node

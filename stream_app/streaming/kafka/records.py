@@ -12,7 +12,7 @@ from aiokafka.record.util import calc_crc32c, decode_varint
 from stream_app.streaming.kafka.unpacking import unpacked
 
 # A batch opens with its first offset, its length and its leader's epoch.
-_PLACE = struct.Struct(">qii")
+_OPENING = struct.Struct(">qii")
 # From the batch's attributes on, which is also where its checksum starts to count.
 HEADER = struct.Struct(">hiqqqhii")
 CHECKED_FROM = 21
@@ -53,7 +53,7 @@ class Batch:
 
     def __init__(self, data: memoryview) -> None:
         self._data = data
-        self.base_offset, _, self._epoch = _PLACE.unpack_from(data)
+        self.base_offset, _, self._epoch = _OPENING.unpack_from(data)
         self._attributes, last, self._first_time, self._last_time, self.producer_id, *rest = (
             HEADER.unpack_from(data, CHECKED_FROM)
         )

@@ -195,4 +195,4 @@ def _messages(batch: list[Routed]) -> list[Message]:
 
 def _next_offsets(batch: list[Routed]) -> dict[TopicPartition, Mark]:
     last = {(r.record.topic, r.record.partition): r.record for r in batch}
-    return {TopicPartition(*place): Mark.after(record) for place, record in last.items()}
+    return {TopicPartition(*key): Mark.after(record) for key, record in last.items()}

@@ -139,10 +139,10 @@ class Envelopes:
         self, record: ConsumerRecord, verdict: Verdict, suffix: str = ""
     ) -> Message:
         """Small, and stamped now: it leaves out all that a broker might have objected to."""
-        place = {"topic": record.topic, "partition": record.partition, "offset": record.offset}
+        source = {"topic": record.topic, "partition": record.partition, "offset": record.offset}
         keeps_key = record.key is not None and len(record.key) <= _POINTER_KEY_BYTES
         key = record.key if keeps_key else source_of(record).encode()
-        value = held_json(place | {"bytes": value_bytes(record)})
+        value = held_json(source | {"bytes": value_bytes(record)})
         message = self.message(record, verdict, value, Inherited(key, []), suffix)
         message.headers.append(("readgate.pointer", b"true"))
         message.timestamp = None

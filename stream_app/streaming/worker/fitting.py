@@ -95,8 +95,8 @@ class Fitting:
                 changes[name] = value[: room // _ESCAPE_BYTES] + "…"
             elif name != "id":
                 changes[name] = None  # Half an address would be a false one.
-            elif len(str(value)) > len(place := self.source + self.page.replace("/", "#")):
-                changes[name] = place
+            elif len(str(value)) > len(id := self.source + self.page.replace("/", "#")):
+                changes[name] = id
         self.inherited = self.inherited.within(room).without(*changes)
         share = room * _FIELDS_SHARE
         return replace(verdict, fields=self._shrunk(verdict.fields or {}, share, share), **changes)

@@ -140,8 +140,8 @@ class Router:
         for record, _, _, pages in reads:
             source = source_of(record)
             for number, page in enumerate(pages, start=1):
-                place = f"{source}#{number}" if len(pages) > 1 else source
-                ids.append(place if page.id is None else page.id)
+                fallback = f"{source}#{number}" if len(pages) > 1 else source
+                ids.append(fallback if page.id is None else page.id)
         return ids
 
     def _score_singly_on_failure(
