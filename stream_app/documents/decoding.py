@@ -9,6 +9,9 @@ from stream_app.documents.markup import is_html
 PACKED = "data:application/octet-stream;base64,"
 # Under this domain w3lib prefers Windows-1252. Without it, English text with "£5" reads "Ł5".
 _WESTERN_URL = "http://example.uk"
+_COUNTRY_DOMAIN = re.compile(
+    r"\w+://[^/?#]*\.(?!io|co|tv|me|ai)[a-z]{2}(?:[:/?#]|$)", re.IGNORECASE
+)
 _PDF = re.compile(rb"(?:\xef\xbb\xbf)?\s{0,1024}+%PDF-\d")
 # A tenth of compressed data is control characters. A page has at most a stray few.
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
@@ -20,7 +23,8 @@ def decode_page(page: bytes, charset: str | None = None, url: str | None = None)
     """A page's characters, by its byte order mark, `charset`, its meta tag, or else its bytes."""
     from w3lib.encoding import html_to_unicode
 
-    return html_to_unicode(f"charset={charset or ''}", page, url=url)[1]
+    hint = url if url and _COUNTRY_DOMAIN.match(url) else _WESTERN_URL
+    return html_to_unicode(f"charset={charset or ''}", page, url=hint)[1]
 
 
 def encoding_of(text: bytes) -> str:

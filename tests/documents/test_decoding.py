@@ -75,3 +75,14 @@ def test_a_pages_domain_helps_the_guess(records):
 def test_symbols_that_became_control_characters_do_not_make_a_text_binary(records):
     text = "\x02 Ferries \x02 Buses \x02 Trains\n" + "The ferry leaves at seven. " * 10
     assert [record.document.text for record in records("a.txt", text.encode())] == [text]
+
+
+@pytest.mark.parametrize("url", [None, "https://shop.example.com/a.pl", "http://example.io"])
+def test_a_price_in_pounds_stays_one_on_a_page_without_a_charset(url):
+    page = "<html><p>The council’s new bridge will cost £5 million, and the path £40,000."
+    assert decode_page(page.encode("cp1252"), url=url) == page
+
+
+def test_a_country_domain_says_which_encoding_is_likely():
+    page = "<html><p>Łódź jest miastem w środkowej Polsce, położonym na Wyżynie Łódzkiej."
+    assert decode_page(page.encode("cp1250"), url="http://example.pl:80/") == page
