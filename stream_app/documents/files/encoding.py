@@ -9,11 +9,11 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import chain, filterfalse
-from typing import Any
 
 from stream_app.documents.decoding import encoding_of, is_binary, is_pdf
 from stream_app.documents.files.opening import CHUNK_BYTES, FileError, opened
 from stream_app.documents.files.source import PAGE_TYPES, Source
+from stream_app.documents.streams import Joined
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +37,7 @@ def as_utf8(stream: io.BufferedReader, source: Source, kind: str | None) -> io.B
         source.encoding = _utf16(head)
         if source.encoding is None and is_binary(head):
             return stream
-    return io.BufferedReader(_Joined(_in_utf8(stream, source, kind)), CHUNK_BYTES)
+    return io.BufferedReader(Joined(_in_utf8(stream, source, kind)), CHUNK_BYTES)
 
 
 def _in_utf8(stream: io.BufferedReader, source: Source, kind: str | None) -> Iterator[bytes]:
@@ -121,17 +121,3 @@ def _has_more(pipe: io.BufferedReader, source: Source) -> bool:
     with suppress(FileError):
         return source.is_idle() or bool(pipe.peek())
     return False
-
-
-class _Joined(io.RawIOBase):
-    def __init__(self, chunks: Iterator[bytes]) -> None:
-        self._chunks, self._ready = chunks, memoryview(b"")
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        ready = self._ready or memoryview(next(self._chunks, b""))
-        count = min(len(buffer), len(ready))
-        buffer[:count], self._ready = ready[:count], ready[count:]
-        return count

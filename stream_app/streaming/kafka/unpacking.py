@@ -10,6 +10,8 @@ from aiokafka.errors import CorruptRecordException, UnsupportedCodecError
 from cramjam import DecompressionError, snappy
 from fastwarc.stream_io import Lz4Reader
 
+from stream_app.documents.streams import Joined
+
 if sys.version_info >= (3, 14):
     from compression.zstd import ZstdFile
 else:
@@ -33,25 +35,10 @@ def unpacked(codec: int, data: bytes) -> io.BufferedIOBase:
         return ZstdFile(packed)
     if codec == LZ4:
         frames = Lz4Reader(packed)
-        return io.BufferedReader(_Joined(iter(lambda: frames.read(_CHUNK_BYTES), b"")))
+        return io.BufferedReader(Joined(iter(lambda: frames.read(_CHUNK_BYTES), b"")))
     if codec == SNAPPY:
-        return io.BufferedReader(_Joined(_snappy_chunks(data)))
+        return io.BufferedReader(Joined(_snappy_chunks(data)))
     raise UnsupportedCodecError(f"compression codec {codec}")
-
-
-class _Joined(io.RawIOBase):
-    def __init__(self, chunks: Iterator[Any]) -> None:
-        self._chunks = filter(len, chunks)
-        self._rest = memoryview(b"")
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        rest = self._rest or memoryview(next(self._chunks, b""))
-        size = min(len(buffer), len(rest))
-        buffer[:size], self._rest = rest[:size], rest[size:]
-        return size
 
 
 def _snappy_chunks(data: bytes) -> Iterator[Any]:
