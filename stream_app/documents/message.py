@@ -26,8 +26,6 @@ FORMATS = get_args(Format)
 # Common Crawl cuts pages at 5 MiB. Base64 adds a third, and some crawlers send several forms.
 DEFAULT_MAX_BYTES = 32 * 2**20
 
-# Confluent's Schema Registry puts a zero byte and a four-byte schema id before the JSON.
-_REGISTRY_PREFIX_BYTES = 5
 # Enough for a Firecrawl event inside a Kafka Connect envelope.
 _MAX_ENVELOPES = 2
 # Each page carries its envelope's fields, until the copies are this many times the message.
@@ -473,7 +471,7 @@ def _loads_as_python(value: bytes) -> Any:
 
 def _without_prefix(value: bytes) -> bytes:
     if value[0] == 0:
-        return value[_REGISTRY_PREFIX_BYTES:]
+        return value[shapes.SCHEMA_ID_BYTES[b"\x00"] :]
     return value.removeprefix(codecs.BOM_UTF8)
 
 

@@ -8,11 +8,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from stream_app.documents.document import Path
+from stream_app.documents.shapes import SCHEMA_ID_BYTES
 
 # The pieces that hold one page each repeat the envelope only if its copies stay below this.
 _MOST_COPIED_BYTES = 4 << 20
-# By the first byte of a value in Confluent's format.
-SCHEMA_ID_BYTES = {0: 5, 1: 17}
 _GAP = re.compile(r"[\s,:]*+")
 _decode = json.JSONDecoder().raw_decode
 
@@ -28,7 +27,7 @@ class Pieces:
     def __init__(self, message: bytes, paths: list[Path]) -> None:
         self.paths = paths
         # Before the JSON there may be a schema's id, which can hold a brace, or a byte order mark.
-        start = message.index(b"{", SCHEMA_ID_BYTES.get(message[0], 0))
+        start = message.index(b"{", SCHEMA_ID_BYTES.get(message[:1], 0))
         self._prefix, self._json = message[:start], memoryview(message)[start:]
         self._opened: dict[Path, dict[str | int, _Member]] = {}
 

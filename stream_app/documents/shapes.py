@@ -32,6 +32,10 @@ SHAPES = (
 
 HTML_FIELDS = tuple(shape.text_field for shape in SHAPES if shape.form == "html")
 
+# In Confluent's format, a value's first byte tells whether an id or a GUID follows, and so how long
+# the two are.
+SCHEMA_ID_BYTES = {b"\x00": 5, b"\x01": 17}
+
 # Fields that wrap a record, or a list of them: Kafka Connect's, Firecrawl's and Crawl4AI's.
 ENVELOPES = ("payload", "data", "results")
 

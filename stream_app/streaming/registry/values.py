@@ -14,6 +14,7 @@ from confluent_kafka.schema_registry.serde import SchemaId
 
 from stream_app.documents.decoding import as_string
 from stream_app.documents.files import sandbox
+from stream_app.documents.shapes import SCHEMA_ID_BYTES
 
 from . import avro, protobuf
 from .client import Client, Schema
@@ -23,8 +24,6 @@ from .lag import Patience
 _SCHEMA_HEADER = "__value_schema_id"
 _SOURCE_HEADER = "readgate.source"
 _SOURCE = re.compile(rb"([\w.-]{1,249}):")
-# The first byte tells whether an id or a GUID follows, and so how long the two are.
-_ID_BYTES = {b"\x00": 5, b"\x01": 17}
 # An empty item of a list takes a byte or two, and hundreds once it is read. So a value over this
 # size is read in a child process.
 _SMALL_BYTES = 1 << 18
@@ -57,7 +56,7 @@ class Registry:
             return None
         by_name = dict(headers)
         framed = (by_name.get(_SCHEMA_HEADER) or b"") + value
-        length = _ID_BYTES.get(framed[:1])
+        length = SCHEMA_ID_BYTES.get(framed[:1])
         if length is None or len(framed) < length:
             return value
         key = (framed[:length], _subject(topic, by_name.get(_SOURCE_HEADER)))

@@ -13,7 +13,8 @@ from aiokafka import ConsumerRecord
 from stream_app import Scorer, Verdict
 from stream_app.documents import Document, MessageReader, Unusable
 from stream_app.documents.emitted import original_message
-from stream_app.documents.pieces import SCHEMA_ID_BYTES, Pieces
+from stream_app.documents.pieces import Pieces
+from stream_app.documents.shapes import SCHEMA_ID_BYTES
 from stream_app.errors import SandboxError
 from stream_app.streaming.kafka.records import is_unread
 from stream_app.streaming.registry.errors import RegistryUnavailable, Undecodable
