@@ -89,6 +89,11 @@ def as_json(value: Any) -> bytes:
         return text.encode()
 
 
+def held_json(value: Any) -> bytes:
+    """JSON for a message that waits. orjson's own bytes keep several times their size reserved."""
+    return bytes(memoryview(as_json(value)))
+
+
 def _json_value(value: Any) -> Any:
     if isinstance(value, Decimal):
         return int(value) if value.as_tuple().exponent == 0 else float(value)

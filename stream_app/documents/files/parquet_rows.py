@@ -9,7 +9,7 @@ import pyarrow
 import pyarrow.parquet
 
 from stream_app.documents.document import Unusable
-from stream_app.documents.fields import as_json
+from stream_app.documents.fields import held_json
 from stream_app.documents.files import parquet_pages
 from stream_app.documents.files.opening import CHUNK_BYTES, FileError
 from stream_app.documents.message import DEFAULT_MAX_BYTES, MessageReader
@@ -90,7 +90,7 @@ def _batch(rows: Any, limit: int) -> Batch | None:
     messages: list[bytes | Unusable] = []
     for index in range(rows.num_rows):
         try:
-            message = _message(rows.slice(index, 1))
+            message = held_json(rows.slice(index, 1).to_pylist(maps_as_pydicts="lossy")[0])
         except (ValueError, OverflowError) as error:
             messages.append(Unusable("no_text", f"a value cannot be read ({type(error).__name__})"))
             continue
@@ -98,11 +98,6 @@ def _batch(rows: Any, limit: int) -> Batch | None:
         if (limit := limit - len(message)) < 0:
             return None
     return Batch(messages, rows, size)
-
-
-def _message(row: Any) -> bytes:
-    # orjson's own bytes keep eight times their size reserved, which counts against the limit.
-    return bytes(memoryview(as_json(row.to_pylist(maps_as_pydicts="lossy")[0])))
 
 
 def _single_rows(file: Any, path: str, group: int, limit: int) -> Iterator[Any]:

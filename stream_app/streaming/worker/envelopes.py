@@ -6,6 +6,7 @@ from functools import partial
 
 from aiokafka import ConsumerRecord
 
+from stream_app.documents.fields import held_json
 from stream_app.scoring.verdict import Verdict
 from stream_app.streaming.kafka.limits import Limits
 from stream_app.streaming.kafka.records import FetchedRecord, is_unread, value_bytes
@@ -14,7 +15,6 @@ from stream_app.streaming.kafka.topics import Topics
 from stream_app.streaming.worker.fitting import Fitting
 from stream_app.streaming.worker.headers import (
     detail_header,
-    held_json,
     omitted_header,
     source_of,
     verdict_headers,

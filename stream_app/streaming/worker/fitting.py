@@ -6,9 +6,9 @@ from typing import Any
 
 from stream_app.documents import as_json
 from stream_app.documents.emitted import POINTER
+from stream_app.documents.fields import held_json
 from stream_app.scoring.verdict import Verdict
 from stream_app.streaming.kafka.sender import Message
-from stream_app.streaming.worker.headers import held_json
 from stream_app.streaming.worker.inherited import Inherited
 from stream_app.streaming.worker.parts import halves, narrowed, without_text
 

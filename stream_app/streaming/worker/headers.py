@@ -5,7 +5,7 @@ from typing import Any
 
 from aiokafka import ConsumerRecord
 
-from stream_app.documents import as_json
+from stream_app.documents.fields import held_json
 from stream_app.scoring.verdict import FORMS, Form, Verdict
 from stream_app.streaming.kafka.sender import Headers
 
@@ -14,11 +14,6 @@ _DETAIL_CHARACTERS = 300
 _OMITTED = PREFIX + "omitted"
 # These grow with the document, or take kilobytes.
 _BULKY = {PREFIX + name for name in ("spans", "readable_spans", "features", "pages")}
-
-
-def held_json(value: Any) -> bytes:
-    """JSON for a message that waits. orjson's own bytes keep kilobytes of unused buffer."""
-    return bytes(memoryview(as_json(value)))
 
 
 def _encoder(form: Form) -> Callable[[Any], bytes]:
