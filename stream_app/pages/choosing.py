@@ -51,21 +51,23 @@ class Chooser:
     def pages(self, documents: Sequence[Document]) -> list[Page | None]:
         """A page for each document, or None for one that is over a limit."""
         parts = [_single_pages(document) for document in documents]
-        waiting = [page for pages in parts for page in pages]
+        waiting = [self._as_read(page) for pages in parts for page in pages]
         read = (page for group in _groups(waiting) for page in self._read(waiting[group]))
         return [
             _joined(document, islice(read, len(pages))) if document.pages else _alone(next(read))
             for document, pages in zip(documents, parts, strict=True)
         ]
 
+    def _as_read(self, page: Document) -> Document:
+        """Selectors need the HTML that a crawler took its text from."""
+        if self.sites and page.html and page.form != "html":
+            rule = self.sites.rule_for(page.url)
+            if rule and (rule.keep or rule.drop):
+                return replace(page, text=page.html, form="html")
+        return page
+
     def _read(self, documents: Sequence[Document]) -> Iterator[Page | None]:
         rules = [self.sites.rule_for(each.url) if self.sites else None for each in documents]
-        documents = [
-            replace(each, text=each.html, form="html")
-            if rule and (rule.keep or rule.drop) and each.html and each.form != "html"
-            else each
-            for each, rule in zip(documents, rules, strict=True)
-        ]
         sources = prepare(documents, without_furniture=self.clean)
         for source, rule in zip(sources, rules, strict=True):
             if rule and source.form == "html" and source.tree:
@@ -77,15 +79,16 @@ class Chooser:
                 yield _uncut(document) if source.form == "text" else None
                 continue
             rule, chosen = rules[number], choice.within(bounds[number], bounds[number + 1])
-            page = self._page(document.text, source, partial(blocks.typed, number), chosen)
+            typed = partial(blocks.typed, number)
+            page = self._page(document.text, source, typed, chosen)
             page.rule_missed = bool(rule and rule.keep) and not page.is_as_ruled
             content = page.blocks if page.has_content else []
             # The title bears on the score. The rest is of use only in a record that is emitted.
             title_only = document.fields is None and not self.emits_text
             page.metadata = find_metadata(document, source, content, title_only)
             if source.form == "html" and not page.is_as_ruled:
-                is_dropped = (chosen.styles & _DROP != 0).view(np.uint8)
-                _use_article_body(page, source, blocks.typed(number, is_dropped) if rule else [])
+                dropped = typed((chosen.styles & _DROP != 0).view(np.uint8)) if rule else []
+                _use_article_body(page, source, dropped)
             yield page
 
     def _page(self, text: str, source: Source, typed: Typed, choice: Choice) -> Page:
