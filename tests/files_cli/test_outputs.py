@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 from stream_app.cli import score
-from stream_app.corpus import batches
 from stream_app.corpus.draft import Draft
 from stream_app.errors import ReadgateError
 from tests.files_cli.running import readgate
@@ -18,10 +17,7 @@ from tests.files_cli.test_split import BAD_LINE, GOOD_LINE
 
 
 @pytest.fixture(autouse=True)
-def _inputs(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(batches, "_BATCH_RECORDS", 1)
-    Path("in").mkdir()
+def _inputs(input_folder):
     for name in "abc":
         Path(f"in/{name}.jsonl").write_bytes(GOOD_LINE + BAD_LINE)
 

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from stream_app.corpus import batches
 from tests.documents.samples import PROSE, warc_entry
 from tests.files_cli.running import readgate
 from tests.files_cli.test_outputs import files, interrupted
@@ -18,10 +17,7 @@ RUN = [*FOLDERS, "--dead-letters", "out/dead.jsonl"]
 
 
 @pytest.fixture(autouse=True)
-def _inputs(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(batches, "_BATCH_RECORDS", 1)
-    Path("in").mkdir()
+def _inputs(input_folder):
     for name in "abc":
         Path(f"in/{name}.jsonl").write_bytes(GOOD_LINE + f"{{{name}\n".encode() + BAD_LINE)
 
