@@ -28,12 +28,14 @@ from stream_app.scoring.pipeline import Pipeline
 
 from .lexicon import build_lexicon
 from .rules import infer_language
+from .unspaced import is_unspaced, word_count
 
 FEWEST_WORDS = 1500
 _HELD_OUT_SHARE, _MOST_HELD_OUT = 0.06, 600_000  # characters
 # A long text is several groups, so that one file can be both learnt from and held out.
 _GROUP_CHARACTERS = 20_000
 _PASSAGE_CHARACTERS = (300, 600, 900, 1400)
+_PASSAGE_ENDS = (". ", ".\n", "! ", "? ", "\n\n", *"。។။")
 _RULE_CHARACTERS = 3_000_000
 _PLAIN_BARS, _PLAIN_SHARE = (0.85, 0.82, 0.79, 0.76, 0.73), 0.88
 # Up to this many words, n-grams of each length that were seen no more often than this are dropped.
@@ -51,7 +53,7 @@ class Draft:
     def learn(cls, code: str, documents: Iterable[tuple[str, str]]) -> Self:
         """From pairs of a group and a text. A group is held out whole."""
         texts, held_out = _split(documents)
-        words = sum(len(text.split()) for text in texts)
+        words = sum(map(word_count, texts))
         stride = 1 + sum(map(len, texts)) // _RULE_CHARACTERS
         language = infer_language(code, "\n".join(texts[::stride] + held_out))
         if words < FEWEST_WORDS:
@@ -96,7 +98,7 @@ def passages(text: str, sizes: Iterator[int]) -> Iterator[str]:
         end = start + next(sizes)
         if end < len(text):
             middle = (start + end) // 2
-            stop = max(text.rfind(mark, middle, end) for mark in (". ", ".\n", "! ", "? ", "\n\n"))
+            stop = max(text.rfind(mark, middle, end) for mark in _PASSAGE_ENDS)
             end = stop + 1 or text.rfind(" ", middle, end) + 1 or end
         if piece := text[start:end].strip():
             yield piece
@@ -114,7 +116,10 @@ def _split(documents: Iterable[tuple[str, str]]) -> tuple[list[str], list[str]]:
         for piece in passages(text, cycle([longest])):
             groups[f"{group} {lengths[group] // longest}"].append(piece)
             lengths[group] += len(piece)
-    room, sizes = min(_HELD_OUT_SHARE * total, _MOST_HELD_OUT), cycle(_PASSAGE_CHARACTERS)
+    room = min(_HELD_OUT_SHARE * total, _MOST_HELD_OUT)
+    # Without spaces, a third of the characters hold as many words.
+    density = 3 if is_unspaced("".join(text[:_GROUP_CHARACTERS] for text in group_of)) else 1
+    sizes = cycle(size // density for size in _PASSAGE_CHARACTERS)
     texts, held_out = [], []
     for group in sorted(groups, key=lambda name: zlib.crc32(name.encode(errors="replace"))):
         if room > 0:

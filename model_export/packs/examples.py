@@ -4,12 +4,15 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from random import Random
 
-from model_export.data.damage import HARMLESS, TRAINED, Damage, Harmless
-from model_export.data.damage.kinds import Donors
+from model_export.data.damage import HARMLESS, HELD_OUT, TRAINED, Damage, Harmless
+from model_export.data.damage.kinds import Donors, Transform
 from model_export.data.damage.pieces import sentences
 from model_export.readability.examples import Example
+
+from .unspaced import IN_PLACE_OF, by_words, is_unspaced, shuffled_characters, word_count
 
 _CLEAN_SCORE, _SOURCE_SCORE, _FEWEST_WORDS = 4.8, 4.0, 25
 _CLEAN_PASSAGES, _CLEAN_WEIGHT = 400, 0.3
@@ -33,10 +36,12 @@ _MOSTLY_ASCII = 0.9
 
 def _misread(text: str, rng: Random, donors: Donors, rates: tuple[float, float]) -> str:
     """Letters taken for others of the same alphabet."""
-    rate, letters = rng.uniform(*rates), [each for each in text if each.islower()] or ["x"]
+    rate = rng.uniform(*rates)
+    letters = [each for each in text if each.isalpha() and not each.isupper()] or ["x"]
     return "".join(rng.choice(letters) if c.isalpha() and rng.random() < rate else c for c in text)
 
 
+@by_words
 def shuffled_throughout(text: str, rng: Random, donors: Donors) -> str:
     """Over the whole text, or within each line."""
     parts = [part.split() for part in (text.splitlines() if rng.random() < 0.5 else [text])]
@@ -62,10 +67,12 @@ def _without_accents(text: str, rng: Random, donors: Donors) -> str:
     return "".join(each for each in parts if not unicodedata.combining(each))
 
 
+@by_words
 def _one_sentence(text: str, rng: Random, donors: Donors) -> str:
     return rng.choice([each for each in sentences(text) if len(each.split()) >= 5] or [text])
 
 
+@by_words
 def _short_sentence(text: str, rng: Random, donors: Donors) -> str:
     whole = [each for each in sentences(text) if each[-1] in ".!?" and len(each.split()) >= 5]
     return min(whole or [text], key=len)
@@ -82,12 +89,23 @@ def _flattened(text: str, rng: Random) -> str:
 
 def _with_english(text: str, rng: Random, donors: Donors, english: Donors) -> str:
     """A page that is mostly in its language stays readable."""
-    quoted = " ".join(rng.choice(english).split()[: int(len(text.split()) * rng.uniform(0.1, 0.4))])
+    quoted = " ".join(rng.choice(english).split()[: int(word_count(text) * rng.uniform(0.1, 0.4))])
     return f"{text}\n{quoted}." if rng.random() < 0.5 else f"{quoted}.\n{text}"
 
 
+def _for_any_script(name: str, apply: Transform) -> Transform:
+    unspaced = IN_PLACE_OF.get(name) or by_words(apply)
+    return lambda text, rng, donors: (unspaced if is_unspaced(text) else apply)(text, rng, donors)
+
+
+UNSEEN_KINDS = tuple(replace(kind, apply=by_words(kind.apply)) for kind in HELD_OUT)
 KINDS = (
-    *(damage for damage in TRAINED if damage.name in _ANY_LANGUAGE.split()),
+    *(
+        replace(kind, apply=_for_any_script(kind.name, kind.apply))
+        for kind in TRAINED
+        if kind.name in _ANY_LANGUAGE.split()
+    ),
+    Damage("shuffled_characters", "salad", shuffled_characters, 1.0),
     Damage("shuffled_throughout", "salad", shuffled_throughout, 1.0),
     Damage("accents_misdecoded", "garbled", _accents_misdecoded, 3.5),
     Damage("misread_heavily", "garbled", partial(_misread, rates=(0.14, 0.35)), 1.5),
@@ -100,16 +118,20 @@ def language_examples(
     clean: Sequence[str], rated: Sequence[Example], english: Donors, seed: int
 ) -> list[Example]:
     rng = Random(seed)
-    long = [text for text in clean if len(text.split()) >= _FEWEST_WORDS]
+    long = [text for text in clean if word_count(text) >= _FEWEST_WORDS]
     plain = [
         Example(text, _CLEAN_SCORE, (), "", "clean", _CLEAN_WEIGHT)
         for text in rng.sample(long, min(len(long), _CLEAN_PASSAGES))
     ]
-    web = [e for e in rated if e.score >= _SOURCE_SCORE and len(e.text.split()) >= _FEWEST_WORDS]
+    web = [e for e in rated if e.score >= _SOURCE_SCORE and word_count(e.text) >= _FEWEST_WORDS]
     sources = plain + web * 2
     forms = [
-        *(form for form in HARMLESS if form.name in _ANY_LANGUAGE_FORMS.split()),
-        Harmless("without_accents", _without_accents),
+        *(
+            replace(form, apply=_for_any_script(form.name, form.apply))
+            for form in HARMLESS
+            if form.name in _ANY_LANGUAGE_FORMS.split()
+        ),
+        Harmless("without_accents", _for_any_script("without_accents", _without_accents)),
         Harmless("in_capitals", _in_capitals),
         Harmless("with_english", partial(_with_english, english=english)),
         *[Harmless("one_sentence", _one_sentence)] * 3,
@@ -141,5 +163,8 @@ def damaged(
 def missed(kind: Damage, text: str, copy: str) -> bool:
     if kind.defect != "garbled" or kind.score > 2.5:
         return copy == text
+    if is_unspaced(text):
+        pairs = set(pairwise(copy))
+        return sum(pair in pairs for pair in pairwise(text)) > _UNTOUCHED * len(text)
     words, left = text.split(), set(copy.split())
     return sum(word in left for word in words) > _UNTOUCHED * len(words)

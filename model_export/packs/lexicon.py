@@ -9,15 +9,18 @@ import wordfreq
 
 from model_export.data.corpora import in_batches
 from model_export.language.vocabulary import make_lexicon
-from stream_app.analysis.characters import INVISIBLE, KIND, TABLE_SIZE, describe
+from stream_app.analysis.characters import INVISIBLE, KIND, character_table
 from stream_app.analysis.language import Language
 from stream_app.analysis.layout import Listed, Shape
-from stream_app.analysis.lexicon import RESERVED_WORDS, Lexicon, ending_class
+from stream_app.analysis.lexicon import LOAN, RESERVED_WORDS, Lexicon, ending_class
 from stream_app.analysis.tokeniser import Tokeniser
+
+from .unspaced import is_unspaced
 
 # With more words of its own, a model of one or two million words tells order from disorder less
 # well on the web than one that knows them by their endings.
 _VOCABULARY, _RAREST_WORD = 2000, 5
+_CHARACTERS = 4000  # the vocabulary of a language without spaces
 _SPELT_WORDS = 20_000
 _LONGEST_ENDING, _WORDS_AN_ENDING = 3, 25
 _FUNCTION_WORDS, _CLOSED_CLASS = 15, 130
@@ -49,8 +52,9 @@ class _Counts:
 
 def build_lexicon(language: Language, texts: Sequence[str]) -> Lexicon:
     counts = _count(language, texts)
-    words = [word for word, n in counts.tokens.most_common(_VOCABULARY) if n >= _RAREST_WORD]
-    modelled = [*words, *_ending_classes(counts, set(words))]
+    size = _CHARACTERS if language.unspaced else _VOCABULARY
+    words = [word for word, n in counts.tokens.most_common(size) if n >= _RAREST_WORD]
+    modelled = [*words, *_ending_classes(counts, set(words)), *[LOAN] * language.caseless]
     # No token gets these words' ids. The features of spelling learn from the vocabulary's letters.
     spelt = [word for word, _ in counts.tokens.most_common(_SPELT_WORDS)[len(words) :]]
     lexicon = make_lexicon([*modelled, *spelt], _listed(language, counts, words), language)
@@ -59,10 +63,9 @@ def build_lexicon(language: Language, texts: Sequence[str]) -> Lexicon:
 
 
 def _count(language: Language, texts: Sequence[str]) -> _Counts:
-    tokeniser, counts, folding = Tokeniser(make_lexicon([], {}, language)), _Counts(), {}
-    for code in range(TABLE_SIZE):
-        kind, folded = describe(chr(code), language)
-        folding[code] = "" if kind & KIND == INVISIBLE else folded
+    tokeniser, counts = Tokeniser(make_lexicon([], {}, language)), _Counts()
+    table = character_table(language).tolist()
+    folding = ["" if entry & KIND == INVISIBLE else chr(entry >> 8) for entry in table]
     for batch in in_batches(texts, 2000):
         analysis = tokeniser.analyse(batch)
         tokens, sentences = analysis.tokens, analysis.sentences
@@ -71,9 +74,10 @@ def _count(language: Language, texts: Sequence[str]) -> _Counts:
         where = zip(owners[places].tolist(), tokens[places][["start", "end"]].tolist(), strict=True)
         spellings = [batch[owner][start:end].translate(folding) for owner, (start, end) in where]
         usable = tokens["shape"] & _CLASSED == 0
+        capital = int(Shape.CAPITALISED) * (not language.caseless)
         for counter, chosen in (
             (counts.tokens, usable),
-            (counts.capitalised, usable & (tokens["shape"] & int(Shape.CAPITALISED) != 0)),
+            (counts.capitalised, usable & (tokens["shape"] & capital != 0)),
             (counts.stopped, usable & np.roll(tokens["suffix"] == ord("."), -1)),
         ):
             found = np.bincount(slots[chosen], minlength=len(places))
@@ -103,23 +107,27 @@ def _ending_classes(counts: _Counts, vocabulary: set[str]) -> list[str]:
 
 def _listed(language: Language, counts: _Counts, vocabulary: Sequence[str]) -> dict[str, int]:
     flags: dict[str, int] = defaultdict(int)
-    own = {word: count for word, count in counts.tokens.items() if word.isalpha()}
+    letters = 1 if language.unspaced else None  # Combining marks follow the first.
+    own = {word: count for word, count in counts.tokens.items() if word[:letters].isalpha()}
     frequencies = _web_frequencies(language, set(vocabulary[:1000])) or own
     ranked = sorted(frequencies, key=frequencies.__getitem__, reverse=True)[:_MOST_LISTED]
     covered = np.cumsum([frequencies[word] for word in ranked]) / sum(frequencies.values())
     common, usual = np.searchsorted(covered, [_COMMON, _DICTIONARY]).tolist()
     modelled = [word for word in vocabulary if word in own]
     connectors = [w for w in modelled[:_CLOSED_CLASS] if counts.stopped[w] < _SELDOM * own[w]]
+    # Thai has no full stop, and most Korean verbs stand only before one.
+    has_stops = "." in vocabulary[:_FUNCTION_WORDS] or not language.caseless
+    abbreviations = [word for word in counts.stopped if _is_abbreviation(word, counts)]
     for flag, words in (
         (Listed.FUNCTION, ranked[:_FUNCTION_WORDS]),
-        (Listed.CONNECTOR, connectors),
+        (Listed.CONNECTOR, connectors * has_stops),
         (Listed.STOP, ranked[:_CLOSED_CLASS]),
         (Listed.STOP | Listed.COMMON | Listed.DICTIONARY, language.elisions + language.clitics),
         (Listed.COMMON, ranked[:common]),
         (Listed.DICTIONARY, [*ranked[:usual], *modelled]),
         (Listed.RARE, [*ranked[usual:], *(word for word in own if word not in frequencies)]),
         (Listed.RARE, wordfreq.top_n_list("en", _ENGLISH_WORDS, "small")),
-        (Listed.ABBREVIATION, [word for word in counts.stopped if _is_abbreviation(word, counts)]),
+        (Listed.ABBREVIATION, abbreviations * (not language.caseless)),
     ):
         bits = int(flag)
         for word in words:
@@ -136,7 +144,8 @@ def _is_abbreviation(word: str, counts: _Counts) -> bool:
 
 
 def has_word_list(code: str) -> bool:
-    return code in wordfreq.available_languages()
+    """The Korean list holds the parts of words."""
+    return code in wordfreq.available_languages() and code != "ko"
 
 
 def _web_frequencies(language: Language, commonest: set[str]) -> dict[str, float]:
@@ -144,6 +153,12 @@ def _web_frequencies(language: Language, commonest: set[str]) -> dict[str, float
     if not has_word_list(language.code):
         return {}
     listed = wordfreq.get_frequency_dict(language.code)
+    if language.unspaced:
+        characters: dict[str, float] = defaultdict(float)
+        for word, share in listed.items():
+            for character in word:
+                characters[character] += share
+        return {each: share for each, share in characters.items() if is_unspaced(each)}
     english = wordfreq.get_frequency_dict("en", "small")
     frequencies = {
         word: share

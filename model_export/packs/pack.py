@@ -24,6 +24,7 @@ from stream_app.scoring.packs import ADDED_PACKS, IDENTIFIED_AS
 from .draft import Draft
 from .lexicon import WORD_LIST_CREDIT, has_word_list
 from .networks import Networks
+from .unspaced import by_words
 
 # More would only take longer: a pack's vocabulary is small.
 _MOST_CHARACTERS = 60_000_000
@@ -41,6 +42,7 @@ def write_pack(
         scores = run_onnx(files[REGRESSORS["fast"]], draft.describe([*texts], networks.features))
         return float(np.mean(scores >= Manifest.threshold))
 
+    shuffled = by_words(shuffled_words)
     named = Counter(identify(text).language for text in texts).most_common(1)[0][0]
     if named != draft.code:
         announce(
@@ -56,7 +58,7 @@ def write_pack(
         metrics={
             "words": draft.words,
             "held_out_kept": round(passing(texts), 3),
-            "shuffled_caught": round(1 - passing(shuffled_words(t, rng, ()) for t in texts), 3),
+            "shuffled_caught": round(1 - passing(shuffled(t, rng, ()) for t in texts), 3),
         }
         | ({} if named == draft.code else {IDENTIFIED_AS: named}),
     )

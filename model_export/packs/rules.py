@@ -1,13 +1,19 @@
 """Works out from a language's text how it is written."""
 
+import gzip
 import re
 import unicodedata
 from collections import Counter, defaultdict
+from dataclasses import replace
 from string import ascii_lowercase
 
-from stream_app.analysis.characters import TABLE_SIZE
+import msgpack
+from wordfreq.util import data_path
+
 from stream_app.analysis.language import Language, Screening
 from stream_app.errors import ReadgateError
+
+from .unspaced import is_unspaced
 
 _LONGEST_MEAN_WORD = 15
 _RAREST_LETTER = 1e-4
@@ -15,6 +21,20 @@ _FEWEST_PARTNERS, _MOST_AFFIXES = 5, 40
 _ORDINAL_SHARE = 0.15
 # The identifier has chosen the language before a pack sees a text, so only a script can overrule.
 _SCREENING = Screening(closed_class=0, plain_with_names=0.6)
+_FOLDS = dict(zip("‹›؟،۔।։", '""?,...', strict=True))
+_EASTERN_FOLDS = {
+    mark: plain
+    for plain, marks in {
+        ".": "。។៕။",
+        ",": "、၊",
+        '"': "「」『』《》〈〉〝〟",
+        "[": "【〔〖",
+        "]": "】〕〗",
+        "—": "・·‧〜~─",
+    }.items()
+    for mark in marks
+}
+_HAN_AND_KANA = "CJK IDEOGRAPHIC HIRAGANA KATAKANA"
 
 
 def infer_language(code: str, text: str) -> Language:
@@ -25,13 +45,14 @@ def infer_language(code: str, text: str) -> Language:
         del letters[character]
     if not letters:
         raise ReadgateError("the corpus holds no words")
-    commonest = letters.most_common(1)[0][0]
+    unspaced = is_unspaced(text)
+    commonest = next(each for each, _ in letters.most_common() if is_unspaced(each) == unspaced)
     script = unicodedata.name(commonest, "").split(" ")[0]
-    if ord(commonest) >= TABLE_SIZE or letters.total() > _LONGEST_MEAN_WORD * len(text.split()):
-        raise ReadgateError(
-            f"the corpus is in the {script} script; a pack needs an alphabet, with spaces "
-            "between words"
-        )
+    if unspaced:
+        return _unspaced_language(code, script)
+    if letters.total() > _LONGEST_MEAN_WORD * len(text.split()):
+        raise ReadgateError(f"the corpus is in the {script} script, but has no spaces in it")
+    caseless = commonest == commonest.upper() or script == "GEORGIAN"
     alphabet = {
         letter
         for letter, count in letters.items()
@@ -46,7 +67,7 @@ def infer_language(code: str, text: str) -> Language:
         code,
         script,
         "".join(sorted(alphabet.union(ascii_lowercase if script == "LATIN" else ""))),
-        folds={"‹": '"', "›": '"', "؟": "?", "،": ",", "۔": ".", "।": ".", "։": "."},
+        folds=_FOLDS | _EASTERN_FOLDS if script == "HANGUL" else _FOLDS,
         marks="¿¡",
         spaced_marks="!?;:" + "»" * closes,
         clitics=tuple(f"'{clitic}" for clitic in clitics),
@@ -54,8 +75,30 @@ def infer_language(code: str, text: str) -> Language:
         ordinal_digits=2 * (numbers.count(".") > _ORDINAL_SHARE * len(numbers)),
         # No corpus shows all of the web's abbreviations.
         stop_before_small=False,
-        screening=_SCREENING,
+        caseless=caseless,
+        screening=replace(_SCREENING, letter_weight=2) if caseless else _SCREENING,
     )
+
+
+def _unspaced_language(code: str, script: str) -> Language:
+    kana = "".join(map(chr, range(0x3041, 0x30FF)))
+    return Language(
+        code,
+        _HAN_AND_KANA if script in _HAN_AND_KANA else script,
+        # The voiced kana, which half-width and decomposed text spell with two characters.
+        "".join(each for each in kana if unicodedata.decomposition(each)) * (code == "ja"),
+        folds=_EASTERN_FOLDS | (_simplified() if code == "zh" else {}),
+        caseless=True,
+        unspaced=True,
+        screening=replace(_SCREENING, fewest_words=8, letter_weight=4),
+    )
+
+
+def _simplified() -> dict[str, str]:
+    """wordfreq's table of traditional characters. Its function for them would need jieba."""
+    with gzip.open(data_path("_chinese_mapping.msgpack.gz")) as file:
+        table = msgpack.load(file, strict_map_key=False)
+    return {chr(code): simple for code, simple in table.items() if max(code, ord(simple)) < 0xFFFF}
 
 
 def _affixes(text: str) -> tuple[list[str], list[str]]:

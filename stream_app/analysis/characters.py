@@ -9,13 +9,15 @@ from stream_app.analysis.language import ENGLISH, Language
 
 # The kinds of folding.pxd.
 SPACE, NEWLINE, INVISIBLE, MARK, SIGN, DIGIT, LETTER = range(7)
-KIND, CAPITAL, ACCENT, OTHER_SCRIPT, SPACED = 7, 8, 16, 32, 64
+KIND, CAPITAL, ACCENT, OTHER_SCRIPT, SPACED, UNSPACED = 7, 8, 16, 32, 64, 128
+OPENING = CAPITAL
 
 # Characters past the table are only told apart as letters, digits, spaces and signs.
-TABLE_SIZE = 0x2200
+TABLE_SIZE, WIDE_TABLE_SIZE = 0x2200, 0x10000
 MARKS = ".,;:!?\"'()[]-—…"
 
 _NEWLINES = "\n\r\v\f\x85\u2028\u2029"
+_OF_WORDS = ("Lo", "Lm", "Nl", "Mn", "Mc")
 _FOLDS = {
     **dict.fromkeys("‘’‚‛´`′ʼ", "'"),
     **dict.fromkeys("“”„‟«»″", '"'),
@@ -27,6 +29,13 @@ _FOLDS = {
 def describe(character: str, language: Language = ENGLISH) -> tuple[int, str]:
     """The kind of a character, and its folded form: lower case, no accent, straight quotes."""
     spaced = SPACED if character in language.spaced_marks else 0
+    if language.unspaced:
+        # Such text has no space before a bracket or a quotation, or after a wide mark.
+        opens = unicodedata.category(character) in ("Ps", "Pi")
+        spaced |= UNSPACED | OPENING if opens else UNSPACED * (character >= "\u3000")
+    if language.caseless and ord(character) >= TABLE_SIZE:
+        plain = unicodedata.normalize("NFKC", character)
+        character = plain if len(plain) == 1 else character
     character = language.folds.get(character) or _FOLDS.get(character, character)
     category = unicodedata.category(character)
     if character in _NEWLINES:
@@ -35,6 +44,8 @@ def describe(character: str, language: Language = ENGLISH) -> tuple[int, str]:
         return SPACE, " "
     if "\u0300" <= character <= "\u036f":
         return INVISIBLE | ACCENT, " "
+    if language.unspaced and category in _OF_WORDS and _is_of_script(character, language.script):
+        return SIGN | UNSPACED | (ACCENT if category[0] == "M" else OPENING), character
     if category in ("Cf", "Mn", "Mc"):
         return INVISIBLE, " "
     if character in MARKS or character in language.marks:
@@ -46,8 +57,10 @@ def describe(character: str, language: Language = ENGLISH) -> tuple[int, str]:
     kind = LETTER | (CAPITAL if character.isupper() else 0)
     small = character.lower()
     if not _is_of_script(character, language.script):
-        return kind | OTHER_SCRIPT, small[0]
-    if character.isascii() or (len(small) == 1 and small in language.alphabet):
+        is_odd = language.caseless and not character.isascii()
+        return kind | OTHER_SCRIPT | ACCENT * is_odd, small[0]
+    # A Korean syllable has parts, but no accent.
+    if character.isascii() or small >= "\uac00" or (len(small) == 1 and small in language.alphabet):
         return kind, small
     return kind | ACCENT, unicodedata.normalize("NFD", small)[0]
 
@@ -56,12 +69,13 @@ def _is_of_script(letter: str, script: str) -> bool:
     if script == "LATIN":
         # By Unicode block, which takes in ª, º and µ.
         return letter < "\u02b0" or "\u1e00" <= letter < "\u1f00"
-    return unicodedata.name(letter, "").startswith(script)
+    return unicodedata.name(letter, "").removeprefix("COMBINING ").startswith((*script.split(),))
 
 
 def character_table(language: Language = ENGLISH) -> NDArray[np.uint32]:
     """For each code point, its folded form above a byte that holds its kind."""
-    described = (describe(chr(code), language) for code in range(TABLE_SIZE))
+    size = WIDE_TABLE_SIZE if language.caseless else TABLE_SIZE
+    described = (describe(chr(code), language) for code in range(size))
     return np.array([ord(folded) << 8 | kind for kind, folded in described], dtype=np.uint32)
 
 

@@ -20,7 +20,11 @@ cdef enum:
     ACCENT = 16
     OTHER_SCRIPT = 32
     SPACED = 64
+    UNSPACED = 128        # with SIGN, a letter that is a token; with MARK, one that needs no space
+    OPENING = CAPITAL     # with UNSPACED: it is read as if a space came before it
+    COMBINING = SIGN | UNSPACED | ACCENT
     TABLE_SIZE = 0x2200
+    WIDE_TABLE_SIZE = 0x10000  # for a caseless language; the others leave zeros there
     FIRST_LIGATURE = 0xFB00
     LAST_LIGATURE = 0xFB04
     FIRST_VARIATION_SELECTOR = 0xFE00
@@ -29,7 +33,7 @@ cdef enum:
 
 
 cdef inline uint32_t describe(const uint32_t* table, uint32_t code) noexcept nogil:
-    if code < TABLE_SIZE:
+    if code < TABLE_SIZE or code < WIDE_TABLE_SIZE and table[code]:
         return table[code]
     if FIRST_LIGATURE <= code <= LAST_LIGATURE:
         return code << 8 | LETTER

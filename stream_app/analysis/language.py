@@ -21,6 +21,7 @@ class Screening:
     other_language: str = OTHER_LANGUAGE  # the reason
     fewest_words: int = 5
     long_word: int = 4  # characters
+    letter_weight: float = 1  # how many letters of another script one of its own outweighs
     # Over this share of words with digits, a text is OCR or a code, and the model says which.
     coded: float = 0.1
     # It is in another language if foreign function words outnumber its own, reach the first
@@ -43,7 +44,7 @@ class Language:
     """Bundles store every field, so a changed default changes no stored language."""
 
     code: str
-    script: str = "LATIN"  # the first word of its letters' Unicode names
+    script: str = "LATIN"  # the words that its letters' Unicode names begin with
     # In lower case. Any other letter of the script is marked as accented, and loses its accent.
     alphabet: str = ascii_lowercase
     # Characters that are read as another. Quotation marks and dashes need no entry.
@@ -54,6 +55,8 @@ class Language:
     elisions: tuple[str, ...] = ()  # split from its start, such as l'
     ordinal_digits: int = 0  # a full stop makes an ordinal of a number up to this long
     stop_before_small: bool = True  # whether a full stop before a small letter ends a sentence
+    caseless: bool = False  # as Arabic and Korean are; see caseless.pxd
+    unspaced: bool = False  # caseless, and each letter is a token, as in Chinese and Thai
     screening: Screening = Screening()
 
     def __post_init__(self) -> None:

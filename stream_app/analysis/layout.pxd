@@ -19,6 +19,7 @@ cpdef enum Shape:
     ADDRESS = 2048        # a URL or an e-mail address, kept as one SYMBOL
     JOINED = 4096         # no white space before it
     LINE_START = 8192     # first on its line, wrapped or not
+    UNSPACED = 16384      # of a language without spaces, where two tokens count as one word
 
 
 cpdef enum Listed:

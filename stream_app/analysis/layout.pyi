@@ -26,6 +26,7 @@ class Shape(IntFlag):
     ADDRESS = 2048
     JOINED = 4096
     LINE_START = 8192
+    UNSPACED = 16384
 
 class Listed(IntFlag):
     DICTIONARY = 1

@@ -15,6 +15,7 @@ from stream_app.errors import BundleError
 
 # The tokeniser never yields these: it splits at "<".
 RESERVED_WORDS = ("<s>", "</s>", "<odd>", "<rare>", "<name>", "<number>", "<symbol>", "<address>")
+LOAN = "<loan>"  # In a caseless language, it stands for every word in plain Latin letters.
 MAX_WORDS = 0xFFFF
 _ENDING_CLASS = re.compile(r"<(rare|name)-(\w{1,4})>")
 
@@ -71,6 +72,10 @@ class Lexicon:
             for index, word in enumerate(self.words)
             if word[:1] == "<" and (found := _ENDING_CLASS.fullmatch(word))
         }
+
+    @property
+    def loan(self) -> int:
+        return self.words.index(LOAN) if LOAN in self.words else Reserved.RARE_NAME
 
     @property
     def class_ids(self) -> list[int]:

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from stream_app.analysis.folding cimport TABLE_SIZE
+from stream_app.analysis.folding cimport WIDE_TABLE_SIZE
 
 cdef enum:
     MOST_RULES = 128      # of each kind
@@ -20,7 +20,6 @@ cdef struct Composition:
 
 
 cdef struct Rules:
-    uint32_t characters[TABLE_SIZE]
     uint32_t plain_letters    # 26 if a to z need no look at the table, else 0
     bint plain_capitals       # and A to Z fold to them
     uint64_t letter_hashes[AT_ONCE][LETTER_BITS + 1]  # what a letter adds, by its place
@@ -29,4 +28,5 @@ cdef struct Rules:
     uint32_t elisions[MOST_RULES]     # Token.form of what comes before the apostrophe
     Composition compositions[MOST_RULES]
     uint32_t ordinal_digits
-    bint stop_before_small
+    bint stop_before_small, caseless, unspaced
+    uint32_t characters[WIDE_TABLE_SIZE]

@@ -4,8 +4,8 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from stream_app.analysis.folding cimport (
-    ACCENT, CAPITAL, DIGIT, FIRST_LIGATURE, INVISIBLE, KIND, LAST_LIGATURE, LETTER, MARK, NEWLINE,
-    OTHER_SCRIPT, SPACE, SPACED, absorb, amend, describe, digest,
+    ACCENT, CAPITAL, COMBINING, DIGIT, FIRST_LIGATURE, INVISIBLE, KIND, LAST_LIGATURE, LETTER, MARK,
+    NEWLINE, OPENING, OTHER_SCRIPT, SPACE, SPACED, UNSPACED, absorb, amend, describe, digest,
 )
 from stream_app.analysis.layout cimport Shape, Token
 from stream_app.analysis.rules cimport AT_ONCE, LETTER_BITS, Rules
@@ -18,6 +18,9 @@ cdef extern from "stream_app/analysis/letters.h" nogil:
 cdef enum:
     WWW = 0x777777        # as a Token.suffix
     SMALL = 0x20          # the bit that an ASCII capital lacks
+    # These fold to a comma and a full stop, but never lie inside a number.
+    IDEOGRAPHIC_COMMA = 0x3001
+    IDEOGRAPHIC_STOP = 0x3002
 
 ctypedef fused Unit:
     uint8_t
@@ -94,6 +97,7 @@ cdef inline Py_ssize_t read_run(
             elif not whole and not (
                 digits and not small and not capitals
                 and (folded == c'.' or folded == c',' or folded == c':')
+                and not IDEOGRAPHIC_COMMA <= <uint32_t>text[at] <= IDEOGRAPHIC_STOP
                 and peek(table, text, at + 1, length) & KIND == DIGIT
             ):
                 break
@@ -154,6 +158,24 @@ cdef inline Py_ssize_t read_signs(
         token, start, end, state, suffix,
         Shape.PUNCTUATION if entry & KIND == MARK else Shape.SYMBOL,
     )
+    return end
+
+
+cdef inline Py_ssize_t read_character(
+    const Rules* rules, const Unit* text, Py_ssize_t start, Py_ssize_t length, Token* token
+) noexcept nogil:
+    """A letter of a script without spaces is one token, with the marks that combine with it."""
+    cdef uint32_t letter = describe(rules.characters, text[start]) >> 8, suffix = letter & 0xFF
+    cdef uint32_t entry, composed
+    cdef uint64_t state = absorb(0, letter)
+    cdef Py_ssize_t end = start + 1
+    while (entry := peek(rules.characters, text, end, length)) & 0xFF == COMBINING:
+        if end == start + 1 and (composed := compose(rules, letter, entry >> 8)):
+            state, suffix = absorb(0, composed), composed & 0xFF
+        else:
+            state, suffix = absorb(state, entry >> 8), suffix << 8 | entry >> 8 & 0xFF
+        end += 1
+    write_token(token, start, end, state, suffix, Shape.WORD)
     return end
 
 
@@ -252,7 +274,12 @@ cdef inline Py_ssize_t scan(
                 at += 1
                 continue
             if kind < DIGIT:
-                at = read_signs(table, text, start, length, token)
+                if entry & UNSPACED and kind != MARK:
+                    at = read_character(rules, text, start, length, token)
+                else:
+                    at = read_signs(table, text, start, length, token)
+                if entry & UNSPACED:
+                    gap = (gap & Shape.LINE_START if entry & OPENING else gap) | Shape.UNSPACED
                 token.shape |= Shape.JOINED if entry & SPACED and not gap else gap
                 spaced = at < length and text[at] == c' '
                 token, at, gap = token + 1, at + spaced, Shape.JOINED * (1 - spaced)

@@ -78,7 +78,9 @@ cdef inline bint stop_ends_sentence(
     if last.suffix == c'.' and last > first and last.shape & Shape.JOINED:
         if (last - 1).listed & Listed.ABBREVIATION:
             return False
-        if (last - 1).shape & Shape.WORD and (last - 1).end - (last - 1).start == 1:
+        if (last - 1).shape & (Shape.WORD | Shape.UNSPACED) == Shape.WORD and (
+            (last - 1).end - (last - 1).start == 1
+        ):
             # An initial, as in "J. Smith" or "the U.S. Army"; but "the U.S. It is".
             return plainly_opens(following)
         if (last - 1).shape & Shape.NUMBER and (

@@ -3,7 +3,8 @@
 from cpython.mem cimport PyMem_RawFree, PyMem_RawMalloc
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from stream_app.analysis.folding cimport TABLE_SIZE, absorb, describe, digest
+from stream_app.analysis.caseless cimport level_words, mark_openings
+from stream_app.analysis.folding cimport absorb, describe, digest
 from stream_app.analysis.layout cimport (
     Analysis, Ending, Listed, Reserved, Sentence, Shape, Token,
 )
@@ -68,7 +69,7 @@ cdef int compile_rules(language, Rules* rules) except -1:
         raise BundleError(
             f"a language has at most {MOST_RULES} each of clitics, elisions and accented letters"
         )
-    for at in range(TABLE_SIZE):
+    for at in range(table.shape[0]):
         rules.characters[at] = table[at]
     plain = range(ord("a"), ord("z") + 1)
     rules.plain_letters = len(plain) * all([table[at] == at << 8 | LETTER for at in plain])
@@ -78,6 +79,7 @@ cdef int compile_rules(language, Rules* rules) except -1:
     tabulate_letters(rules)
     rules.ordinal_digits = language.ordinal_digits
     rules.stop_before_small = language.stop_before_small
+    rules.caseless, rules.unspaced = language.caseless, language.unspaced
     rules.composition_count = len(composed)
     for at, (letter, accent, whole) in enumerate(composed):
         rules.compositions[at] = Composition(ord(letter), ord(accent), ord(whole))
@@ -169,6 +171,7 @@ cdef class Tokeniser:
     cdef uint32_t mask
     cdef Rules rules
     cdef int longest_ending
+    cdef uint16_t loan
     cdef object clitics
 
     def __init__(self, lexicon):
@@ -179,6 +182,7 @@ cdef class Tokeniser:
         cdef uint32_t form
         compile_rules(lexicon.language, &self.rules)
         self.clitics = frozenset(lexicon.language.clitics)
+        self.loan = lexicon.loan
         self.mask = (1 << (2 * (len(forms) + len(lexicon.ending_classes)) + 1).bit_length()) - 1
         self.storage = np.zeros((self.mask + 1) * sizeof(Entry), dtype=np.uint8)
         cdef uint8_t[::1] raw = self.storage
@@ -223,6 +227,9 @@ cdef class Tokeniser:
             entry = self.find(tokens[index].form)
             tokens[index].listed = entry.listed
             tokens[index].word = entry.word if entry.word else self.back_off(tokens + index)
+        if self.rules.caseless:
+            level_words(tokens, tokens + count, self.loan, Shape.UNSPACED * self.rules.unspaced)
+            mark_openings(tokens, tokens + count)
 
     def analyse(
         self, texts, Py_ssize_t most_tokens=MAX_CHARACTERS, Py_ssize_t most_sentences=MAX_CHARACTERS

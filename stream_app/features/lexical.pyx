@@ -57,7 +57,9 @@ cdef void count_columns(const Columns* c, int rows, Tally* tally) noexcept nogil
         closed += (listed & Listed.STOP) != 0
         common += (listed & Listed.COMMON) != 0
         known += word & ((listed & KNOWN) != 0)
-        stray += small & (c.is_short[at] > 0) & ((listed & Listed.STOP) == 0)
+        stray += small & (c.is_short[at] > 0) & (
+            (listed & Listed.STOP | c.shape[at] & Shape.UNSPACED) == 0
+        )
         small_name += small & ((listed & (Listed.COMMON | Listed.PROPER)) == Listed.PROPER)
         common_capitalised += capitalised & (
             (listed & (Listed.COMMON | Listed.NAME)) == Listed.COMMON

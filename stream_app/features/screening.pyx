@@ -18,7 +18,7 @@ cdef enum:
 
 cdef struct Bars:
     # As in language.Screening.
-    int64_t fewest_words, long_word
+    int64_t fewest_words, long_word, letter_weight
     int64_t coded, foreign, common_beside_foreign, closed_class, common, unlisted
     int64_t plain_closed_class, plain_common, plain_with_names
 
@@ -63,7 +63,7 @@ cdef int screen_one(const Token* token, const Token* end, Bars bars) noexcept no
         unlisted += is_long & ((listed & (Listed.DICTIONARY | Listed.NAME)) == 0)
         with_digits += (token.shape & Shape.HAS_DIGIT) != 0
         token += 1
-    if other_script > own_script and other_script >= bars.fewest_words:
+    if WHOLE * other_script > bars.letter_weight * own_script and other_script >= bars.fewest_words:
         return OTHER_LANGUAGE
     if not enough:
         return TOO_SHORT

@@ -33,7 +33,7 @@ cdef struct Tally:
     int64_t sentences, tokens, words, letters, long_words, capitalised, upper, mixed, with_digits
     int64_t other_script, accented, numbers, symbols, addresses, marks, commas, brackets, loose
     int64_t glued, broken, tiny, short_unended, unended, long, endless, small_opening, prose
-    int64_t title_case, unended_count, unended_runs, stutter, was_unended
+    int64_t title_case, unended_count, unended_runs, stutter, was_unended, whole_words
     double log_length
 
 
@@ -91,6 +91,9 @@ cdef void count(const Token* token, int length, int ending, Tally* tally) noexce
     tally.letters += letters
     tally.capitalised += capitalised
     tally.stutter += stutter
+    if token.shape & Shape.UNSPACED:
+        words = (words + 1) // 2
+    tally.whole_words += words
     tally.tiny += length * (words <= TINY)
     tally.short_unended += length * (unended & (words <= SHORT))
     tally.unended += length * unended
@@ -108,7 +111,7 @@ cdef void count(const Token* token, int length, int ending, Tally* tally) noexce
 
 
 cdef inline void write(const Tally* tally, Row row) noexcept nogil:
-    put(&row, "surface_length", log2(1 + min(tally.words, <int64_t>AMPLE_WORDS)))
+    put(&row, "surface_length", log2(1 + min(tally.whole_words, <int64_t>AMPLE_WORDS)))
     put(&row, "surface_word_length", min(rate(tally.letters, tally.words), <double>LONG_WORD))
     put(&row, "surface_long_words", rate(tally.long_words, tally.letters))
     put(&row, "surface_capitalised", rate(tally.capitalised, tally.words))

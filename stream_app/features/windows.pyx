@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int32_t, int64_t
 
-from stream_app.analysis.layout cimport Analysis
+from stream_app.analysis.layout cimport Analysis, Shape
 
 import numpy as np
 
@@ -17,7 +17,7 @@ def windows(Analysis analysis not None, documents=None):
     cdef int32_t[:, ::1] out = ranges
     cdef Py_ssize_t document, count = 0
     cdef int32_t index, first, end
-    cdef int64_t origin, tokens, parts, part
+    cdef int64_t origin, tokens, size, parts, part
     with nogil:
         for document in range(bounds.shape[0]):
             first, end = bounds[document, 0], bounds[document, 1]
@@ -25,7 +25,8 @@ def windows(Analysis analysis not None, documents=None):
                 continue
             origin = analysis.sentence[first].first
             tokens = analysis.sentence[end - 1].end - origin
-            parts, part = max(<int64_t>1, (tokens + WINDOW_TOKENS // 2) // WINDOW_TOKENS), 1
+            size = WINDOW_TOKENS * (2 if analysis.token[origin].shape & Shape.UNSPACED else 1)
+            parts, part = max(<int64_t>1, (tokens + size // 2) // size), 1
             for index in range(first + 1, end):
                 # A sentence goes to the window that holds its middle.
                 if (

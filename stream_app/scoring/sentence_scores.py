@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from stream_app.analysis.layout import Analysis
+from stream_app.analysis.layout import Analysis, Shape
 from stream_app.features.group import Ranges
 from stream_app.features.runs import Runs
 from stream_app.features.windows import token_counts
@@ -30,6 +30,9 @@ class SentenceScores:
         first = np.arange(len(analysis.sentences), dtype=np.int32)
         ranges = np.column_stack([first, first + 1])
         self.tokens = token_counts(analysis, ranges)
+        if (analysis.tokens["shape"][:1] & int(Shape.UNSPACED)).any():
+            # The costs of cuts and spans are in tokens that are words.
+            self.tokens = (self.tokens + 1) // 2
         self.scores = np.full(len(ranges), np.nan, dtype=np.float32)
         wanted = Runs(parsed).sentences
         if sinks_loops:

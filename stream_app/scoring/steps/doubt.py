@@ -23,6 +23,8 @@ class Doubt(Step):
     fields = ("doubtful_spans",)
 
     def __init__(self, bundle: Bundle) -> None:
+        # Where a character is the token, a rare one is no sign of a misreading.
+        self._has_words = not bundle.lexicon.language.unspaced
         self._spelling = Spelling(bundle.lexicon.words)
         self._misreading = Misreading(bundle.lexicon, self._spelling.is_word)
         if MODEL_FILE not in bundle.manifest.files:
@@ -34,7 +36,7 @@ class Doubt(Step):
     def run(self, batch: Batch) -> None:
         for verdict in batch.verdicts:
             verdict.doubtful_spans = verdict.doubtful_spans or []
-        if not batch.scored:
+        if not (batch.scored and self._has_words):
             return
         analysis, sentences = batch.analysis, batch.analysis.sentences
         misread = self._misreading.sentences(analysis, batch.windows.documents)

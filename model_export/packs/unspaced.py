@@ -1,0 +1,103 @@
+"""Damage and harmless forms for text without spaces between its words."""
+
+import re
+from random import Random
+
+from model_export.data.damage.encoding import left_escaped
+from model_export.data.damage.kinds import Donors, Transform
+from model_export.data.damage.spacing import doubled_letters
+
+# Thai, Lao, Burmese, Khmer, kana and Han.
+_LETTERS = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30ff\u3400-\u9fff"
+_RUN = re.compile(f"[{_LETTERS}]+")
+_WORD_SIZES = (1, 1, 2, 2, 2, 2, 3, 4)
+_SCRIPT_RUN = re.compile(f"[ぁ-ゖ]+|[ァ-ー]+|(?:(?![ぁ-ー])[{_LETTERS}])+")
+_MARKS = str.maketrans("。！？，、។။", ".!?,,..")
+_STOP = re.compile(f"(?<=[{_LETTERS}])[.!?]+[」』”）]*")
+# The transformations take a blank line for a sentence's end, and four letters for a content word.
+_SENTENCE_GAP, _PADDING = "\n\x1f\n", "ǂǂ"
+_SCAFFOLD = re.compile(f"ǂ|{_SENTENCE_GAP}| +(?=ǂ)|(?<=[{_LETTERS}]) +(?![|•»-])")
+_ENGLISH_WORD = re.compile(r"(?<!\S)[A-Za-z]+(?!\S)")
+_CODECS = ("utf-8", "gb18030", "big5", "shift_jis", "euc_jp")
+_DONORS = 4
+
+
+def is_unspaced(text: str) -> bool:
+    """Whether most of its words are of such a script. A character is worth four other letters."""
+    return 5 * sum(map(len, _RUN.findall(text))) > sum(map(str.isalpha, text))
+
+
+def word_count(text: str) -> int:
+    """Two characters of a script without spaces count as one word."""
+    return len(_RUN.sub(" ", text).split()) + sum(map(len, _RUN.findall(text))) // 2
+
+
+def by_words(apply: Transform) -> Transform:
+    """The transformation, made to treat short runs of such a text's characters as its words."""
+
+    def adapted(text: str, rng: Random, donors: Donors) -> str:
+        if not is_unspaced(text):
+            return apply(text, rng, donors)
+        others = [_spaced(each, rng) for each in rng.sample(donors, min(len(donors), _DONORS))]
+        spaced = _spaced(text, rng)
+        words = re.findall(f"{_PADDING}[{_LETTERS}]+", spaced)
+        # The English words of a made-up menu or keyword list become the text's.
+        copy = _ENGLISH_WORD.sub(
+            lambda word: word[0] if word[0] in text else rng.choice(words),
+            apply(spaced, rng, others),
+        )
+        return _SCAFFOLD.sub("", copy)
+
+    return adapted
+
+
+def _spaced(text: str, rng: Random) -> str:
+    def cut(run: re.Match[str]) -> str:
+        words, at = "", 0
+        while word := run[0][at : at + rng.choice(_WORD_SIZES)]:
+            words, at = f"{words} {_PADDING}{word}", at + len(word)
+        return words
+
+    return _SCRIPT_RUN.sub(cut, _STOP.sub(rf"\g<0>{_SENTENCE_GAP}", text.translate(_MARKS)))
+
+
+def shuffled_characters(text: str, rng: Random, donors: Donors) -> str:
+    """Over the whole text, or between its marks. Text with spaces is left alone."""
+    if not is_unspaced(text):
+        return text
+    stretches = _RUN if rng.random() < 0.5 else re.compile(".+", re.DOTALL)
+    return stretches.sub(lambda run: "".join(rng.sample(run[0], len(run[0]))), text)
+
+
+def _misdecoded(text: str, rng: Random, donors: Donors) -> str:
+    """Written in one encoding and read in another."""
+    written, read = rng.sample(_CODECS, 2)
+    data = text.encode(rng.choice(("utf-8", written)), "replace")
+    return data.decode(read, rng.choice(("replace", "ignore")))
+
+
+def _lost_characters(text: str, rng: Random, donors: Donors) -> str:
+    mark, rate = rng.choice(("\ufffd", "\ufffd\ufffd", "?", "□")), rng.uniform(0.25, 0.5)
+    return "".join(mark if c.isalpha() and rng.random() < rate else c for c in text)
+
+
+def _hard_wrapped(text: str, rng: Random, donors: Donors) -> str:
+    return "\n".join(re.findall(f".{{1,{rng.randint(18, 50)}}}", text))
+
+
+def _unchanged(text: str, rng: Random, donors: Donors) -> str:
+    return text
+
+
+# These mean nothing without spaces or Latin letters.
+_MEANINGLESS = """wrecked_ocr heavy_ocr moderate_ocr light_ocr light_mojibake spaces_lost
+    few_spaces_lost letters_spaced spaces_misplaced hyphenated_lines few_typos spun_random
+    without_accents"""
+IN_PLACE_OF: dict[str, Transform] = {
+    "mojibake": _misdecoded,
+    "lost_characters": _lost_characters,
+    "hard_wrapped": _hard_wrapped,
+    "left_escaped": left_escaped,
+    "doubled_letters": doubled_letters,
+    **dict.fromkeys(_MEANINGLESS.split(), _unchanged),
+}

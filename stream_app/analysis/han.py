@@ -1,0 +1,44 @@
+"""Tells Chinese from Japanese by their characters, where fastText often takes one for the other."""
+
+import re
+from functools import cache
+from itertools import repeat
+
+_NOT_HAN_OR_KANA = re.compile("[^ぁ-ゖァ-ヺｦ-ﾝ\u3400-\u9fff]+")
+_LETTER = re.compile(r"[^\W\d_ぁ-ー\u3400-\u9fff]")
+_HANGUL = re.compile("[가-힣]")
+_LETTERS_A_CHARACTER = 3
+# Japanese has these too, but seldom needs them.
+_CHINESE_WORDS = "的是了在我也他之和有不這為於"
+
+
+def chinese_or_japanese(text: str) -> str | None:
+    """The code of the language that more characters belong to; None for a tie or another script."""
+    characters = _NOT_HAN_OR_KANA.sub("", text)
+    if not characters:
+        return None
+    letters = len(_LETTER.findall(text)) + _LETTERS_A_CHARACTER * len(_HANGUL.findall(text))
+    if _LETTERS_A_CHARACTER * len(characters) < letters:
+        return None
+    votes = sum(map(_votes().get, characters, repeat(0)))
+    return "ja" if votes > 0 else "zh" if votes < 0 else None
+
+
+@cache
+def _votes() -> dict[str, int]:
+    """Japanese characters get votes above zero, and Chinese ones below."""
+    simplified, traditional = _usual("gb2312", 0xB0, 0xD7), _usual("big5", 0xA4, 0xC6)
+    chinese, japanese = simplified | traditional, _usual("euc_jp", 0xB0, 0xCF)
+    any_chinese = chinese | _usual("gb2312", 0xD8, 0xF7)
+    kana = {*map(chr, range(0x3041, 0x30FB)), *map(chr, range(0xFF66, 0xFF9E))}
+    return (
+        dict.fromkeys(chinese - japanese, -2)
+        | dict.fromkeys(_CHINESE_WORDS, -1)
+        | dict.fromkeys(japanese - any_chinese | kana, 2)
+    )
+
+
+def _usual(codec: str, first: int, last: int) -> set[str]:
+    """The characters with these first bytes. Each national encoding lists its usual ones apart."""
+    codes = (bytes([lead, trail]) for lead in range(first, last + 1) for trail in range(0x40, 0xFF))
+    return {each for code in codes if (each := code.decode(codec, "ignore")) >= "\u4e00"}
