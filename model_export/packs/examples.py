@@ -1,6 +1,7 @@
 """One language's training examples: clean and rated text, and damaged or reformatted copies."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -164,7 +165,7 @@ def missed(kind: Damage, text: str, copy: str) -> bool:
     if kind.defect != "garbled" or kind.score > 2.5:
         return copy == text
     if is_unspaced(text):
-        pairs = set(pairwise(copy))
-        return sum(pair in pairs for pair in pairwise(text)) > _UNTOUCHED * len(text)
+        kept = Counter(pairwise(text)) & Counter(pairwise(copy))
+        return kept.total() > _UNTOUCHED * len(text)
     words, left = text.split(), set(copy.split())
     return sum(word in left for word in words) > _UNTOUCHED * len(words)

@@ -16,7 +16,7 @@ _MARKS = str.maketrans("。！？，、។။", ".!?,,..")
 _STOP = re.compile(f"(?<=[{_LETTERS}])[.!?]+[」』”）]*")
 # The transformations take a blank line for a sentence's end, and four letters for a content word.
 _SENTENCE_GAP, _PADDING = "\n\x1f\n", "ǂǂ"
-_SCAFFOLD = re.compile(f"ǂ|{_SENTENCE_GAP}| +(?=ǂ)|(?<=[{_LETTERS}]) +(?![|•»-])")
+_SCAFFOLD = re.compile(f"ǂ|\n?\x1f\n?| +(?=ǂ)|(?<=[{_LETTERS}]) +(?![|•»-])")
 _ENGLISH_WORD = re.compile(r"(?<!\S)[A-Za-z]+(?!\S)")
 _CODECS = ("utf-8", "gb18030", "big5", "shift_jis", "euc_jp")
 _DONORS = 4

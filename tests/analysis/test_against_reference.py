@@ -37,6 +37,19 @@ def test_tokens_and_sentences_of_other_languages(code, texts):
     compare(texts, languages.LEXICONS[code], languages.LISTED)
 
 
+@pytest.mark.parametrize("code", languages.CASELESS)
+@settings(max_examples=100)
+@given(languages.caseless_batches | batches)
+@example(
+    [
+        "日本を読む人" * 60,
+        "\n".join(["日本語の本" * 4] * 3 + ["日。", "ไทยไทยไทยไทย 한국어 日本", "日"]),
+    ]
+)
+def test_tokens_and_sentences_without_capitals(code, texts):
+    compare(texts, languages.CASELESS[code], languages.CASELESS_LISTED)
+
+
 def compare(texts, lexicon, listed):
     analysis, language = tokeniser_of(lexicon).analyse(texts), lexicon.language
     listed = {fold(word, language): flags for word, flags in listed.items()}

@@ -10,11 +10,11 @@ from stream_app.analysis.layout import Shape
 from stream_app.analysis.lexicon import Lexicon
 from stream_app.analysis.tokeniser import Tokeniser
 from stream_app.features.screening import reasons, screen
-from tests.analysis.languages import LEXICONS, RUSSIAN
+from tests.analysis.languages import CASELESS, JAPANESE, LEXICONS, RUSSIAN
 
 
 def analyse(code, text):
-    return Tokeniser(LEXICONS[code]).analyse([text])
+    return Tokeniser((LEXICONS | CASELESS)[code]).analyse([text])
 
 
 def sentences(code, text):
@@ -24,7 +24,7 @@ def sentences(code, text):
 
 
 def words(code, text):
-    return [LEXICONS[code].words[word] for word in analyse(code, text).tokens["word"]]
+    return [(LEXICONS | CASELESS)[code].words[word] for word in analyse(code, text).tokens["word"]]
 
 
 @pytest.mark.parametrize(
@@ -40,6 +40,41 @@ def words(code, text):
 )
 def test_tokens_and_sentences(code, text, expected):
     assert sentences(code, text) == expected
+
+
+@pytest.mark.parametrize(
+    ("code", "parts"),
+    [
+        ("ja", ["「行こう！」", "彼は来た。", "「本当？！」", "（そうだ。）", "終わり"]),
+        ("ja", ["年は2019。", "2020年はNode.jsで１．５倍、ビタミンC。", "Javaも使う."]),
+        ("ja", ["半角の点.", "次の文!", "三つ目"]),
+        ("ja", ["お知らせ\n", "会社概要\n", "今日は、\n本を\n読んだ。"]),
+        ("ja", ["見出し\n", "\n".join(["あいうえお" * 4] * 3) + "\nです。"]),
+        ("th", ["หน้าแรก\n", "วันนี้อากาศดี เราไปทะเล"]),
+        ("ko", ["책을 읽었다. ", "“좋다!” ", "홈\n", "회사 소개"]),
+    ],
+)
+def test_sentences_without_capitals(code, parts):
+    found = sentences(code, "".join(parts))
+    assert [each.replace(" ", "") for each in found] == ["".join(each.split()) for each in parts]
+
+
+def test_wide_and_narrow_forms_are_folded_and_latin_words_are_one_word():
+    assert words("ja", "「ガｶﾞカ\u3099、ＰＣ　iPhone15を１２。") == [
+        *('"', "ガ", "ガ", "ガ", ",", "<loan>", "<loan>", "を", "<number>", ".")
+    ]
+    assert sentences("th", "น้ำที่") == ["น้ ำ ที่"]
+
+
+def test_the_screen_counts_characters_and_lets_latin_words_stand_among_them():
+    texts = [
+        "今日は晴れです",
+        "今日は晴れている",
+        "DockerとKubernetesの違いを見る",
+        "It is called 日本.",
+    ]
+    found = screen(Tokeniser(CASELESS["ja"]).analyse(texts), JAPANESE)
+    assert [reasons(JAPANESE)[code] for code in found] == ["too_short", "", "", "other_language"]
 
 
 @pytest.mark.parametrize("form", ["NFC", "NFD"])

@@ -1,5 +1,7 @@
 """The compiled readability features agree with plain Python, on the shipped bundle's analysis."""
 
+from copy import copy
+
 import numpy as np
 import pytest
 from hypothesis import example, given, settings
@@ -17,6 +19,7 @@ from stream_app.features.surface import SurfaceFeatures
 from stream_app.features.windows import windows
 from stream_app.features.wording import FITS, KIND_BITS, MODELS, WordingFeatures
 from stream_app.scoring.bundle import NGRAMS, VECTORS, Bundle
+from tests.analysis.languages import JAPANESE, caseless_batches
 from tests.analysis.texts import batches
 from tests.reference import (
     fluency,
@@ -43,11 +46,13 @@ def bundle():
 
 @pytest.fixture(scope="module")
 def analyse(bundle):
-    tokeniser = Tokeniser(bundle.lexicon)
+    japanese = copy(bundle.lexicon)
+    japanese.language = JAPANESE
+    tokenisers = Tokeniser(bundle.lexicon), Tokeniser(japanese)
     table = FusedTable.cached(bundle.path(NGRAMS), bundle.checksum(NGRAMS))
 
-    def analyse(texts):
-        analysis = tokeniser.analyse(texts)
+    def analyse(texts, unspaced=False):
+        analysis = tokenisers[unspaced].analyse(texts)
         table.annotate(analysis)
         return analysis
 
@@ -89,7 +94,18 @@ def groups(bundle):
 @given(texts=batches)
 @example(texts=[GOOD, MENU, "dog " * 300, "?!"])
 def test_features(analyse, groups, name, texts):
-    analysis, (group, reference) = analyse(texts), groups[name]
+    compare(analyse(texts), *groups[name])
+
+
+@pytest.mark.parametrize("name", ["lexical", "surface"])
+@some_examples
+@given(texts=caseless_batches)
+@example(texts=["".join("日" * size + "。" for size in (6, 7, 11, 17, 90, 91))])
+def test_features_without_spaces(analyse, groups, name, texts):
+    compare(analyse(texts, unspaced=True), *groups[name])
+
+
+def compare(analysis, group, reference):
     # Windows, then whole documents and single sentences: ranges may overlap and go backwards.
     ranges = windows(analysis).tolist()
     ranges += [[first, end] for first, end in analysis.documents.tolist() if end > first + 1]
@@ -122,16 +138,17 @@ def test_screening(analyse, texts):
     assert plainly_own(analysis).tolist() == plain
 
 
+@pytest.mark.parametrize("unspaced", [False, True])
 @some_examples
 @given(texts=batches)
 @example(texts=[GOOD * 9, "", "dog " * 2000, "Dog\n" * 1000])
-def test_windows(analyse, texts):
-    analysis = analyse(texts)
+def test_windows(analyse, unspaced, texts):
+    analysis = analyse(texts, unspaced)
     lengths = (analysis.sentences["end"] - analysis.sentences["first"]).tolist()
     sizes = [
         size
         for first, end in analysis.documents
-        for size in sentences_in_each_window(lengths[first:end])
+        for size in sentences_in_each_window(lengths[first:end], unspaced)
     ]
     ends = np.cumsum(sizes).tolist()
     expected = [[end - size, end] for end, size in zip(ends, sizes, strict=True)]

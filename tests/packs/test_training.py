@@ -63,7 +63,7 @@ def test_rules_come_from_the_text():
 
 
 @pytest.mark.parametrize(
-    ("text", "message"), [(WITHOUT_A_PACK["zh"], "CJK script"), ("12 34", "no words")]
+    ("text", "message"), [("allinoneword" * 9, "has no spaces"), ("12 34", "no words")]
 )
 def test_a_corpus_that_cannot_make_a_pack_is_refused(text, message):
     with pytest.raises(ReadgateError, match=message):

@@ -38,7 +38,9 @@ def features(sentences, genres, top_words, endings):
         "words_unknown_capitalised": lambda w: is_unknown(w) and not is_small(w),
         "words_odd_ending": lambda w: is_unknown(w) and ending_slot(w.suffix) not in endings,
         "words_obscure_small": lambda w: is_unusual(w) and w.listed & KNOWN and is_small(w),
-        "words_stray_short": lambda w: is_small(w) and w.size <= 2 and not w.listed & Listed.STOP,
+        "words_stray_short": lambda w: (
+            is_small(w) and w.size <= 2 and not (w.listed & Listed.STOP or w.shape & Shape.UNSPACED)
+        ),
         "words_name_in_small": lambda w: (
             is_small(w) and w.listed & Listed.PROPER and not w.listed & Listed.COMMON
         ),

@@ -53,7 +53,9 @@ def stop_ends_sentence(sentence, following, language):
     before = sentence[-2]
     if before.listed & Listed.ABBREVIATION:
         return False
-    is_initial = before.shape & Shape.WORD and size(before) == 1
+    is_initial = (
+        before.shape & Shape.WORD and size(before) == 1 and not before.shape & Shape.UNSPACED
+    )
     if is_initial or (before.shape & Shape.NUMBER and size(before) <= language.ordinal_digits):
         opener = following.shape & Shape.CAPITALISED and following.listed & Listed.STOP
         return bool(opener) and size(following) > 1

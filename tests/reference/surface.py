@@ -1,11 +1,10 @@
 """Kinds of characters, case, and the shape of sentences."""
 
 from itertools import pairwise
-from math import log2
+from math import ceil, log2
 
 from stream_app.analysis.layout import Ending, Shape
 from tests.reference.records import is_small, mean, share, tokens_of, words_of
-from tests.reference.tokeniser import fold
 
 LONG_WORD, AMPLE_WORDS = 18, 100
 WORD_SHAPES = {
@@ -25,7 +24,7 @@ TOKEN_SHAPES = {
 
 
 def is_mark(token, marks):
-    return bool(token.shape & Shape.PUNCTUATION) and fold(token.text)[-1] in marks
+    return bool(token.shape & Shape.PUNCTUATION) and chr(token.suffix & 0xFF) in marks
 
 
 def is_joined(token):
@@ -33,7 +32,8 @@ def is_joined(token):
 
 
 def length(sentence):
-    return len(words_of(sentence.tokens))
+    words = len(words_of(sentence.tokens))
+    return ceil(words / 2) if sentence.tokens[0].shape & Shape.UNSPACED else words
 
 
 def is_unended(sentence):
@@ -58,14 +58,15 @@ def features(sentences):
     ]
     marked = [(mark, word) for mark, word in before_words if is_joined(mark)]
     glued = [word for mark, word in marked if is_mark(mark, ",.;") and is_joined(word)]
-    broken = [word for mark, word in marked if fold(mark.text) == "-" and not is_joined(word)]
+    hyphenated = [word for mark, word in marked if is_mark(mark, "-") and mark.size == 1]
+    broken = [word for word in hyphenated if not is_joined(word)]
     runs = [two for one, two in pairwise(sentences) if is_unended(one) and is_unended(two)]
 
     def tokens_in(test):
         return len(tokens_of(filter(test, sentences))) / len(tokens)
 
     return {
-        "surface_length": log2(1 + min(len(words), AMPLE_WORDS)),
+        "surface_length": log2(1 + min(sum(map(length, sentences)), AMPLE_WORDS)),
         "surface_word_length": min(mean(sizes), LONG_WORD),
         "surface_long_words": sum(size for size in sizes if size >= LONG_WORD) / max(sum(sizes), 1),
         **{

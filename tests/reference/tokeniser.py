@@ -3,15 +3,17 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from stream_app.analysis import characters
 from stream_app.analysis.language import ENGLISH
 from stream_app.analysis.layout import Listed, Reserved, Shape
+from tests.reference.caseless import level_words, mark_openings
 
 LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
 # Space, newline, invisible, mark, sign, digit, letter.
 KINDS = " n_msdl"
+COMBINING = characters.SIGN | characters.UNSPACED | characters.ACCENT
 
 
 @dataclass
@@ -25,8 +27,10 @@ class Token:
 
 
 def describe(character, language=ENGLISH):
-    if ord(character) < characters.TABLE_SIZE:
-        return characters.describe(character, language)
+    size = characters.WIDE_TABLE_SIZE if language.caseless else characters.TABLE_SIZE
+    if ord(character) < size:
+        flags, folded = characters.describe(character, language)
+        return flags, LIGATURES.get(folded, folded)
     if character in LIGATURES:
         return characters.LETTER, LIGATURES[character]
     if character == "\ufeff" or "\ufe00" <= character <= "\ufe0f":
@@ -104,29 +108,37 @@ def pieces(text, language):
     """(start, end, a shape if the characters alone do not tell it) of each token."""
     # "," stands for the marks that may lie inside a number.
     kinds = "".join(
-        "," if character in ".,:" else kind_of(character, language) for character in text
+        ","
+        if describe(each, language)[1] in (".", ",", ":") and each not in "、。"
+        else kind_of(each, language)
+        for each in text
     )
     at = 0
     while at < len(text):
         if kinds[at] in " n_":
             at += 1
             continue
-        if kinds[at] not in "dl":
+        if kinds[at] == "s" and describe(text[at], language)[0] & characters.UNSPACED:
+            marks = takewhile(lambda each: describe(each, language)[0] == COMBINING, text[at + 1 :])
+            found = [(at, at + 1 + len([*marks]), Shape.WORD)]
+        elif kinds[at] not in "dl":
             end = at + len(list(next(groupby(text[at:], lambda each: describe(each, language)))[1]))
             found = [(at, end, 0)]
         else:
             end = at + re.match(r"(d[d_]*(,d[d_]*)*)?[dl_]*", kinds[at:]).end()
-            found = address(text, kinds, at, end) or at_apostrophe(text, kinds, at, end, language)
+            word = text, kinds, at, end, language
+            found = address(*word) or at_apostrophe(*word)
         yield from found
         at = found[-1][1]
 
 
-def address(text, kinds, start, end):
+def address(text, kinds, start, end, language):
     after, word_follows = text[end:], kinds[end + 1 : end + 2] in ("d", "l")
-    is_www = after.startswith(".") and suffix_of(fold(text[start:end])) == suffix_of("www")
+    is_www = after[:1] == "." and suffix_of(fold(text[start:end], language)) == suffix_of("www")
     if not (after.startswith("://") or (word_follows and (after.startswith("@") or is_www))):
         return None
-    rest = re.match(r"[!#-;=-~]*", after).group().rstrip(".,;:!?'()[]-`")
+    rest = re.match(r"[!#-;=-~]*", after).group()
+    rest = kinds[end : end + len(rest)].rstrip("m,")
     return [(start, end + len(rest), Shape.SYMBOL | Shape.ADDRESS)]
 
 
@@ -175,13 +187,25 @@ def tokenise(text, ids, listed, language=ENGLISH):
     """`ids` and `listed` map folded forms to their vocabulary id and their Listed flags."""
     tokens = []
     for start, end, shape in pieces(text, language):
-        gap = set(map(kind_of, text[tokens[-1].end : start])) if tokens else {"n"}
+        gap = {kind_of(c, language) for c in text[tokens[-1].end : start]} if tokens else {"n"}
         place = Shape.LINE_START if "n" in gap else 0 if " " in gap else Shape.JOINED
         if not place and text[start] in language.spaced_marks:
             place = Shape.JOINED
         form = fold(text[start:end], language)
+        if (flags := describe(text[start], language)[0]) & characters.UNSPACED:
+            place = Shape.UNSPACED | (
+                place & ~Shape.JOINED if flags & characters.OPENING else place
+            )
+            if (
+                len(whole := unicodedata.normalize("NFC", form[:2])) == 1
+                and whole in language.alphabet
+            ):
+                form = whole + form[2:]
         token = Token(start, end, form, (shape or shape_of(text[start:end], language)) | place)
         token.listed = listed.get(form, 0)
         token.word = ids.get(form) or ending_class(token, ids) or word_class(token)
         tokens.append(token)
+    if language.caseless:
+        level_words(tokens, ids, language)
+        mark_openings(tokens)
     return tokens

@@ -1,0 +1,44 @@
+"""The tokens of a script without capitals, given the shapes that they would have in English."""
+
+from itertools import pairwise
+
+from stream_app.analysis.layout import Listed, Reserved, Shape
+from stream_app.analysis.lexicon import LOAN
+from tests.reference.sentences import bullet_length, is_mark, size
+
+SPELLING = Shape.CAPITALISED | Shape.UPPER | Shape.MIXED_CASE | Shape.HAS_DIGIT
+
+
+def level_words(tokens, ids, language):
+    for before, token in pairwise(tokens):
+        if before.shape & Shape.UNSPACED and not token.shape & Shape.PUNCTUATION:
+            token.shape &= ~Shape.JOINED
+    for token in tokens:
+        token.shape |= Shape.UNSPACED * language.unspaced
+        if token.shape & Shape.NON_LATIN and not token.shape & Shape.ACCENTED and size(token) < 18:
+            token.shape &= ~SPELLING
+            token.word = ids.get(LOAN, Reserved.RARE_NAME)
+            token.listed = Listed.COMMON | Listed.DICTIONARY
+
+
+def fills(width, column):
+    return 16 <= width <= 125 and abs(width - column) <= width / 8
+
+
+def mark_openings(tokens):
+    starts = [at for at, token in enumerate(tokens) if token.shape & Shape.LINE_START]
+    opens, width, column = True, 0, 0
+    for first, end in pairwise([*starts, len(tokens)]):
+        last, next_width = tokens[first - 1], tokens[end - 1].end - tokens[first].start
+        opens = opens or bullet_length(tokens[first : first + 4])
+        if not opens and (fills(width, next_width) or fills(width, column)):
+            column = width
+        elif not (is_mark(last, ",") or last.listed & Listed.CONNECTOR):
+            opens = True
+        if not opens:
+            tokens[first].shape &= ~Shape.LINE_START
+        width = next_width
+        for token in tokens[first:end]:
+            if opens and token.shape & Shape.WORD and not token.shape & Shape.JOINED:
+                token.shape |= Shape.CAPITALISED
+            opens = is_mark(token, ".!?…") or (opens and not token.shape & Shape.WORD)
