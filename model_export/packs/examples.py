@@ -13,7 +13,14 @@ from model_export.data.damage.kinds import Donors, Transform
 from model_export.data.damage.pieces import sentences
 from model_export.readability.examples import Example
 
-from .unspaced import IN_PLACE_OF, by_words, is_unspaced, shuffled_characters, word_count
+from .unspaced import (
+    IN_PLACE_OF,
+    by_words,
+    is_unspaced,
+    shuffled_characters,
+    with_loans,
+    word_count,
+)
 
 _CLEAN_SCORE, _SOURCE_SCORE, _FEWEST_WORDS = 4.8, 4.0, 25
 _CLEAN_PASSAGES, _CLEAN_WEIGHT = 400, 0.3
@@ -33,6 +40,7 @@ _ANY_LANGUAGE = """shuffled_words shuffled_inside shuffled_phrases shuffled_near
 # A kind that only knows Latin letters leaves more than this share of other text's words alone.
 _UNTOUCHED = 0.8
 _MOSTLY_ASCII = 0.9
+_LOANED = 0.4  # of the clean passages without spaces, since the web has more Latin words than books
 
 
 def _misread(text: str, rng: Random, donors: Donors, rates: tuple[float, float]) -> str:
@@ -119,7 +127,11 @@ def language_examples(
     clean: Sequence[str], rated: Sequence[Example], english: Donors, seed: int
 ) -> list[Example]:
     rng = Random(seed)
-    long = [text for text in clean if word_count(text) >= _FEWEST_WORDS]
+    long = [
+        with_loans(text, rng, english) if is_unspaced(text) and rng.random() < _LOANED else text
+        for text in clean
+        if word_count(text) >= _FEWEST_WORDS
+    ]
     plain = [
         Example(text, _CLEAN_SCORE, (), "", "clean", _CLEAN_WEIGHT)
         for text in rng.sample(long, min(len(long), _CLEAN_PASSAGES))
@@ -165,7 +177,7 @@ def missed(kind: Damage, text: str, copy: str) -> bool:
     if kind.defect != "garbled" or kind.score > 2.5:
         return copy == text
     if is_unspaced(text):
-        kept = Counter(pairwise(text)) & Counter(pairwise(copy))
-        return kept.total() > _UNTOUCHED * len(text)
+        before, after = (Counter(pairwise(filter(str.isalpha, each))) for each in (text, copy))
+        return (before & after).total() > _UNTOUCHED * before.total()
     words, left = text.split(), set(copy.split())
     return sum(word in left for word in words) > _UNTOUCHED * len(words)

@@ -12,12 +12,13 @@ _LETTERS = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30ff\u3400-\u9
 _RUN = re.compile(f"[{_LETTERS}]+")
 _WORD_SIZES = (1, 1, 2, 2, 2, 2, 3, 4)
 _SCRIPT_RUN = re.compile(f"[ぁ-ゖ]+|[ァ-ー]+|(?:(?![ぁ-ー])[{_LETTERS}])+")
+_NOUN = re.compile("[ァ-ー]{2,}|[\u3400-\u9fff]{2}")
 _MARKS = str.maketrans("。！？，、។။", ".!?,,..")
 _STOP = re.compile(f"(?<=[{_LETTERS}])[.!?]+[」』”）]*")
 # The transformations take a blank line for a sentence's end, and four letters for a content word.
 _SENTENCE_GAP, _PADDING = "\n\x1f\n", "ǂǂ"
 _SCAFFOLD = re.compile(f"ǂ|\n?\x1f\n?| +(?=ǂ)|(?<=[{_LETTERS}]) +(?![|•»-])")
-_ENGLISH_WORD = re.compile(r"(?<!\S)[A-Za-z]+(?!\S)")
+_ENGLISH_WORD = re.compile(r"(?<![^\s#])[A-Za-z]+(?=[.,;]?(?!\S))")
 _CODECS = ("utf-8", "gb18030", "big5", "shift_jis", "euc_jp")
 _DONORS = 4
 
@@ -67,6 +68,16 @@ def shuffled_characters(text: str, rng: Random, donors: Donors) -> str:
         return text
     stretches = _RUN if rng.random() < 0.5 else re.compile(".+", re.DOTALL)
     return stretches.sub(lambda run: "".join(rng.sample(run[0], len(run[0]))), text)
+
+
+def with_loans(text: str, rng: Random, english: Donors) -> str:
+    """Latin words in place of some of its own, as the names of products and programs stand."""
+    loans, rate = re.findall(r"\w{2,}", rng.choice(english)) or ["PC"], rng.uniform(0.02, 0.2)
+
+    def borrowed(word: re.Match[str]) -> str:
+        return " ".join(rng.choices(loans, k=rng.randint(1, 2))) if rng.random() < rate else word[0]
+
+    return _NOUN.sub(borrowed, text)
 
 
 def _misdecoded(text: str, rng: Random, donors: Donors) -> str:

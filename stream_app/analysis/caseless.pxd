@@ -58,6 +58,7 @@ cdef inline void mark_openings(Token* token, const Token* end) noexcept nogil:
                 opens = not (is_sign(token - 1, c',') or (token - 1).listed & Listed.CONNECTOR)
             if not opens:
                 token.shape &= ~Shape.LINE_START
+                token.shape |= Shape.JOINED if token.shape & Shape.PUNCTUATION else 0
             width = next_width
         if token.shape & Shape.WORD:
             if opens and not token.shape & Shape.JOINED:

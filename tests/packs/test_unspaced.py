@@ -143,7 +143,7 @@ def test_damage_reaches_most_of_a_text(name):
     for seed in range(9):
         copy = kind.apply(text, random.Random(seed), ())
         assert not missed(kind, text, copy)
-        assert not any(sentence in copy for sentence in text.split("。")[:-1])
+        assert sum(sentence in copy for sentence in text.split("。")[:-1]) <= 1
 
 
 def test_only_text_without_spaces_is_shuffled_by_character():

@@ -37,6 +37,7 @@ def mark_openings(tokens):
             opens = True
         if not opens:
             tokens[first].shape &= ~Shape.LINE_START
+            tokens[first].shape |= Shape.JOINED * bool(tokens[first].shape & Shape.PUNCTUATION)
         width = next_width
         for token in tokens[first:end]:
             if opens and token.shape & Shape.WORD and not token.shape & Shape.JOINED:
