@@ -5,6 +5,7 @@ from random import Random
 
 from model_export.data.damage.encoding import left_escaped
 from model_export.data.damage.kinds import Donors, Transform
+from model_export.data.damage.pieces import borrowed
 from model_export.data.damage.spacing import doubled_letters
 
 # Thai, Lao, Burmese, Khmer, kana and Han.
@@ -21,6 +22,10 @@ _SCAFFOLD = re.compile(f"ǂ|\n?\x1f\n?| +(?=ǂ)|(?<=[{_LETTERS}]) +(?![|•»-])
 _ENGLISH_WORD = re.compile(r"(?<![^\s#])[A-Za-z]+(?=[.,;]?(?!\S))")
 _CODECS = ("utf-8", "gb18030", "big5", "shift_jis", "euc_jp")
 _DONORS = 4
+_CHINESE_LINKS = """首页 关于我们 联系我们 登录 注册 新闻中心 产品展示 网站地图 设为首页 加入收藏
+    下一页 返回顶部 购物车 人才招聘 友情链接 隐私政策 相关文章 热门推荐 查看更多 客户服务"""
+_JAPANESE_LINKS = """ホーム 会社概要 お問い合わせ ログイン 新規登録 新着情報 商品一覧 サイトマップ
+    次へ ページの先頭へ カートを見る 採用情報 利用規約 関連記事 もっと見る よくある質問 検索"""
 
 
 def is_unspaced(text: str) -> bool:
@@ -39,7 +44,7 @@ def by_words(apply: Transform) -> Transform:
     def adapted(text: str, rng: Random, donors: Donors) -> str:
         if not is_unspaced(text):
             return apply(text, rng, donors)
-        others = [_spaced(each, rng) for each in rng.sample(donors, min(len(donors), _DONORS))]
+        others = [_spaced(each, rng) for each in borrowed(text, rng, donors, _DONORS)]
         spaced = _spaced(text, rng)
         words = re.findall(f"{_PADDING}[{_LETTERS}]+", spaced)
         # The English words of a made-up menu or keyword list become the text's.
@@ -74,10 +79,22 @@ def with_loans(text: str, rng: Random, english: Donors) -> str:
     """Latin words in place of some of its own, as the names of products and programs stand."""
     loans, rate = re.findall(r"\w{2,}", rng.choice(english)) or ["PC"], rng.uniform(0.02, 0.2)
 
-    def borrowed(word: re.Match[str]) -> str:
+    def replaced(word: re.Match[str]) -> str:
         return " ".join(rng.choices(loans, k=rng.randint(1, 2))) if rng.random() < rate else word[0]
 
-    return _NOUN.sub(borrowed, text)
+    return _NOUN.sub(replaced, text)
+
+
+def _menus(text: str, rng: Random, donors: Donors) -> str:
+    """The usual links of a site, among the openings of clauses."""
+    links = _JAPANESE_LINKS if "の" in text else _CHINESE_LINKS if "的" in text else ""
+    clauses, longest = (
+        _RUN.findall(" ".join(borrowed(text, rng, donors, _DONORS))),
+        rng.randint(4, 16),
+    )
+    items = [clause[: rng.randint(2, longest)] for clause in clauses] + links.split() * 2
+    gap = rng.choice(("\n", "\n", "\n", "\n\n", " | ", " ", " > ", "\n- "))
+    return gap.join(rng.sample(items, min(len(items), rng.randint(6, 40))))
 
 
 def _misdecoded(text: str, rng: Random, donors: Donors) -> str:
@@ -105,6 +122,7 @@ _MEANINGLESS = """wrecked_ocr heavy_ocr moderate_ocr light_ocr light_mojibake sp
     few_spaces_lost letters_spaced spaces_misplaced hyphenated_lines few_typos spun_random
     without_accents"""
 IN_PLACE_OF: dict[str, Transform] = {
+    "menus": _menus,
     "mojibake": _misdecoded,
     "lost_characters": _lost_characters,
     "hard_wrapped": _hard_wrapped,

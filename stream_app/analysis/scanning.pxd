@@ -14,6 +14,7 @@ cdef extern from "stream_app/analysis/letters.h" nogil:
     uint64_t eight_characters(const void* text, size_t width)
     int small_letters(uint64_t characters)
     uint32_t __builtin_bswap32(uint32_t)
+    bint unlikely(bint)
 
 cdef enum:
     WWW = 0x777777        # as a Token.suffix
@@ -274,12 +275,12 @@ cdef inline Py_ssize_t scan(
                 at += 1
                 continue
             if kind < DIGIT:
-                if entry & UNSPACED and kind != MARK:
+                if unlikely(entry & UNSPACED):
+                    gap = (gap & Shape.LINE_START if entry & OPENING else gap) | Shape.UNSPACED
+                if unlikely(entry & UNSPACED and kind != MARK):
                     at = read_character(rules, text, start, length, token)
                 else:
                     at = read_signs(table, text, start, length, token)
-                if entry & UNSPACED:
-                    gap = (gap & Shape.LINE_START if entry & OPENING else gap) | Shape.UNSPACED
                 token.shape |= Shape.JOINED if entry & SPACED and not gap else gap
                 spaced = at < length and text[at] == c' '
                 token, at, gap = token + 1, at + spaced, Shape.JOINED * (1 - spaced)

@@ -240,6 +240,9 @@ cdef class Tokeniser:
         """
         if min(most_tokens, most_sentences) < 0:
             raise ValueError("a limit cannot be negative")
+        if self.rules.unspaced:
+            # A token then takes three bytes of UTF-8 in place of four, and less of the string.
+            most_tokens += most_tokens // 3
         texts = tuple(texts)
         cdef Py_ssize_t count = len(texts), characters = 0, most_room = 1, room = 1, index
         cdef Py_ssize_t token_count = 0, sentence_count = 0, first, found

@@ -30,7 +30,8 @@ class SentenceScores:
         first = np.arange(len(analysis.sentences), dtype=np.int32)
         ranges = np.column_stack([first, first + 1])
         self.tokens = token_counts(analysis, ranges)
-        if (analysis.tokens["shape"][:1] & int(Shape.UNSPACED)).any():
+        self.is_unspaced = bool((analysis.tokens["shape"][:1] & int(Shape.UNSPACED)).any())
+        if self.is_unspaced:
             # The costs of cuts and spans are in tokens that are words.
             self.tokens = (self.tokens + 1) // 2
         self.scores = np.full(len(ranges), np.nan, dtype=np.float32)

@@ -9,6 +9,7 @@ from stream_app.analysis.language import ENGLISH, Language, Screening
 from stream_app.analysis.layout import Shape
 from stream_app.analysis.lexicon import Lexicon
 from stream_app.analysis.tokeniser import Tokeniser
+from stream_app.errors import TextTooLarge
 from stream_app.features.screening import reasons, screen
 from tests.analysis.languages import CASELESS, JAPANESE, LEXICONS, RUSSIAN
 
@@ -64,6 +65,13 @@ def test_wide_and_narrow_forms_are_folded_and_latin_words_are_one_word():
         *('"', "ガ", "ガ", "ガ", ",", "<loan>", "<loan>", "を", "<number>", ".")
     ]
     assert sentences("th", "น้ำที่") == ["น้ ำ ที่"]
+
+
+def test_text_without_spaces_may_have_a_third_more_tokens():
+    tokeniser = Tokeniser(CASELESS["ja"])
+    assert len(tokeniser.analyse(["日" * 12], 9).tokens) == 12
+    with pytest.raises(TextTooLarge, match="12 tokens"):
+        tokeniser.analyse(["日" * 13], 9)
 
 
 def test_the_screen_counts_characters_and_lets_latin_words_stand_among_them():

@@ -120,6 +120,7 @@ class _Text:
         starts = np.flatnonzero(np.concatenate([[True], is_piece == 0]))
         tokens = sentences.tokens[first:end]
         self._analysis, self._threshold = sentences.analysis, threshold
+        self._is_marked = not sentences.is_unspaced
         self._bounds = [*(first + starts).tolist(), end]
         self._tokens = np.add.reduceat(tokens, starts)
         self._gains = np.add.reduceat((sentences.scores[first:end] - threshold) * tokens, starts)
@@ -132,7 +133,7 @@ class _Text:
         misread = dropped.copy()
         passes = self._gains.sum() >= 0
         for (start, stop), (score, defect) in zip(self._poor, judged, strict=True):
-            if defect == _GARBLED and score >= self._threshold - _MARKED_MARGIN:
+            if self._is_marked and defect == _GARBLED and score >= self._threshold - _MARKED_MARGIN:
                 misread[start:stop] = True
             elif not passes or (score < self._threshold and defect not in _OF_FORM):
                 dropped[start:stop] = True
