@@ -34,6 +34,7 @@ cdef struct Memory:
 cdef struct Tally:
     int64_t content, repeated, near, often, top, pairs, triples, phrases, openings, linked, copied
     int64_t tokens, sentences
+    int word_size         # in tokens
 
 
 cdef void count_words(
@@ -61,7 +62,7 @@ cdef void count_words(
             contents += content
         tally.repeated += found
         for repeat in repeats[:found]:
-            tally.near += repeat.place - repeat.before <= NEAR
+            tally.near += repeat.place - repeat.before <= NEAR * tally.word_size
             tally.often += repeat.times > 3
             tally.top = max(tally.top, <int64_t>repeat.times - 1)
             linked |= (repeat.before >= previous) & (repeat.before < sentence.first)
@@ -82,8 +83,8 @@ cdef int count_pairs(
         if (memory.pair[slot].place >= first) & (memory.pair[slot].hashed == hashed):
             run += 1
             tally.pairs += 1
-            tally.triples += run > 1
-            tally.phrases += run > 5
+            tally.triples += run >= 3 * tally.word_size - 1
+            tally.phrases += run >= 7 * tally.word_size - 1
             tally.openings += at == sentence.first + 1
         else:
             run = 0
@@ -139,6 +140,7 @@ cdef class RepetitionFeatures:
                 if first < end:
                     memset(&memory, 0xFF, sizeof(memory))
                 memset(&tally, 0, sizeof(tally))
+                tally.word_size = 2 if analysis.token[first].shape & Shape.UNSPACED else 1
                 run = 0
                 for index in range(ranges[row, 0], ranges[row, 1]):
                     sentence = analysis.sentence + index

@@ -97,7 +97,7 @@ def test_features(analyse, groups, name, texts):
     compare(analyse(texts), *groups[name])
 
 
-@pytest.mark.parametrize("name", ["lexical", "surface"])
+@pytest.mark.parametrize("name", ["lexical", "surface", "repetition"])
 @some_examples
 @given(texts=caseless_batches)
 @example(texts=["".join("日" * size + "。" for size in (6, 7, 11, 17, 90, 91))])

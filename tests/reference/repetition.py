@@ -40,14 +40,16 @@ def features(sentences):
     copies = [own for n, own in enumerate(spelt) if own in spelt[:n][-RECENT_SENTENCES:]]
 
     words = max(len(content), 1)
+    size = 2 if tokens[0].shape & Shape.UNSPACED else 1
+    near = sum(at - place <= NEAR * size for at, place in repeats.items())
     return {
         "repeated_content": len(repeats) / words,
-        "repeated_content_near": sum(at - place <= NEAR for at, place in repeats.items()) / words,
+        "repeated_content_near": near / words,
         "repeated_content_often": sum(count > 3 for count in times.values()) / words,
         "repeated_top_word": (max(times.values(), default=1) - 1) / words,
         "repeated_pairs": mean(run >= 1 for run in runs),
-        "repeated_triples": mean(run >= 2 for run in runs),
-        "repeated_long_phrases": mean(run >= 6 for run in runs),
+        "repeated_triples": mean(run + 1 >= 3 * size for run in runs),
+        "repeated_long_phrases": mean(run + 1 >= 7 * size for run in runs),
         "repeated_openings": sum(runs[at] > 0 for at in seconds) / len(sentences),
         "repeated_from_last_sentence": len(linked) / max(len(sentences) - 1, 1),
         "repeated_sentences": sum(map(len, copies)) / len(tokens),
