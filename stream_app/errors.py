@@ -13,6 +13,10 @@ class OutOfMemory(ReadgateError, MemoryError):
     """Not the fault of the file that was being read."""
 
 
+class FileError(ReadgateError):
+    """A file cannot be read, or read any further."""
+
+
 class SandboxError(ReadgateError):
     """The process that reads a file could not start, or was killed. The file is not at fault."""
 

@@ -15,13 +15,13 @@ _RUBRIC_GOOD_FROM = 3.0
 
 
 def find_label_field(row: Mapping[str, Any], place: str) -> str | None:
-    """Where `train`, `evaluate` and `calibrate` look without --label-field."""
-    found = [name for name in LABEL_FIELDS if row.get(name) not in (None, "")]
-    if len(found) > 1 and found[0] != "readability":
+    """`train`, `evaluate` and `calibrate` look here without --label-field."""
+    names = [name for name in LABEL_FIELDS if row.get(name) not in (None, "")]
+    if len(names) > 1 and names[0] != "readability":
         raise ReadgateError(
-            f"{place}: the label could be {' or '.join(found)}; choose with --label-field"
+            f"{place}: the label could be {' or '.join(names)}; choose with --label-field"
         )
-    return found[0] if found else None
+    return names[0] if names else None
 
 
 def parse_label(value: Any, place: str) -> bool | float | None:
@@ -42,7 +42,7 @@ def parse_label(value: Any, place: str) -> bool | float | None:
 
 
 def good_or_bad(labels: list[bool | float], good_from: float | None) -> tuple[list[bool], str]:
-    """Each label as good (True) or bad, and in words how numbers were read."""
+    """Gives each label as good (True) or bad, and says in words how numbers were read."""
     numbers = {label for label in labels if not isinstance(label, bool)}
     if good_from is None:
         if numbers <= {0, 1}:

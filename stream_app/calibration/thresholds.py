@@ -8,6 +8,7 @@ every threshold, such as an empty one.
 import math
 from dataclasses import dataclass
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,17 +21,13 @@ Scores = NDArray[np.float64]
 _STEPS_PER_POINT = 1000
 
 
-@dataclass(frozen=True, slots=True)
-class Estimate:
-    """`threshold` meets the goal on the sample. `safe` meets it on all such documents, with the
-    given confidence; that takes at least `needed` of them. A bound that the sample cannot give is
-    None.
-    """
+class Estimate(NamedTuple):
+    """A bound that the sample cannot give is None."""
 
-    threshold: float
+    threshold: float  # It meets the goal on the sample.
     interval: tuple[float | None, float | None]
-    safe: float | None
-    needed: int
+    safe: float | None  # It meets the goal on all such documents, with the given confidence.
+    needed: int  # documents, for there to be a safe threshold
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +39,7 @@ class Rate:
 
 
 def threshold_to_keep(scores: Scores, share: float, confidence: float) -> Estimate:
-    """The highest threshold that keeps `share` of the documents."""
+    """Finds the highest threshold that keeps `share` of the documents."""
     best_first = np.sort(scores)[::-1]
     goal, safe, lenient, strict = _ranks(len(scores), share, confidence)
 
@@ -63,7 +60,7 @@ def threshold_to_keep(scores: Scores, share: float, confidence: float) -> Estima
 
 
 def threshold_to_catch(scores: Scores, share: float, confidence: float) -> Estimate:
-    """The lowest threshold that rejects `share` of the documents."""
+    """Finds the lowest threshold that rejects `share` of the documents."""
     worst_first = np.sort(scores)
     goal, safe, lenient, strict = _ranks(len(scores), share, confidence)
 
@@ -82,7 +79,7 @@ def threshold_to_catch(scores: Scores, share: float, confidence: float) -> Estim
 
 
 def rate(count: int, total: int, confidence: float) -> Rate:
-    """A share with its Wilson score interval."""
+    """Gives a share with its Wilson score interval."""
     z = NormalDist().inv_cdf((1 + confidence) / 2)
     centre = (count + z * z / 2) / (total + z * z)
     half = z * math.sqrt(count * (total - count) / total + z * z / 4) / (total + z * z)
@@ -90,7 +87,7 @@ def rate(count: int, total: int, confidence: float) -> Rate:
 
 
 def _ranks(size: int, share: float, confidence: float) -> tuple[int, int, int, int]:
-    """How many documents must be on the goal's side: on the sample, safely, and at each bound."""
+    """Counts the documents needed on the goal's side: on the sample, safely, and at each bound."""
     counts = np.arange(1, size + 1)
     # The binomial distribution, by the ratio of each term to the one before.
     steps = np.log((size - counts + 1) / counts) + math.log(share) - math.log1p(-share)

@@ -14,17 +14,16 @@ import click
 from stream_app.errors import ReadgateError
 
 
-class ConfigOption(click.Option):
-    def __init__(self) -> None:
-        super().__init__(
-            ["--config"],
-            metavar="FILE",
-            envvar="READGATE_CONFIG",
-            is_eager=True,
-            expose_value=False,
-            callback=_apply,
-            help="A TOML file of options.",
-        )
+def config_option() -> click.Option:
+    return click.Option(
+        ["--config"],
+        metavar="FILE",
+        envvar="READGATE_CONFIG",
+        is_eager=True,
+        expose_value=False,
+        callback=_apply,
+        help="A TOML file of options.",
+    )
 
 
 def _apply(context: click.Context, parameter: click.Parameter, path: str | None) -> None:
@@ -38,11 +37,11 @@ def _apply(context: click.Context, parameter: click.Parameter, path: str | None)
     commands = group.list_commands(root)
     settings = _load(path)
     tables = {name: settings.pop(name) for name in commands if isinstance(settings.get(name), dict)}
-    own = _options(context.command)
+    options = _options(context.command)
 
     # Other commands are imported only for a key that this one does not have.
-    unknown = {_key(name) for name in settings} - own.keys()
-    known = set(own)
+    unknown = {_key(name) for name in settings} - options.keys()
+    known = set(options)
     for name in commands:
         if unknown - known:
             known |= _options(group.get_command(root, name)).keys()
@@ -51,18 +50,14 @@ def _apply(context: click.Context, parameter: click.Parameter, path: str | None)
 
     table = tables.get(context.info_name or "", {})
     for name in table:
-        if _key(name) not in own:
-            _refuse(_key(name), f"{path}, table [{context.info_name}]", own)
+        if _key(name) not in options:
+            _refuse(_key(name), f"{path}, table [{context.info_name}]", options)
     # An option without a variable means something else to other commands: only its table sets it.
-    shared = {
-        name: value
-        for name, value in settings.items()
-        if getattr(own.get(_key(name)), "envvar", "")
-    }
+    shared = {key for key, option in options.items() if option.envvar}
+    given = [(name, value) for name, value in settings.items() if _key(name) in shared]
     context.default_map = {
-        str(option.name): _as_arguments(option, value, f"{path}: {name}")
-        for name, value in [*shared.items(), *table.items()]
-        if (option := own.get(_key(name)))
+        str(options[_key(name)].name): _as_arguments(options[_key(name)], value, f"{path}: {name}")
+        for name, value in [*given, *table.items()]
     }
 
 
@@ -88,7 +83,7 @@ def _options(command: click.Command | None) -> dict[str, click.Option]:
 
 
 def _as_arguments(option: click.Option, value: Any, where: str) -> str | list[str]:
-    """The value as if typed, so that click checks it in the same way."""
+    """Gives the value as if typed, so that click checks it in the same way."""
     if not option.multiple and option.nargs == 1:
         if isinstance(value, list | dict):
             raise ReadgateError(f"{where} takes one value, not a list or a table")

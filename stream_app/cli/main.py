@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from stream_app.cli.config import ConfigOption
+from stream_app.cli.config import config_option
 from stream_app.cli.printable import printable
 from stream_app.errors import ReadgateError
 
@@ -30,8 +30,8 @@ class Readgate(click.Group):
         if cmd_name not in COMMANDS:
             return None
         command = getattr(importlib.import_module(f"stream_app.cli.{cmd_name}"), cmd_name)
-        if not any(isinstance(parameter, ConfigOption) for parameter in command.params):
-            command.params.append(ConfigOption())
+        if not any(parameter.name == "config" for parameter in command.params):
+            command.params.append(config_option())
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

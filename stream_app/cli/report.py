@@ -8,23 +8,22 @@ from typing import TYPE_CHECKING
 
 import click
 
-from stream_app.cli.document_options import document_options, encoding_option, file_type_option
+from stream_app.cli.corpus_options import corpus_options
 from stream_app.cli.kafka_options import reading_connection_options
 from stream_app.cli.options import option
-from stream_app.cli.scoring_options import scoring_options, threads_option
 from stream_app.corpus.draft import Draft
-from stream_app.corpus.overlap import refuse_overlap, without_redirections
+from stream_app.corpus.overlap import refuse_overlap
 from stream_app.documents import MessageReader, Record
-from stream_app.documents.files import Source, find_sources, read_sources
+from stream_app.documents.files import Source, read_sources
 from stream_app.documents.files.source import PAGE_TYPES
 from stream_app.errors import ReadgateError
-from stream_app.report.page import Run, render
+from stream_app.report.page import render
 from stream_app.report.survey import Survey
 from stream_app.report.tally import Tally
 from stream_app.scoring.options import DECLARED
+from stream_app.scoring.scorer import Scorer
 
 if TYPE_CHECKING:
-    from stream_app import Scorer
     from stream_app.streaming.kafka.connection import Connection
 
 _NAMES_SHOWN = 3
@@ -36,7 +35,6 @@ _OPTIONS_SHOWN = {
 
 
 @click.command()
-@click.argument("files", nargs=-1, metavar="[FILE]...")
 @option(
     "--output",
     "-o",
@@ -48,52 +46,45 @@ _OPTIONS_SHOWN = {
 @option(
     "--sample", type=click.IntRange(min=1), default=5000, help="How many of the newest records."
 )
-@threads_option
-@file_type_option
-@encoding_option
-@document_options
-@scoring_options
+@corpus_options(needs_files=False)
 @reading_connection_options
 def report(
-    files: tuple[str, ...],
     output: Path,
     topics: tuple[str, ...],
     sample: int,
     threads: int,
-    file_type: str | None,
-    encoding: str | None,
+    sources: list[Source],
     reader: MessageReader,
-    load_scorer: Callable[..., "Scorer"],
+    load_scorer: Callable[..., Scorer],
     connection: "Connection",
 ) -> None:
     """Write one self-contained HTML page: scores, reasons, hosts, examples and cuts."""
-    if bool(files) == bool(topics):
+    if bool(sources) == bool(topics):
         raise click.UsageError("Give either files or --topic.")
-    sources = without_redirections(find_sources(files, file_type, encoding), files) if files else []
     if not output.parent.is_dir():
         raise ReadgateError(f"{output.parent}: no such folder for the report")
     refuse_overlap([output], sources)
-    if files:
-        records, origin = read_sources(sources, reader, progress=True), _listed(files)
+    origin = names = _listed(topics or click.get_current_context().params["files"])
+    if sources:
+        records = read_sources(sources, reader)
     else:
         records = _sampled(connection, topics, sample, reader)
-        origin = f"the newest records of {_listed(topics)}"
-
+        origin = f"the newest records of {names}"
     survey = Survey(load_scorer().options)
-    tally = Tally(survey.threshold)
+    tally = Tally(survey)
     failure = None
     try:
         for finding in survey.findings(records, threads):
             tally.add(finding)
     except ReadgateError as error:  # One damaged file should not cost the report on the others.
         failure, origin = error, f"{origin} (not all could be read)"
-    if count := tally.records:
-        run = Run(origin, _options(survey.threshold), _why_no_url(sources, reader))
+    if count := survey.counts.routes.total():
+        page = render(tally, origin, _options(survey.threshold), _why_no_url(sources, reader))
         with Draft(output) as draft:
-            draft.path.write_text(render(tally, survey, run), encoding="utf-8")
+            draft.path.write_text(page, encoding="utf-8")
         click.echo(f"Wrote {output}, from {count:,} records.")
     if failure or not count:
-        raise failure or ReadgateError(f"there is no record in {_listed(files or topics)}")
+        raise failure or ReadgateError(f"there is no record in {names}")
 
 
 def _sampled(
@@ -112,7 +103,7 @@ def _sampled(
 
 
 def _options(threshold: float) -> list[str]:
-    """The threshold, and the options that a flag, a variable or the settings file gave."""
+    """Lists the threshold, and the options that a flag, a variable or the settings file gave."""
     context, options = click.get_current_context(), []
     for parameter in context.command.params:
         name, flag = str(parameter.name), parameter.opts[0]

@@ -2,29 +2,25 @@
 
 import gc
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 import click
 
-from stream_app.cli.document_options import (
-    document_options,
-    encoding_option,
-    file_type_option,
-    files_argument,
-)
+from stream_app.cli.corpus_options import corpus_options
 from stream_app.cli.options import option
-from stream_app.cli.scoring_options import scoring_options, threads_option
-from stream_app.cli.verdict_output import Table, print_json, print_text_records, summary
+from stream_app.cli.verdict_output import Table, print_json, print_text_records
 from stream_app.corpus.batches import score_records
-from stream_app.corpus.overlap import without_pipeline_ends, without_redirections
+from stream_app.corpus.overlap import without_pipeline_ends
 from stream_app.corpus.resume import settings_of
-from stream_app.corpus.split import Emit, Split
-from stream_app.documents import MessageReader, Record
-from stream_app.documents.files import find_sources
-from stream_app.errors import ReadgateError
+from stream_app.corpus.split import Split
+from stream_app.corpus.writers import Emit
+from stream_app.documents import MessageReader
+from stream_app.documents.files import Source, read_sources
+from stream_app.errors import FileError, ReadgateError
 from stream_app.scoring.routes import Routes
 
 if TYPE_CHECKING:
@@ -32,8 +28,6 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@files_argument
-@threads_option
 @option("--json/--table", "as_json", default=None, help="By default, a table on a terminal.")
 # Not a variable or a top-level key: settings that name those are meant for `run`.
 @click.option(
@@ -56,13 +50,8 @@ if TYPE_CHECKING:
     "Repeatable; the first match wins.",
 )
 @option("--resume", is_flag=True, help="With folders as outputs, skip the inputs already finished.")
-@file_type_option
-@encoding_option
-@document_options
-@scoring_options
+@corpus_options()
 def score(
-    files: tuple[str, ...],
-    threads: int,
     as_json: bool | None,
     emit: Emit,
     readable: str | None,
@@ -70,8 +59,8 @@ def score(
     dead_letters: str | None,
     rules: tuple[str, ...],
     resume: bool,
-    file_type: str | None,
-    encoding: str | None,
+    threads: int,
+    sources: list[Source],
     reader: MessageReader,
     load_scorer: Callable[[], "Scorer"],
 ) -> None:
@@ -79,7 +68,6 @@ def score(
 
     FILE may be a folder, or - for standard input.
     """
-    sources = without_redirections(find_sources(files, file_type, encoding), files)
     to_read = without_pipeline_ends(sources)
     outputs = {"readable": readable, "unreadable": unreadable, "dead_letter": dead_letters}
     targets = {route: target for route, target in outputs.items() if target}
@@ -89,39 +77,33 @@ def score(
         emit = "markdown" if scorer.options.markdown else "text"
     emit_text = emit != "original"
     reader = replace(reader, keeps_fields=emit_text)
-    settings = partial(
-        settings_of, scorer.options, reader, emit, file_type, encoding, targets, routes
-    )
+    settings = partial(settings_of, scorer.options, reader, emit, targets, routes)
     split = Split(targets, routes, sources, emit, settings, resume)
     gc.freeze()  # The collector holds the GIL, and need not walk the model again and again.
     on_terminal, copies = sys.stdout.isatty(), bool(targets or rules)
     # Text that is asked for, and goes to no file, is printed whole even on a terminal.
     as_table = on_terminal and (copies or not emit_text) if as_json is None else not as_json
     print_batch = Table().print if as_table else print_text_records if emit_text else print_json
-    failures: list[ReadgateError] = []
-
-    def records() -> Iterator[Record]:
+    # Rows on a terminal are a sign of progress already, and a bar would break them.
+    records = read_sources(to_read, reader, not on_terminal, split.skips)
+    failure, counts = None, split.counts
+    with closing(split):
+        split.open()
         try:
-            # Rows on a terminal are their own sign of progress, and a bar would break them.
-            yield from split.read(to_read, reader, progress=not on_terminal)
-        except ReadgateError as error:  # The other inputs were read, and their outputs are whole.
-            failures.append(error)
-
-    with split:
-        for batch in score_records(records(), scorer, threads, by_page=emit_text):
-            split.write(batch)
-            print_batch(batch)
-            del batch  # A large text is not kept while the next one is scored.
-        split.finish(bool(failures))
-    counts = split.counts
+            for batch in score_records(records, scorer, threads, by_page=emit_text):
+                split.write(batch)
+                print_batch(batch)
+                del batch  # A large text is not kept while the next one is scored.
+        except FileError as error:  # The other inputs were read, and their outputs are whole.
+            failure = str(error)
+        split.finish(bool(failure))
     if split.skipped:
         click.echo(f"Skipped {split.skipped:,} finished input(s).", err=True)
-    if cause := counts.why_none_was_scored():
-        failures.append(ReadgateError(cause))
-    if failures:
-        raise ReadgateError("; ".join(map(str, failures)))
+    if causes := [cause for cause in (failure, counts.why_none_was_scored()) if cause]:
+        raise ReadgateError("; ".join(causes))
     if as_table or copies or sys.stderr.isatty():
-        click.echo(summary(counts.routes), err=True)
+        good, bad, dead = (counts.routes[route] for route in outputs)
+        click.echo(f"{good:,} readable, {bad:,} unreadable, {dead:,} dead letters", err=True)
     if copies and counts.routes["dead_letter"] and not dead_letters:
         click.echo("Dead letters are in no output; --dead-letters OUT keeps them.", err=True)
     if missed := counts.site_rules_missed:

@@ -1,4 +1,4 @@
-"""What a run says of its verdicts at the end."""
+"""What a run or a report says of its verdicts at the end."""
 
 import re
 from collections import Counter
@@ -7,28 +7,30 @@ from dataclasses import dataclass, field
 from stream_app.documents import Record
 from stream_app.scoring.verdict import Verdict
 
-_MOST_CAUSES = 1000
+_MOST_CAUSES, _DETAIL_CHARACTERS = 1000, 500
 
 
 @dataclass
 class Counts:
-    """A cause is a dead letter's reason and detail without numbers, and has one example."""
+    """A cause is a dead letter's reason and its detail, apart from any position or count."""
 
     routes: Counter[str] = field(default_factory=Counter)
     causes: Counter[str] = field(default_factory=Counter)
-    examples: dict[str, str] = field(default_factory=dict)
+    # The first dead letter of each cause gives its reason, place and detail.
+    examples: dict[str, tuple[str, str, str]] = field(default_factory=dict)
     site_rules_missed: int = 0
 
     def add(self, record: Record, verdict: Verdict) -> None:
         self.routes[verdict.route] += 1
         self.site_rules_missed += verdict.site_rule_missed
         if verdict.route == "dead_letter":
-            reason, detail = verdict.reasons[0], verdict.detail or ""
-            cause = reason + re.sub(r"\d[\d,]*", "", detail.removeprefix(record.place))
+            detail = (verdict.detail or "").removeprefix(f"{record.place}: ")[:_DETAIL_CHARACTERS]
+            reason = verdict.reasons[0]
+            cause = reason + re.sub(r"\d[\d,]*", "", detail)
             if cause not in self.causes and len(self.causes) >= _MOST_CAUSES:
-                cause = reason
+                cause, detail = reason, "one of many other causes"
             self.causes[cause] += 1
-            self.examples.setdefault(cause, f"{reason}, as in {detail}")
+            self.examples.setdefault(cause, (reason, record.place, detail))
 
     def merge(self, other: "Counts") -> None:
         self.routes.update(other.routes)
@@ -45,7 +47,8 @@ class Counts:
         if self.scored or not self.causes:
             return None
         ((cause, count),) = self.causes.most_common(1)
+        reason, place, detail = self.examples[cause]
         return (
             f"every record is a dead letter; the commonest cause ({count:,} of "
-            f"{self.routes.total():,}) is {self.examples[cause]}"
+            f"{self.routes.total():,}) is {reason}, as in {place}: {detail}"
         )

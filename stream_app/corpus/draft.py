@@ -49,19 +49,18 @@ class Draft:
     def commit(self) -> None:
         if self._lock is None:
             return
-        if not self._target.exists():
-            self.path.replace(self._target)
-        elif not self._replace(self._lock):
+        if not self._renamed(self._lock):
             shutil.copyfile(self.path, self._target)
             self.path.unlink()
         os.close(self._lock)
         self._lock = None
 
-    def _replace(self, descriptor: int) -> bool:
+    def _renamed(self, descriptor: int) -> bool:
         """A rename would part a file from its hard links, and fails for a mounted one."""
-        if self._target.stat().st_nlink > 1:
-            return False
-        os.fsync(descriptor)
+        if self._target.exists():
+            if self._target.stat().st_nlink > 1:
+                return False
+            os.fsync(descriptor)
         try:
             self.path.replace(self._target)
         except OSError:
@@ -98,7 +97,7 @@ def _draft_path(target: Path) -> Path:
 
 
 def _is_stream(path: Path) -> bool:
-    """Whether it is a device, a pipe, or a name of an open descriptor such as /dev/fd/3."""
+    """A stream is a device, a pipe, or a name of an open descriptor such as /dev/fd/3."""
     if not path.is_file():
         return path.exists()
     while (folder := path.parent.resolve()).name != "fd" or folder.parts[1] not in ("dev", "proc"):

@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import IO, Any
 
 from stream_app.documents.files import Source
-from stream_app.documents.files.opening import CHUNK_BYTES, FileError, opened
+from stream_app.documents.files.opening import chunks_of, opened
 from stream_app.documents.files.source import compression_of
-from stream_app.errors import ReadgateError
+from stream_app.errors import FileError, ReadgateError
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +48,7 @@ def without_pipeline_ends(sources: list[Source]) -> list[Source]:
 
 
 def refuse_overlap(outputs: list[Path], sources: list[Source]) -> None:
-    inputs = {_source_identity(source) for source in sources}
+    inputs = {_source_identity(source) for source in sources if outputs}
     # /dev/null may repeat.
     files = [(path, _identity(path)) for path in outputs if not path.is_char_device()]
     printed = [_file_behind(sys.stdout), _file_behind(sys.stderr)]
@@ -79,7 +79,7 @@ def refuse_piped_in(output: Path, sources: list[Source]) -> None:
 
 def _checksum(stream: IO[bytes]) -> int:
     checksum = 0
-    while chunk := stream.read(CHUNK_BYTES):
+    for chunk in chunks_of(stream):
         checksum = zlib.crc32(chunk, checksum)
     return checksum
 
@@ -108,7 +108,7 @@ def _source_identity(source: Source) -> object:
 
 
 def _identity(path: Path) -> object:
-    """Equal for two names of one file, through links too."""
+    """It is equal for two names of one file, through links too."""
     if path.exists():
         status = path.stat()
         return status.st_dev, status.st_ino

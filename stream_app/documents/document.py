@@ -18,7 +18,7 @@ class Document:
     form: Literal["text", "html", "markdown"] = "text"
     html: str | None = None  # the page that the text was taken from, for the user's selectors
     status: int | None = None  # of the HTTP response, where the record tells
-    # What the crawler's own metadata states, as it wrote it.
+    # What the crawler's metadata states, as it wrote it.
     title: str | None = None
     author: str | None = None
     published: str | None = None
@@ -29,7 +29,7 @@ class Document:
     original: dict[str, Any] | None = None
     # Why a body has no text. Only a page among several keeps it, and the others are still read.
     problem: "Unusable | None" = None
-    # Every page of a message that lists several, with or without text, by its place in the record.
+    # Every page of a message that lists several, with or without text, by its path in the record.
     listed: "dict[Path, Document | Unusable] | None" = field(default=None, compare=False)
 
 

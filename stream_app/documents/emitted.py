@@ -9,29 +9,23 @@ from functools import partial
 from typing import Any
 
 from stream_app.documents import shapes
-from stream_app.documents.bodies import holds_pdf, is_base64, unpacked
-from stream_app.documents.decoding import PACKED, as_string, decode_page
+from stream_app.documents.bodies import BASE64_STARTS, is_base64, unpacked
+from stream_app.documents.decoding import PACKED, as_string, is_pdf
 from stream_app.documents.document import Document
 from stream_app.documents.fields import as_json, value_at, without
 from stream_app.documents.markup import is_html
 
 ENVELOPE = "envelope"
 POINTER = "pointer"
-_NAMES = ("id", "url", "title", "author", "published", "text", "fields", "original", "verdict")
+_OPENING_KEYS = (b"id", b"url", b"title", b"author", b"published")
+_KEYS = (*map(bytes.decode, _OPENING_KEYS), "text", "format", "fields", "original", "verdict")
 _SCALAR = rb'(?:"(?:[^"\\]++|\\.)*+"|[\w.+-]++)'
 _OPENING = re.compile(
-    rb"\{%s\"text\":" % b"".join(b'"%s": ?%s, ?' % (name.encode(), _SCALAR) for name in _NAMES[:5])
+    rb'\{%s"text":' % b"".join(b'"%s": ?%s, ?' % (key, _SCALAR) for key in _OPENING_KEYS)
 )
 _LONGEST_ADDRESS = 2048
 _LONGEST_LABEL = 200  # characters; a shorter value is a form only if it is much of the page
 _SAMPLES, _SAMPLE = 8, 16  # stretches of a text that are sought in another, and their length
-_CODE = re.compile(r"^[ >]*+(`{3,}+)$.*?(?:^[ >]*+\1$|\Z)", re.MULTILINE | re.DOTALL)
-# Only these are written. Other backslashes are those of a path or a pattern in plain text.
-_ESCAPE = re.compile(
-    r"\\(?:[`*\[~_<&#|]|\\(?![^\W_])|:(?=//)|(?<=www\\)\.|(?<=\d\\)[.)](?!\S)|(?<!\S\\)[>+=:-])"
-)
-_NEVER_BARE = re.compile(r"[`*\[~]|\\\W")
-_MARKERS = re.compile(r"(?:[\s#>*|-]|\d++[.)])*+")
 
 
 def opens_as_emitted(message: bytes) -> bool:
@@ -45,36 +39,15 @@ def is_emitted(record: dict[str, Any]) -> bool:
     return has_ours and isinstance(record.get("fields"), dict)
 
 
-def is_markdown(record: dict[str, Any]) -> bool:
-    """Whether `--markdown` wrote an emitted record's text. Without a title, its marks must tell."""
-    text, blocks = record["text"], record["verdict"].get("kept_blocks")
-    if record.get("title") and text.startswith("# "):
-        return True
-    # In plain output, only white space lies before a block.
-    end = 0
-    for block in blocks if isinstance(blocks, list) else ():
-        start = value_at(block, "start")
-        if type(start) is not int or not end <= start <= len(text):
-            break
-        if text[end:start].strip() and _MARKERS.fullmatch(text, end, start):
-            return True
-        end = max(stop, start) if type(stop := value_at(block, "end")) is int else start
-    if "\\" not in text and "| --- |" not in text:
-        return False
-    bare, escapes = _ESCAPE.subn("", prose := _CODE.sub("", text))
-    has_marks = escapes or (not blocks and "|\n| --- |" in prose)
-    return bool(has_marks) and not _NEVER_BARE.search(bare)
-
-
 def emitted_fields(record: dict[str, Any]) -> dict[str, Any]:
-    """The `fields` of an emitted record, with its `part` and whatever a user has added to it."""
-    return record["fields"] | {key: value for key, value in record.items() if key not in _NAMES}
+    """Gives the `fields` of an emitted record, with its `part` and whatever a user added."""
+    return record["fields"] | {key: value for key, value in record.items() if key not in _KEYS}
 
 
 def other_fields(
     record: dict[str, Any], page: Document, text_field: str | None = None
 ) -> dict[str, Any]:
-    """The record without the page's forms, and without an `id` or a `url` that is emitted."""
+    """Gives the record without the page's forms, and without an `id` or `url` that is emitted."""
     if text_field:
         record = without(record, text_field, partial(_without_forms, text=page.text))
     fields = _without_forms(record, page.text)
@@ -94,7 +67,7 @@ def enclose(page: Document, envelope: dict[str, Any]) -> None:
 
 
 def original_message(original: dict[str, Any], bare: bool) -> bytes:
-    """The message that first came. A bare page becomes a record unless `bare` allows it."""
+    """Gives the message that first came. A bare page becomes a record unless `bare` allows it."""
     record = original["record"]
     if not isinstance(record, str):
         return as_json(record)
@@ -103,8 +76,9 @@ def original_message(original: dict[str, Any], bare: bool) -> bytes:
     if record.startswith(PACKED) and (body := unpacked(record)):
         return body
     # The mark overrules a charset that the page declares, and that it is no longer in.
-    is_marked = original.get("format") == "html" and decode_page(record.encode()) != record
-    return record.encode("utf-8-sig" if is_marked else "utf-8")
+    body = record.encode()
+    needs_mark = original.get("format") == "html" and as_string(body, form="html") != record
+    return record.encode("utf-8-sig") if needs_mark else body
 
 
 def _without_forms(record: dict[str, Any], text: str) -> dict[str, Any]:
@@ -112,7 +86,7 @@ def _without_forms(record: dict[str, Any], text: str) -> dict[str, Any]:
 
 
 def _is_form(key: str, value: Any, text: str) -> bool:
-    """Whether a field holds nothing, or the page of this text. Its name alone does not tell."""
+    """Tells whether a field holds nothing, or the page of this text. Its name is not enough."""
     name = key.lower().replace("_", "").replace("-", "")
     if name in shapes.PAGE_PICTURES:
         return isinstance(value, str | bytes) and len(value) > _LONGEST_ADDRESS
@@ -130,7 +104,9 @@ def _is_form(key: str, value: Any, text: str) -> bool:
         return False
     if len(value) > _LONGEST_LABEL and (name not in shapes.LOOSE_FORMS or is_html(value)):
         return True
-    if holds_pdf(value) or (name == "body" and is_base64(value) and len(value) > len(text)):
+    if value.startswith(BASE64_STARTS) and is_pdf(unpacked(value) or b""):
+        return True
+    if name == "body" and is_base64(value) and len(value) > len(text):
         return True
     return not value.strip() or _are_alike(value, text)
 

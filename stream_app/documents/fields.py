@@ -11,7 +11,7 @@ from stream_app.documents.decoding import as_string
 
 
 def folded(record: dict[str, Any]) -> dict[str, Any]:
-    """The record with lower-case keys. Of "Text" and "text", the second stays."""
+    """Gives the record with lower-case keys. Of "Text" and "text", the second stays."""
     if "".join(record).islower():
         return record
     changed = {key.lower(): value for key, value in record.items()}
@@ -19,11 +19,11 @@ def folded(record: dict[str, Any]) -> dict[str, Any]:
 
 
 def value_at(node: Any, path: str) -> Any:
-    """The value at a path such as `data.0.body`, or None. A key may itself hold dots."""
+    """Gives the value at a path such as `data.0.body`, or None. A key may itself hold dots."""
     if isinstance(node, list):
         step, _, rest = path.partition(".")
         if not step.isdecimal():
-            return [found for item in node if (found := _in_object(item, path)) is not None] or None
+            return [value for item in node if (value := _in_object(item, path)) is not None] or None
         item = node[int(step)] if int(step) < len(node) else None
         return value_at(item, rest) if rest else item
     return _in_object(node, path)
@@ -43,7 +43,7 @@ def _in_object(node: Any, path: str) -> Any:
 
 
 def without(node: Any, path: str, tidy: Callable[[dict[str, Any]], dict[str, Any]]) -> Any:
-    """A copy without what `value_at` finds. `tidy` is applied to each object that held it."""
+    """Copies all but what `value_at` finds. `tidy` is applied to each object that held it."""
     step, _, rest = path.partition(".")
     if isinstance(node, list):
         if not step.isdecimal():
@@ -63,8 +63,8 @@ def without(node: Any, path: str, tidy: Callable[[dict[str, Any]], dict[str, Any
     }
 
 
-def survey(record: dict[str, Any]) -> tuple[int, bool]:
-    """How deep a record is nested, and whether orjson may have rounded an integer in it."""
+def depth_and_rounding(record: dict[str, Any]) -> tuple[int, bool]:
+    """Tells how deep a record is nested, and whether orjson may have rounded an integer in it."""
     depth, is_rounded = 0, False
     level: list[Any] = [record]
     while level:
@@ -81,7 +81,7 @@ def survey(record: dict[str, Any]) -> tuple[int, bool]:
 
 
 def as_json(value: Any) -> bytes:
-    """A parsed record as a message. Raises UnicodeError for a string that is not Unicode."""
+    """A string that is not Unicode raises UnicodeError."""
     try:
         return orjson.dumps(value, default=_json_value)
     except orjson.JSONEncodeError:  # Among others, integers beyond 64 bits.
@@ -90,7 +90,7 @@ def as_json(value: Any) -> bytes:
 
 
 def held_json(value: Any) -> bytes:
-    """JSON for a message that waits. orjson's own bytes keep several times their size reserved."""
+    """A message that waits needs this, since orjson's bytes reserve several times their size."""
     return bytes(memoryview(as_json(value)))
 
 

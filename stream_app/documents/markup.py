@@ -2,9 +2,6 @@
 
 import re
 
-from stream_app.documents.document import Document
-from stream_app.documents.shapes import Form
-
 # Only tags that open a page or a block count: prose may well begin with "<s>" or "<3".
 _HTML_START = re.compile(
     r"[\s\ufeff]*+<(?:!doctype\s+html|!--|\?xml|(?:html|head|body|meta|title|link|script|style"
@@ -19,13 +16,6 @@ _LINK_TARGET = re.compile(
     r"[^\s)]*+"
 )
 _TARGET_SHARE = 0.02
-
-
-def recognised(content: str, form: Form) -> Document:
-    """The content, and the form that it turns out to have."""
-    if form == "auto" or form == "body":
-        form = "html" if is_html(content) else "markdown" if is_markdown(content) else "text"
-    return Document(None, content, form=form)
 
 
 def is_html(text: str) -> bool:

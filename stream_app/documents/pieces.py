@@ -86,7 +86,7 @@ class Pieces:
 
 
 def _split(text: str) -> dict[str | int, _Member]:
-    """The members of a valid object or array."""
+    """Gives the members of a valid object or array."""
 
     def after_gap(at: int) -> int:
         return _GAP.match(text, at).end()  # type: ignore[union-attr]

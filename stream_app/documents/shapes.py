@@ -30,6 +30,7 @@ SHAPES = (
     Shape("raw_html", "html"),  # Firecrawl's Python SDK
 )
 
+FORM_BY_NAME = {shape.text_field.rpartition(".")[2]: shape.form for shape in SHAPES}
 HTML_FIELDS = tuple(shape.text_field for shape in SHAPES if shape.form == "html")
 
 # In Confluent's format, a value's first byte tells whether an id or a GUID follows, and so how long
@@ -89,7 +90,7 @@ CRAWL_DATE_SIGNS = ("tstamp", "dump", "warc_date")
 
 # The forms of a page, which `fields` leaves out. Names are in lower case, without "_" and "-".
 PAGE_FORMS = {
-    *(shape.text_field.rpartition(".")[2].replace("_", "") for shape in SHAPES),
+    *(name.replace("_", "") for name in FORM_BY_NAME),
     *("cleanedhtml", "fithtml", "fitmarkdown", "markdownv2", "markdownwithcitations", "mhtml"),
     *("articlebody", "articlebodyhtml", "articlehtml", "browserhtml", "httpresponsebody"),
     *("bodyhtml", "bodytext", "contenthtml", "contenttext", "htmlcontent", "textcontent"),

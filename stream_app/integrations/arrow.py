@@ -31,6 +31,7 @@ class VerdictColumns:
     ) -> None:
         self.text_column = text_column
         self._scorer = ColumnScorer(text_column, format, settings)
+        self.describing = self._scorer.describing
         names = self._scorer.scorer.feature_names
         types = {name: arrow_type(form, names) for name, form in self._scorer.fields.items()}
         if self._scorer.gives_text:
@@ -44,21 +45,15 @@ class VerdictColumns:
         }
         added = self.for_texts(batch[self.text_column].to_pylist(), others)
         # Scoring a second time replaces the first verdicts.
-        batch = batch.drop_columns(
-            [name for name in added.column_names if name in batch.schema.names]
-        )
+        batch = batch.drop_columns(set(added.column_names) & set(batch.schema.names))
         for field, values in zip(added.schema, added.columns, strict=True):
             batch = batch.append_column(field, values)
         return batch
 
-    def describing(self, columns: Iterable[str]) -> list[str]:
-        """Those of the columns that `for_texts` has a use for."""
-        return self._scorer.describing(name for name in columns if name != self.text_column)
-
     def for_texts(
         self, texts: Iterable[Any], others: Mapping[str, Iterable[Any]] | None = None
     ) -> pyarrow.RecordBatch:
-        """The added columns alone. A missing value is scored as an empty text."""
+        """Gives the added columns alone. A missing value is scored as an empty text."""
         others = {name: _plain(values) for name, values in (others or {}).items()}
         records = (
             dict(zip(others, row, strict=True)) for row in zip(*others.values(), strict=True)

@@ -8,6 +8,7 @@ from typing import Any
 
 from stream_app import Scorer, Verdict
 from stream_app.documents import Document, MessageReader, Unusable, shapes
+from stream_app.scoring.scorer import as_text
 
 # What a page gives beside its verdict. The row itself stands for `fields` and `original`.
 METADATA = tuple(shapes.METADATA_FIELDS)
@@ -28,7 +29,7 @@ class ColumnScorer:
         # Loaded here, so that a wrong setting fails before a job is submitted.
         self.scorer = Scorer.load(**settings)
         self.gives_text = format is not None or self.scorer.options.emits_text
-        self._text_column = text_column
+        self.text_column = text_column
         self._of_messages = MessageReader(format=format or "auto", keeps_fields=self.gives_text)
         # The column's name tells its form, as a field's does. "text" needs none, which is faster.
         named = None if text_column == "text" else text_column
@@ -37,8 +38,8 @@ class ColumnScorer:
         self.fields = {name: form for name, form in self.scorer.fields.items() if name != "id"}
 
     def describing(self, columns: Iterable[str]) -> list[str]:
-        """Those of the columns that the command would read beside the text, such as `url`."""
-        return [name for name in columns if name.lower() in _DESCRIBING]
+        """Picks the columns that the command would read beside the text, such as `url`."""
+        return [key for key in columns if key.lower() in _DESCRIBING and key != self.text_column]
 
     def verdicts(self, values: Iterable[Any], rows: Iterable[dict[str, Any]] = ()) -> list[Verdict]:
         """`rows` has the other fields of each value's record."""
@@ -46,14 +47,12 @@ class ColumnScorer:
         return self.scorer.score_documents(pages, range(len(pages)))
 
     def _read(self, value: Any, row: dict[str, Any]) -> Document | Unusable:
-        value = "" if _is_missing(value) else value
         if isinstance(value, dict) or (isinstance(value, bytes) and _MESSAGE.match(value)):
             return self._of_messages.read_any(value)
-        if not isinstance(value, str | bytes):
-            raise TypeError(f"expected str, got {type(value).__name__}")
+        value = value if isinstance(value, bytes) else as_text(value)
         if len(value) > self._of_rows.max_bytes:
             return self._of_rows.too_large()
-        return self._of_rows.read_record(row | {self._text_column: value})
+        return self._of_rows.read_record(row | {self.text_column: value})
 
     def row(self, verdict: Verdict) -> dict[str, Any]:
         """Every row has the same keys, whatever its verdict left out."""
@@ -66,9 +65,3 @@ class ColumnScorer:
 
 def column(field: str) -> str:
     return f"readgate_{field}"
-
-
-def _is_missing(value: Any) -> bool:
-    """pandas has NaN and NA for None."""
-    is_nan = isinstance(value, float) and value != value
-    return value is None or is_nan or type(value).__name__ == "NAType"

@@ -28,9 +28,9 @@ class AddVerdicts:
         return batch.assign(**added) if hasattr(batch, "assign") else added
 
     def features(self, dataset: Dataset | IterableDataset) -> Features | None:
-        """The result's schema, which a first batch of null scores or empty lists would not show.
+        """Gives the result's schema, which a first batch of nulls or empty lists would not show.
 
-        A streaming dataset may not know its own schema, and then needs none.
+        A streaming dataset may not know its schema, and then needs none.
         """
         if dataset.features is None:
             return None

@@ -7,12 +7,12 @@ import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from operator import eq
-from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from stream_app.errors import ReadgateError
 from stream_app.pages.html.tree import Tree
+from stream_app.pages.sites_file import SitesFile
 from stream_app.pages.traits import Style
 
 _NAME = r"(?:[\w-]|\\[^\s0-9a-fA-F])++"
@@ -106,8 +106,8 @@ def _elements(tree: Tree) -> Iterator[tuple[int, int, str, dict[str, str]]]:
 class Sites:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         try:
-            tables = tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))
-        except (OSError, ValueError) as error:
+            tables = tomllib.loads(SitesFile.read(path).content.decode("utf-8-sig"))
+        except ValueError as error:
             raise ReadgateError(
                 f"cannot read the rules in {path} as TOML in UTF-8: {error}"
             ) from error

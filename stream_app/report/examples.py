@@ -4,10 +4,9 @@ from collections import defaultdict
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from stream_app.report.excerpts import count_words, excerpts
-from stream_app.report.facts import facts
-from stream_app.report.outcomes import Outcome
+from stream_app.report.excerpts import excerpts
 from stream_app.report.survey import Finding
+from stream_app.report.words import count_words
 from stream_app.scoring.scorer import Scorer
 
 MAX_EXAMPLES = 1000
@@ -26,15 +25,15 @@ class Examples:
     def __init__(self) -> None:
         self._examples: list[_Example] = []
 
-    def add(self, finding: Finding, outcome: Outcome) -> None:
+    def add(self, finding: Finding) -> None:
         text = finding.verdict.text or ""
-        known = facts(finding, outcome) | {"words": count_words(text)}
+        known = finding.heading() | {"words": count_words(text)}
         self._examples.append(_Example(known["score"], text[:_SEARCHED_CHARACTERS], known))
         if len(self._examples) >= 2 * MAX_EXAMPLES:
             self._thin()
 
     def shown(self, explainer: Scorer) -> list[dict[str, Any]]:
-        """The examples with their excerpts, in rising order of score."""
+        """Gives the examples with their excerpts, in rising order of score."""
         self._thin()
         examples = sorted(self._examples, key=lambda each: each.score)
         texts = excerpts([each.text for each in examples], explainer)
@@ -47,12 +46,8 @@ class Examples:
         for _, (first, *others) in groupby(examples, key=lambda each: each.text):
             bars[first.facts["passes"]].append(first)
             copies += others
-        by_depth = sorted(
-            (
-                (min(at, len(bar) - 1 - at), each)
-                for bar in bars.values()
-                for at, each in enumerate(bar)
-            ),
-            key=lambda pair: pair[0],
-        )
-        self._examples = [*(each for _, each in by_depth), *copies][:MAX_EXAMPLES]
+        depths = []
+        for bar in bars.values():
+            depths += [(min(at, len(bar) - 1 - at), each) for at, each in enumerate(bar)]
+        depths.sort(key=lambda pair: pair[0])
+        self._examples = [*(each for _, each in depths), *copies][:MAX_EXAMPLES]

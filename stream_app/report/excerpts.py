@@ -3,25 +3,22 @@
 import re
 from typing import Any
 
+from stream_app.report.words import count_words
 from stream_app.scoring.scorer import Scorer
 from stream_app.scoring.verdict import Span
 
 Piece = tuple[str, str | None]
 
-# Thai, Japanese and Chinese have no spaces, so each of their characters counts as a word.
-UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_UNSPACED = re.compile(f"[{UNSPACED}]")
 _WHOLE_CHARACTERS = 900
 _MAX_SPANS = 2
 _LINE_CHARACTERS = 160
-# A few sentences, or else as many words as fit.
-_STRETCH = re.compile(
-    r"\S(?:.{300,550}?(?:[.!?]\S?(?=\s)|(?=\n))|.{0,550}(?!\S)|.{0,550})", re.DOTALL
-)
+_SENTENCE_END = r"[.!?]\S?(?=\s)|[。！？][」』”）]?|(?=\n)"
+# A stretch is a few sentences, or else as many words as fit.
+_STRETCH = re.compile(rf"\S(?:.{{300,550}}?(?:{_SENTENCE_END})|.{{0,550}}(?!\S)|.{{0,550}})", re.S)
 
 
 def excerpts(texts: list[str], explainer: Scorer) -> list[dict[str, Any]]:
-    """A short text whole, or a long one's best stretch and worst lines. Those lines are marked."""
+    """Gives a short text whole, or a long one's best stretch and worst lines, which are marked."""
     verdicts = explainer.score_batch(texts)
     return [
         {"whole": marked(text, verdict.spans or [])}
@@ -42,16 +39,11 @@ def marked(text: str, spans: list[Span]) -> list[Piece]:
 
 
 def opening(text: str, size: int) -> str:
-    """At most `size` characters of a text, which end between words where that costs little."""
+    """Gives at most `size` characters, which end between words where that costs little."""
     if len(text) <= size:
         return text
     end = text.rfind(" ", size * 3 // 4, size + 1)
     return text[: end if end > 0 else size]
-
-
-def count_words(text: str) -> int:
-    spaced, characters = _UNSPACED.subn(" ", text)
-    return len(spaced.split()) + characters
 
 
 def _best_and_worst(text: str, spans: list[Span], explainer: Scorer) -> dict[str, Any]:
@@ -61,9 +53,7 @@ def _best_and_worst(text: str, spans: list[Span], explainer: Scorer) -> dict[str
     shown = [best.span()] if best else []
     worst: list[Piece] = []
     for start, end, reason in sorted(spans, key=lambda span: span.start - span.end)[:_MAX_SPANS]:
-        line = text[start:end]
-        if len(line) > _LINE_CHARACTERS:
-            line = opening(line, _LINE_CHARACTERS)
+        line = opening(text[start:end], _LINE_CHARACTERS)
         worst.append((line + (" …" if start + len(line) < end else ""), reason))
         shown.append((start, start + len(line)))
     return {

@@ -1,5 +1,6 @@
 """The hosts with the most unreadable documents at each threshold, and those that keep least."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
@@ -7,13 +8,12 @@ from urllib.parse import urlsplit
 import numpy as np
 from numpy.typing import NDArray
 
-from stream_app.report.outcomes import Outcome, Outcomes
-from stream_app.scoring.verdict import Verdict
+from stream_app.report.outcomes import Outcomes
+from stream_app.report.survey import Finding
 
 # Counters over all hosts. Past this, the smallest hosts are forgotten.
 MAX_ENTRIES = 100_000
-_WORST_ROWS = 8
-_KEPT_ROWS = 50
+_WORST_ROWS, _KEPT_ROWS, _MISSED_ROWS = 8, 50, 100
 _MAX_HOST_CHARACTERS = 253
 _Z_95 = 1.96
 
@@ -36,35 +36,32 @@ class Hosts:
     def __bool__(self) -> bool:
         return bool(self._hosts)
 
-    def add(self, verdict: Verdict, outcome: Outcome) -> None:
+    def add(self, finding: Finding) -> None:
+        verdict = finding.verdict
         if not (name := host_of(verdict.url)):
             return
         host = self._hosts.get(name) or self._hosts.setdefault(name, _Host())
         self._entries -= host.outcomes.entries
-        host.outcomes.add(outcome)
+        host.outcomes.add(finding)
         self._entries += host.outcomes.entries
+        host.rule_missed += verdict.site_rule_missed
         if verdict.kept_share is not None and (verdict.text or verdict.cut_blocks):
             host.pages += 1
             host.kept += verdict.kept_share
             host.emptied += not verdict.text
-            host.rule_missed += verdict.site_rule_missed
         if self._entries > MAX_ENTRIES:
             self._forget_smallest()
 
     def worst(self, thresholds: int) -> list[list[tuple[str, int, int, list[tuple[str, int]]]]]:
-        """For each threshold: hosts, their unreadable and all their documents, and the reasons."""
+        """A row has a host, its unreadable and all its documents, and their reasons."""
         names, hosts = list(self._hosts), [host.outcomes for host in self._hosts.values()]
         totals = np.array([host.documents.total() for host in hosts])
         unreadable, tables = np.zeros_like(totals), []
         for index in range(thresholds):
             unreadable += [host.documents.get(index, 0) for host in hosts]
-            tables.append(
-                [
-                    (names[at], int(unreadable[at]), int(totals[at]), hosts[at].reasons(index))
-                    for at in _ranked(unreadable, totals)[:_WORST_ROWS]
-                    if unreadable[at]
-                ]
-            )
+            worst = [at for at in _ranked(unreadable, totals)[:_WORST_ROWS] if unreadable[at]]
+            counts = [(at, int(unreadable[at]), int(totals[at])) for at in worst]
+            tables.append([(names[at], n, of, hosts[at].reasons(index)) for at, n, of in counts])
         return tables
 
     def least_kept(self) -> list[dict[str, Any]]:
@@ -81,6 +78,10 @@ class Hosts:
             }
             for name, host in (cleaned[at] for at in _ranked(lost, pages)[:_KEPT_ROWS])
         ]
+
+    def rules_missed(self) -> list[tuple[str, int]]:
+        missed = {name: host.rule_missed for name, host in self._hosts.items() if host.rule_missed}
+        return Counter(missed).most_common(_MISSED_ROWS)
 
     def _forget_smallest(self) -> None:
         sizes = {name: host.outcomes.documents.total() for name, host in self._hosts.items()}

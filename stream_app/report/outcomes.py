@@ -1,14 +1,8 @@
 """The routes and reasons of some documents, at each of the thresholds that the page offers."""
 
 from collections import Counter
-from typing import NamedTuple
 
-
-class Outcome(NamedTuple):
-    """One document is readable at the first `passes` thresholds, counted from the lowest."""
-
-    passes: int
-    reasons: dict[str, int]  # each with the index of the first threshold that gives it
+from stream_app.report.survey import Finding
 
 
 class Outcomes:
@@ -20,16 +14,15 @@ class Outcomes:
     def entries(self) -> int:
         return len(self.documents) + len(self._reasons)
 
-    def add(self, outcome: Outcome) -> None:
-        self.documents[outcome.passes] += 1
-        for reason in outcome.reasons.items():
-            self._reasons[reason] += 1
+    def add(self, finding: Finding) -> None:
+        self.documents[finding.passes] += 1
+        self._reasons.update(finding.reasons.items())
 
     def unreadable(self, index: int) -> int:
         return sum(count for passes, count in self.documents.items() if passes <= index)
 
     def reasons(self, index: int) -> list[tuple[str, int]]:
-        """The reasons at one threshold with their counts, the commonest first."""
+        """Gives the reasons at one threshold with their counts, the commonest first."""
         counts: Counter[str] = Counter()
         for (reason, first), count in self._reasons.items():
             if first <= index:

@@ -4,39 +4,29 @@ import base64
 import hashlib
 from importlib import resources
 from string import Template
-from typing import NamedTuple
 
 import orjson
 
 from stream_app.report.legend import MEANINGS
-from stream_app.report.survey import Survey
 from stream_app.report.tally import Tally
 
 _SCRIPTS = ("parts.js", "chart.js", "tables.js", "cuts.js", "examples.js", "report.js")
 
 
-class Run(NamedTuple):
-    """What the page says of the command that made it."""
-
-    origin: str
-    options: list[str]
-    why_no_url: str  # shown if no document has one
-
-
-def render(tally: Tally, survey: Survey, run: Run) -> str:
+def render(tally: Tally, origin: str, options: list[str], why_no_url: str) -> str:
     """Crawled text travels as JSON, and the script sets it only as text; the page's policy allows
     no other script and no request.
     """
-    explainer = survey.explainer()
+    explainer = tally.survey.explainer()
     data = {
-        "origin": run.origin,
-        "options": run.options,
-        "whyNoUrl": run.why_no_url,
+        "origin": origin,
+        "options": options,
+        "whyNoUrl": why_no_url,
         "model": explainer.version,
         "markedUnder": explainer.threshold,
         "meanings": list(MEANINGS.items()),
         "examples": tally.examples.shown(explainer),
-        "cuts": tally.cuts.shown() if survey.options.clean else None,
+        "cuts": tally.cuts.shown() if tally.survey.options.clean else None,
         **tally.counts(),
     }
     script, style = "\n".join(map(_asset, _SCRIPTS)), _asset("report.css")

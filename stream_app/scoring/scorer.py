@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from stream_app.documents import Document, MessageReader, Unusable
 from stream_app.errors import BundleError
+from stream_app.pages.sites_file import SitesFile
 
 from .bundle import Bundle
 from .options import Options, PathLike
@@ -23,6 +24,7 @@ class Scorer:
     """Scores texts with one bundle. Threads can share it, and process pools can be sent it."""
 
     def __init__(self, options: Options) -> None:
+        options = replace(options, sites=options.sites and SitesFile.read(options.sites))
         bundle = Bundle.open(options.model)
         self.options = options if options.model is None else replace(options, model=bundle.folder)
         self.manifest = bundle.manifest
@@ -36,7 +38,7 @@ class Scorer:
 
     @classmethod
     def load(cls, model: PathLike | None = None, **options: Any) -> Self:
-        """The bundle in the folder `model`, or the shipped one. Options are the command's flags."""
+        """Opens the bundle in `model`, or the shipped one. Options are the command's flags."""
         return cls(Options(model=model, **options))
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -46,10 +48,10 @@ class Scorer:
         return self.score_batch([text], [id])[0]
 
     def score_batch(self, texts: Iterable[str], ids: Iterable[Any] | None = None) -> list[Verdict]:
-        """A verdict for each text, in order. Without `ids`, a verdict's id is its text's index."""
+        """Gives each text its verdict, in order. Without `ids`, an id is the text's index."""
         if isinstance(texts, str):
             raise TypeError("score_batch takes a list of texts; use score for one")
-        documents = [Document(None, text if type(text) is str else _text(text)) for text in texts]
+        documents = [Document(None, as_text(text)) for text in texts]
         ids = range(len(documents)) if ids is None else list(ids)
         if len(ids) != len(documents):
             raise ValueError(f"got {len(documents)} texts but {len(ids)} ids")
@@ -74,13 +76,13 @@ class Scorer:
             raise TypeError("score_records takes a list of records; use score_record for one")
         reader = MessageReader(**reading, keeps_fields=True)
         contents = [reader.read_any(record) for record in records]
-        ids = [place if each.id is None else each.id for place, each in enumerate(contents)]
+        ids = [index if each.id is None else each.id for index, each in enumerate(contents)]
         return self.score_documents(contents, ids)
 
     def score_documents(
         self, contents: Sequence[Document | Unusable], ids: Sequence[Any]
     ) -> list[Verdict]:
-        """For readgate's own readers, which have already found each record's document."""
+        """readgate's readers call this, since they have found each record's document already."""
         verdicts, documents, pending = [], [], []
         for content, id in zip(contents, ids, strict=True):
             if isinstance(content, Document) and content.problem:
@@ -90,6 +92,7 @@ class Scorer:
             else:
                 verdict = Verdict(id, "readable", None, None, [], self.version)
                 verdict.text, verdict.url = content.text, content.url
+                verdict.is_markdown = self.options.markdown
                 documents.append(content)
                 pending.append(verdict)
             verdicts.append(verdict)
@@ -102,7 +105,7 @@ class Scorer:
         return verdicts
 
 
-def _text(value: Any) -> str:
+def as_text(value: Any) -> str:
     """A table's missing value (None, NaN, or pandas' NA) is an empty text."""
     if isinstance(value, str):
         return value

@@ -80,8 +80,7 @@ class Verdict:
     readable_spans: list[tuple[int, int]] | None = field(default=None, metadata=_form(list, _RANGE))
     perplexity: float | None = field(default=None, metadata=_form(float))
     features: dict[str, float] | None = field(default=None, metadata=_form(dict))
-    # Not compared, so that a verdict still equals one that a program builds without it.
-    language: str | None = field(default=None, compare=False, metadata=_form(str, always=True))
+    language: str | None = field(default=None, metadata=_form(str, always=True))
     # These two come with the text, whose message already holds the whole verdict.
     kept_blocks: list[KeptBlock] | None = field(
         default=None, metadata=_form(list, _KEPT_BLOCK, header=False)
@@ -106,6 +105,9 @@ class Verdict:
     # The input record's other fields and, if it is unreadable, what is needed to judge it again.
     fields: dict[str, Any] | None = field(default=None, repr=False, compare=False)
     original: dict[str, Any] | None = field(default=None, repr=False, compare=False)
+    is_markdown: bool = field(default=False, repr=False, compare=False)
+    # With `cut_blocks`, the report gets the part of the text that was scored.
+    prose: str | None = field(default=None, repr=False, compare=False)
 
     @classmethod
     def dead_letter(cls, id: Any, reason: str, model: str, detail: str | None = None) -> Self:
@@ -117,7 +119,7 @@ class Verdict:
             self.reasons.append(reason)
 
     def to_dict(self) -> dict[str, Any]:
-        """The JSON form, without the optional fields that hold nothing."""
+        """Gives the JSON form, without the optional fields that hold nothing."""
         result = dict(zip(_ALWAYS, _get_always(self), strict=False))
         if (values := _get_optional(self)) != _NOTHING:
             for name, value in zip(_OPTIONAL, values, strict=True):
@@ -133,7 +135,7 @@ class Verdict:
         return self.text
 
     def with_text(self) -> dict[str, Any]:
-        """The record that `--emit text` gives."""
+        """Gives the record that `--emit text` gives."""
         record = {
             "id": self.id,
             "url": self.url,
@@ -143,6 +145,8 @@ class Verdict:
             "text": self.emitted_text(),
             "fields": self.fields or {},
         }
+        if self.is_markdown:
+            record["format"] = "markdown"
         if self.original is not None and self.route == "unreadable":
             record["original"] = self.original
         record["verdict"] = self.to_dict()

@@ -3,7 +3,7 @@ import base64
 import pytest
 
 from stream_app.documents import MessageReader
-from stream_app.documents.decoding import decode_page
+from stream_app.documents.decoding import as_string
 from tests.documents.samples import URL, warc_entry, warc_response
 
 ACCENTED = "<p>The café’s owner — a naïve man — served crêpes.</p>" * 5
@@ -28,7 +28,7 @@ def test_a_page_keeps_its_characters(name, request):
         reason = "w3lib rules out UTF-8 at one stray byte in a page that declares no charset"
         request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
     page, charset = PAGES[name]
-    assert ACCENTED in decode_page(page, charset)
+    assert ACCENTED in as_string(page, charset, "html")
 
 
 UNDECLARED = [
@@ -80,9 +80,9 @@ def test_symbols_that_became_control_characters_do_not_make_a_text_binary(record
 @pytest.mark.parametrize("url", [None, "https://shop.example.com/a.pl", "http://example.io"])
 def test_a_price_in_pounds_stays_one_on_a_page_without_a_charset(url):
     page = "<html><p>The council’s new bridge will cost £5 million, and the path £40,000."
-    assert decode_page(page.encode("cp1252"), url=url) == page
+    assert as_string(page.encode("cp1252"), url=url) == page
 
 
 def test_a_country_domain_says_which_encoding_is_likely():
     page = "<html><p>Łódź jest miastem w środkowej Polsce, położonym na Wyżynie Łódzkiej."
-    assert decode_page(page.encode("cp1250"), url="http://example.pl:80/") == page
+    assert as_string(page.encode("cp1250"), url="http://example.pl:80/") == page

@@ -136,6 +136,14 @@ def test_any_record_comes_back_from_its_original(other):
                 assert_each_page_comes_back(whole)
 
 
+def test_the_limits_on_a_list_hold_when_it_is_judged_again(monkeypatch):
+    record = emitted(read({"data": [PAGE] * 3}))
+    ticks = iter(range(0, 1000, 15))
+    monkeypatch.setattr("stream_app.documents.message.monotonic", lambda: next(ticks))
+    pages = read(record, max_list_seconds=40).listed.values()
+    assert [getattr(page, "reason", None) for page in pages] == [None, None, "too_large"]
+
+
 def test_the_url_of_an_envelope_comes_back():
     whole = read({"payload": [{"url": URL, "payload": {"text": PROSE}}, PAGE]})
     assert read(emitted(whole.pages[0])).url == URL
@@ -161,7 +169,9 @@ def test_a_readable_record_is_read_by_its_text_and_does_not_nest():
     assert (again.id, again.url, again.text, again.title) == (5, URL, PROSE, "Ferry")
     assert (again.status, again.fields) == (404, record["fields"] | {"label": 4})
     assert_each_page_comes_back(again)
-    assert read(record | {"text": f"# Ferry\n\n{PROSE}"}).form == "markdown"
+    assert read(record | {"text": f"# Ferry\n\n{PROSE}"}).form == "text"
+    marked = read(record | {"format": "markdown"})
+    assert (marked.form, marked.fields) == ("markdown", record["fields"])
     assert read(record | {"text": HTML}, format="html").form == "text"
 
 

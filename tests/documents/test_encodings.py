@@ -153,6 +153,11 @@ def test_json_lines_in_utf8_are_read_once(records, monkeypatch):
     assert texts(records("a.jsonl", saved("jsonl", rows))) == rows
 
 
+def test_a_character_that_a_long_line_is_cut_in_is_no_stray(records):
+    rows = ["x" + "😀" * 200_000]
+    assert texts(records("a.csv", saved("csv", rows))) == rows
+
+
 def test_judging_a_large_archive_takes_little_memory(records):
     plain, accented = (gzip.compress(saved("jsonl", rows, "cp1252")) for rows in (PLAIN, [TEXT]))
     read = records("a.jsonl.gz", accented + plain * 100 + accented)

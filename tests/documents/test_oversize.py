@@ -12,7 +12,7 @@ import pyarrow
 import pyarrow.parquet
 import pytest
 
-from stream_app.documents.files import frames, json_values, parquet, parquet_pages, table_lines
+from stream_app.documents.files import compression, json_values, parquet, parquet_pages, table_lines
 from stream_app.documents.files import table as table_file
 from stream_app.errors import ReadgateError
 
@@ -56,9 +56,9 @@ def test_a_huge_value_is_passed_over(records, small_rows, name):
         tracemalloc.stop()
 
 
-def test_deep_or_crowded_items_are_dead_letters(records):
-    deep, crowded = b"[" * 100_000 + b"]" * 100_000, b"[%s{}]" % (b"{}," * 100_000)
-    content = b'[{"text":"a"},%s,%s,{"text":"b"}]' % (deep, crowded)
+def test_deep_or_countless_items_are_dead_letters(records):
+    deep, countless = b"[" * 100_000 + b"]" * 100_000, b"[%s{}]" % (b"{}," * 100_000)
+    content = b'[{"text":"a"},%s,%s,{"text":"b"}]' % (deep, countless)
     assert outcomes(records("a.json", content)) == ["a", "invalid_json", "too_large", "b"]
 
 
@@ -133,13 +133,14 @@ def test_a_page_of_control_characters_is_too_large_once_escaped(records):
 
 
 def wide_zstd(data):
-    packer = frames.zstd.ZstdCompressor(options={frames.zstd.CompressionParameter.window_log: 24})
+    zstd = compression.zstd
+    packer = zstd.ZstdCompressor(options={zstd.CompressionParameter.window_log: 24})
     return packer.compress(data) + packer.flush()
 
 
 @pytest.mark.parametrize("pack", [wide_zstd, lzma.compress])
 def test_a_wide_window_is_read_until_it_fills(records, monkeypatch, pack):
-    monkeypatch.setattr(frames, "_WINDOW_LOG", 20)
+    monkeypatch.setattr(compression, "_WINDOW_LOG", 20)
     line = b'{"text": "a"}' + b" " * 2**19 + b"\n"
     assert outcomes(records("a.jsonl", (pack(line) + b"\0" * 4) * 3)) == ["a"] * 3
     with pytest.raises(ReadgateError, match=r"the rest is unread.* over 1 MiB of memory; pipe it"):
@@ -147,8 +148,8 @@ def test_a_wide_window_is_read_until_it_fills(records, monkeypatch, pack):
 
 
 def test_a_huge_zstd_dictionary_is_refused(records, monkeypatch):
-    monkeypatch.setattr(frames, "_DICTIONARY_BYTES", LIMIT)
-    packed = frames.zstd.compress(b"x" * 10**5)
+    monkeypatch.setattr(compression, "_DICTIONARY_BYTES", LIMIT)
+    packed = compression.zstd.compress(b"x" * 10**5)
     with pytest.raises(ReadgateError, match="dictionary is over 1,000 bytes"):
         list(
             records("a.warc.zst", b"\x5d\x2a\x4d\x18" + len(packed).to_bytes(4, "little") + packed)

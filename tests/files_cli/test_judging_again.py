@@ -89,6 +89,7 @@ def test_rows_and_responses_keep_their_other_fields():
         "<p>The fare is 5*3 pence, or [x] for a file_name, as the clerk said on the pier.</p>",
         "<ol><li>Buy a ticket at the café.<li>Wait for the bell on the pier.</ol>",
         "<h2>What it costs</h2><table><tr><th>Day<th>Fare<tr><td>Monday<td>40</table>",
+        "<blockquote>Nobody can reach us there, said the captain.</blockquote>",
     ],
 )
 def test_an_untitled_record_is_the_same_when_judged_again(middle, markdown):
@@ -106,6 +107,14 @@ def test_plain_text_is_not_taken_for_markdown_when_judged_again(line):
     for scorer in Scorer.load(), Scorer.load(clean=True):
         first = scorer.score(f"{FIRST}\n\n{line}\n\n{SECOND}")
         assert scorer.score_record(first.with_text()).text == first.text
+
+
+def test_a_record_states_that_it_is_markdown():
+    scorer = Scorer.load(markdown=True)
+    first = scorer.score_record({"html": f"<p>{FIRST}<h2>The bridge</h2><p>{SECOND}"}).with_text()
+    assert (first["title"], first["format"]) == (None, "markdown")
+    assert scorer.score_record(first).with_text() == first
+    assert "## " not in Scorer.load().score_record(first).text
 
 
 def test_a_readable_record_keeps_its_title_and_author():

@@ -1,4 +1,5 @@
 import json
+import math
 
 import pyarrow.parquet
 import pytest
@@ -8,7 +9,7 @@ from datatrove.pipeline.readers import JsonlReader
 from datatrove.pipeline.writers import JsonlWriter, ParquetWriter
 
 from stream_app import Scorer
-from stream_app.integrations.datatrove import ReadgateFilter
+from stream_app.integrations.datatrove import ReadgateFilter, parquet_adapter
 from tests.documents.samples import HTML, JUNK, PROSE
 from tests.files_cli.running import write_lines
 
@@ -55,18 +56,38 @@ def test_annotating_drops_nothing_and_settings_reach_the_scorer(tmp_path):
     ] * 6
 
 
+def stored(folder, step, **settings):
+    """The metadata in memory and in Parquet. NaN is unequal to itself, hence JSON."""
+    documents = [Document(text, str(n)) for n, text in enumerate(["Hello", PROSE, JUNK, "Hi"])]
+    writer = ParquetWriter(str(folder), batch_size=1, **settings)
+    assert list(writer.run(step.run(documents))) == documents
+    assert math.isnan(documents[0].metadata["readgate_score"])
+    rows = pyarrow.parquet.read_table(folder).to_pylist()
+    return json.dumps([doc.metadata for doc in documents]), json.dumps(
+        [
+            {name: row.get("metadata", row)[name] for name in doc.metadata}
+            for row, doc in zip(rows, documents, strict=True)
+        ]
+    )
+
+
 @pytest.mark.parametrize("expand", [False, True])
 def test_parquet_takes_a_first_document_without_a_score(tmp_path, expand):
+    step = ReadgateFilter(annotate_only=True, features=True, coherence=True)
+    in_memory, in_file = stored(tmp_path, step, expand_metadata=expand)
+    assert in_memory == in_file
+
+
+@pytest.mark.parametrize("expand", [False, True])
+def test_the_adapter_gives_parquet_the_types_of_empty_lists(tmp_path, expand):
     step = ReadgateFilter(annotate_only=True, explain=True, features=True, clean=True)
-    documents = [Document(text, str(n)) for n, text in enumerate(["Hello", PROSE, JUNK, "Hi"])]
-    writer = ParquetWriter(str(tmp_path), batch_size=1, expand_metadata=expand)
-    assert list(writer.run(step.run(documents))) == documents
-    assert documents[0].metadata["readgate_score"] is None
-    rows = pyarrow.parquet.read_table(tmp_path).to_pylist()
-    assert [
-        {name: row.get("metadata", row)[name] for name in doc.metadata}
-        for row, doc in zip(rows, documents, strict=True)
-    ] == [doc.metadata for doc in documents]
+    in_memory, in_file = stored(tmp_path, step, expand_metadata=expand, adapter=parquet_adapter)
+    assert in_memory == in_file
+
+
+def test_json_lines_have_null_for_a_missing_score(tmp_path):
+    run_pipeline(tmp_path, workers=1)
+    assert written(tmp_path / "dropped")["a2"]["readgate_score"] is None
 
 
 def test_a_kept_page_becomes_its_text_and_a_dropped_one_stays_whole():

@@ -56,7 +56,9 @@ def test_a_row_gets_the_commands_verdict(tmp_path, column, clean):
         step = ReadgateFilter(annotate_only=True, clean=clean)
         documents = list(step.run(ParquetReader(str(tmp_path)).run()))
         assert [each.text for each in documents] == table["text"].to_pylist()
-        results.append([each.metadata for each in documents])
+        # Here NaN and an empty string stand for null.
+        items = (each.metadata.items() for each in documents)
+        results.append([{k: v for k, v in row if v == v and v != ""} for row in items])
     for result in results:
         for name in ("route", "score", "language"):
             assert [row.get(f"readgate_{name}") for row in result] == [

@@ -1,16 +1,19 @@
 from itertools import pairwise
 
 from stream_app import Scorer, Verdict
+from stream_app.documents import MessageReader, read_files
 from stream_app.pages import choosing
 from stream_app.report import examples, hosts
+from stream_app.report.cleaned_page import ROOM, kept_and_cut
 from stream_app.report.cuts import PAGES_A_LIST, Cuts
-from stream_app.report.excerpts import count_words
 from stream_app.report.legend import MEANINGS
-from stream_app.report.outcomes import Outcome
-from stream_app.report.pieces import ROOM, kept_and_cut
-from stream_app.report.survey import Finding
+from stream_app.report.survey import Finding, Survey
+from stream_app.report.words import count_words
+from stream_app.scoring.options import Options
 from stream_app.scoring.routes import REASONS
 from stream_app.scoring.verdict import CutBlock, KeptBlock
+from tests.documents.samples import FIRST, PROSE, SECOND
+from tests.files_cli.running import write_lines
 
 
 def verdict(url=None, score=4.0, **fields):
@@ -30,16 +33,12 @@ def cleaned(*blocks, **fields):
     return result
 
 
-def finding(verdict):
-    return Finding(None, verdict, [], [], None)
-
-
 def test_the_worst_host_of_each_threshold_is_found_among_thousands():
     counted = hosts.Hosts()
     for number in range(3000):
-        counted.add(verdict(f"https://{number}.example/"), Outcome(0, {"notice": 0}))
+        counted.add(Finding(verdict(f"https://{number}.example/"), 0, {"notice": 0}))
     for _ in range(50):
-        counted.add(verdict("https://www.late.example/"), Outcome(1, {"salad": 1}))
+        counted.add(Finding(verdict("https://www.late.example/"), 1, {"salad": 1}))
     lower, higher = counted.worst(2)
     assert lower[0] == ("0.example", 1, 1, [("notice", 1)])
     assert higher[0] == ("late.example", 50, 50, [("salad", 50)])
@@ -51,7 +50,7 @@ def test_among_too_many_hosts_the_smallest_are_forgotten(monkeypatch):
     counted = hosts.Hosts()
     for number in range(5000):
         name = number if number % 10 else "large"
-        counted.add(verdict(f"https://{name}.example/"), Outcome(0, {}))
+        counted.add(Finding(verdict(f"https://{name}.example/"), 0, {}))
     assert counted.worst(1)[0][0] == ("large.example", 500, 500, [])
     assert counted.forgot_some
     assert len(counted._hosts) <= 100
@@ -59,10 +58,10 @@ def test_among_too_many_hosts_the_smallest_are_forgotten(monkeypatch):
 
 def test_a_large_host_that_loses_half_ranks_above_one_emptied_page():
     counted = hosts.Hosts()
-    counted.add(cleaned(("Menu", "boilerplate"), url="a.example", kept_share=0), Outcome(0, {}))
-    counted.add(cleaned(url="blank.example", kept_share=0), Outcome(0, {}))
+    counted.add(Finding(cleaned(("Menu", "boilerplate"), url="a.example", kept_share=0), 0, {}))
+    counted.add(Finding(cleaned(url="blank.example", kept_share=0), 0, {}))
     for share in [0.4, 0.6] * 20:
-        counted.add(cleaned(("Story", None), url="b.example", kept_share=share), Outcome(1, {}))
+        counted.add(Finding(cleaned(("Story", None), url="b.example", kept_share=share), 1, {}))
     assert [
         (host["name"], host["pages"], round(host["keptShare"], 6), host["emptied"])
         for host in counted.least_kept()
@@ -75,7 +74,7 @@ def test_a_long_run_keeps_the_examples_at_both_ends_of_each_bar(monkeypatch):
     for number in range(200):
         score = number * 37 % 200
         for _ in range(3):  # Copies must not take the room.
-            kept.add(finding(verdict(score=score, text=str(score))), Outcome(score // 100, {}))
+            kept.add(Finding(verdict(score=score, text=str(score)), score // 100, {}))
     scores = [each["score"] for each in kept.shown(Scorer.load(explain=True))]
     assert scores == [0, 1, 98, 99, 100, 101, 198, 199]
 
@@ -85,7 +84,7 @@ def test_one_host_does_not_crowd_the_others_out_of_the_most_cut_pages():
     for number, host in enumerate(["a"] * 100 + ["b", "c"]):
         share = number / 200
         page = cleaned(("Menu", "notice"), ("Story", None), url=f"{host}.example", kept_share=share)
-        cuts.add(finding(page), Outcome(1, {}))
+        cuts.add(Finding(page, 1, {}))
     shown = cuts.shown()
     shares = [page["keptShare"] for page in shown["pages"]["readable"]]
     assert shares == [*(number / 200 for number in range(PAGES_A_LIST - 2)), 0.5, 0.505]
@@ -119,6 +118,25 @@ def test_a_page_of_countless_blocks_stays_within_its_room():
 
 def test_scripts_without_spaces_count_by_characters():
     assert count_words("The ferry 渡船每天两班") == 8
+    assert count_words("他说：“渡船，每天两班。”") == 8
+    assert count_words("「フェリー」は２便（ferry）です。") == 10
+
+
+def test_a_higher_threshold_takes_its_reasons_from_what_was_scored(tmp_path, monkeypatch):
+    names = "".join(f"<li>{name} Lee" for name in ("Ann", "Bo", "Cy", "Di", "Ed"))
+    page = {"url": "https://a.example/", "html": f"<main><p>{FIRST}<ul>{names}</ul><p>{SECOND}"}
+    (tmp_path / "sites.toml").write_text('["a.example"]\nkeep = ["main"]')
+    survey, judged = Survey(Options(clean=True, sites=tmp_path / "sites.toml")), []
+
+    def score_batch(scorer, texts, score=Scorer.score_batch):
+        judged.extend(texts)
+        return score(scorer, texts)
+
+    monkeypatch.setattr(Scorer, "score_batch", score_batch)
+    records = read_files([write_lines(tmp_path / "a.jsonl", [page])], MessageReader())
+    (finding,) = survey.findings(records, 1)
+    assert "Ann Lee" in finding.verdict.text
+    assert judged == [PROSE]
 
 
 def test_the_legend_covers_every_reason():

@@ -28,5 +28,16 @@ def test_process_pools_keep_the_settings(method):
     assert verdicts == list(map(scorer.score_batch, BATCHES[:4]))
 
 
+def test_a_pickle_keeps_the_rules_that_were_read(tmp_path):
+    (sites := tmp_path / "sites.toml").write_text('["a.example"]\nthreshold = 5')
+    record = {"url": "https://a.example/", "text": GOOD}
+    strict = pickle.dumps(Scorer.load(sites=sites))
+    sites.write_text('["a.example"]\nthreshold = 1')
+    mild = pickle.dumps(Scorer.load(sites=sites))
+    sites.unlink()
+    routes = [pickle.loads(each).score_record(record).route for each in (strict, mild)]
+    assert routes == ["unreadable", "readable"]
+
+
 def test_a_pickle_holds_no_model(scorer):
     assert len(pickle.dumps(scorer)) < 1000

@@ -1,57 +1,44 @@
 """A .json file: one array, indented objects or, as C4 and Dolma have it, JSON Lines."""
 
 import io
-import json
 import re
 from collections.abc import Iterator
 
 import numpy as np
 
-from stream_app.documents import crowding, surrogates
+from stream_app.documents import json_limits, lenient_json
 from stream_app.documents.document import Unusable
 from stream_app.documents.fields import as_json
 from stream_app.documents.files import json_lines
-from stream_app.documents.files.opening import CHUNK_BYTES, FileError, skip_byte_order_mark
-from stream_app.documents.files.record import Record, unusable_record
+from stream_app.documents.files.opening import CHUNK_BYTES, skip_byte_order_mark
+from stream_app.documents.files.record import Record, record_of
 from stream_app.documents.files.source import Source
 from stream_app.documents.message import MessageReader
+from stream_app.errors import FileError
 
 # A bracket's mark is what it adds to the depth.
 _OPEN, _CLOSE, _COMMA, _QUOTE = 1, -1, 2, 3
 _MARK_OF = dict(zip(b'[{]},"', (_OPEN, _OPEN, _CLOSE, _CLOSE, _COMMA, _QUOTE), strict=True))
 _MARKS = bytes(_MARK_OF.get(byte, 0) % 256 for byte in range(256))
-_DECODER = json.JSONDecoder(parse_constant=lambda _: None)
 # What stands around JSON that was pasted from a chat or a manual.
 _PREAMBLE, _FENCE = re.compile(rb"(?:\s*+(?:```|//|#).*+\n)*+"), b"```"
 # A first line that opens an object and leaves it open, then a line that opens with a key.
-_INDENTED_OBJECT = re.compile(rb'\s*+\{[^\n]*(?<![}\s])\s*?\n\s*+"')
+INDENTED_OBJECT = re.compile(rb'\s*+\{[^\n]{0,4096}(?<![}\s])\s*?\n\s*+"')
 ARRAY_OF_OBJECTS = re.compile(rb"\s*+\[\s*+(\{|\Z|\]\s*+\Z)")
-
-# Stricter, for a file named as JSON Lines: one whose first line is merely bad is not an array.
-_SURELY_AN_ARRAY = re.compile(
-    rb"(?:\xef\xbb\xbf)?\s*+\[\s*+\{(?:\s*?\n|[^\n]*,\r?\n|[^\n]*+\s*+\Z)"
-)
-
-
-def is_surely_an_array(head: bytes) -> bool:
-    return bool(_SURELY_AN_ARRAY.match(head))
-
-
-def is_indented(head: bytes) -> bool:
-    return bool(_INDENTED_OBJECT.match(head[:4096]))
+# This is stricter, for a file named as JSON Lines: one whose first line is merely bad is no array.
+SURELY_AN_ARRAY = re.compile(rb"(?:\xef\xbb\xbf)?\s*+\[\s*+\{(?:\s*?\n|[^\n]*,\r?\n|[^\n]*+\s*+\Z)")
 
 
 def read(stream: io.BufferedReader, source: Source, reader: MessageReader) -> Iterator[Record]:
     skip_byte_order_mark(stream)
-    preamble = _PREAMBLE.match(stream.peek())
-    assert preamble
-    head = stream.peek()[preamble.end() :]
+    start = next(_PREAMBLE.finditer(stream.peek())).end()
+    head = stream.peek()[start:]
     is_array = head.lstrip().startswith(b"[")
-    if not is_array and not is_indented(head):
+    if not is_array and not INDENTED_OBJECT.match(head):
         source.type = "jsonl"
         yield from json_lines.read(stream, source, reader)
         return
-    stream.read(preamble.end())
+    stream.read(start)
     number, damage = 0, None
     try:
         for number, item in enumerate(_items(stream, int(is_array), reader.max_bytes), 1):
@@ -61,11 +48,7 @@ def read(stream: io.BufferedReader, source: Source, reader: MessageReader) -> It
                 cause = getattr(error, "msg", None) or getattr(error, "reason", "a huge number")
                 damage = damage or f"the JSON is invalid in record {number} ({cause})"
                 message = Unusable("invalid_json", cause)
-            place = f"{source.name}:{number}"
-            if isinstance(message, Unusable):
-                yield unusable_record(place, source, message)
-            else:
-                yield Record(place, message, source, reader.read_json)
+            yield record_of(message, source, number, reader)
     except EOFError as error:
         damage = damage or f"the JSON is cut off after record {number}, {error}"
     # A misplaced quote or bracket may have joined records, so a dead letter is not enough.
@@ -74,20 +57,20 @@ def read(stream: io.BufferedReader, source: Source, reader: MessageReader) -> It
 
 
 def _message(item: bytes) -> bytes | Unusable:
-    """The item on one line. orjson would round its large integers."""
-    if crowding.is_crowded(item):
-        return Unusable("too_large", crowding.TOO_MANY)
+    """Puts the item on one line. orjson would round its large integers."""
+    if json_limits.has_too_many_values(item):
+        return Unusable("too_large", json_limits.TOO_MANY)
     try:
         try:
-            return as_json(_DECODER.decode(item.decode()))
+            return as_json(lenient_json.loads(item))
         except UnicodeEncodeError:
-            return as_json(_DECODER.decode(surrogates.mended(item).decode()))
+            return as_json(lenient_json.loads(lenient_json.mended(item)))
     except RecursionError:
         return Unusable("invalid_json", "nested too deep")
 
 
 def _items(stream: io.BufferedReader, level: int, limit: int) -> Iterator[bytes | None]:
-    """The values that are `level` deep, unparsed. None stands for one too long to keep."""
+    """Gives the values that are `level` deep, unparsed. None stands for one too long to keep."""
     parts: list[bytes] = []
     size = 0
     for part, is_last in _parts(stream, level):
@@ -108,7 +91,10 @@ def _parts(stream: io.BufferedReader, level: int) -> Iterator[tuple[bytes, bool]
     """
     depth, quotes, escaped = 0, 0, False
     while chunk := stream.read1(CHUNK_BYTES):
-        # Without the escapes, a mark is in a string if an odd number of quotes comes before it.
+        # Without the escapes, a mark is in a string if an odd number of quotes comes before it:
+        #   text    [ { "a," : 1 } , 2 ]
+        #   marks   [ {          } ,   ]
+        #   depths  1 2          1 1   0    so at level 1 the cuts are at [ } , and ]
         plain = (b"\\" * escaped + chunk).replace(b"\\\\", b"__").replace(b'\\"', b"__")[escaped:]
         marks = np.frombuffer(plain.translate(_MARKS), np.int8)
         at = np.flatnonzero(marks != 0)

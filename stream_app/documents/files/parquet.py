@@ -7,10 +7,10 @@ from typing import Any
 
 from stream_app.documents.document import Unusable
 from stream_app.documents.files import sandbox
-from stream_app.documents.files.opening import FileError
-from stream_app.documents.files.record import Record, unusable_record
+from stream_app.documents.files.record import Record, record_of
 from stream_app.documents.files.source import Source
 from stream_app.documents.message import MessageReader
+from stream_app.errors import FileError
 
 _LIMITS = sandbox.Limits(cpu_seconds=30, wall_seconds=300, megabytes=700)
 
@@ -30,11 +30,9 @@ def read(stream: io.BufferedReader, source: Source, reader: MessageReader) -> It
         rows = _rows(parquet_rows.batches, path, ends, reader)
         for number, (message, row, size) in enumerate(rows, 1):
             source.advance(unread * number // ends[-1] - unread * (number - 1) // ends[-1])
-            place = f"{source.name}:{number}"
-            if isinstance(message, Unusable):
-                yield unusable_record(place, source, message)
-            else:
-                yield Record(place, message, source, reader.read_json, row, row_bytes=size)
+            record = record_of(message, source, number, reader, row)
+            record.row_bytes = size
+            yield record
     except (sandbox.OverLimit, sandbox.Crashed) as error:
         raise FileError(f"reading its index {error}") from None
 
@@ -42,7 +40,7 @@ def read(stream: io.BufferedReader, source: Source, reader: MessageReader) -> It
 def _rows(
     batches: Any, path: str, ends: list[int], reader: MessageReader
 ) -> Iterator[tuple[bytes | Unusable, Any, int]]:
-    """Each row's message, the row, and its share of its batch's bytes.
+    """Gives each row's message, the row, and its share of its batch's bytes.
 
     A row group that runs into a limit is read again row by row. A row that then does so is lost,
     and so is the rest of its group if there is no way past it.

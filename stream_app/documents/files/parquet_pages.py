@@ -32,7 +32,7 @@ def can_stream(chunk: Any) -> bool:
 
 
 def values(path: str, chunk: Any, is_optional: bool, limit: int) -> Iterator[Any]:
-    """Bytes, None or TOO_LARGE for each row of a flat column. The caller knows where they end."""
+    """Gives bytes, None or TOO_LARGE for each row of a flat column. The caller knows the count."""
     dictionary: list[Any] = []
     position = chunk.dictionary_page_offset or chunk.data_page_offset
     with pyarrow.OSFile(path) as file:
@@ -95,7 +95,10 @@ def _looked_up(page: Any, dictionary: list[Any]) -> Iterator[Any]:
 
 
 def _runs(stream: Any, bits: int) -> Iterator[int]:
-    """Small numbers come as runs of one number, or packed in groups of eight."""
+    """Small numbers come as runs of one number, or bit-packed in groups of eight.
+
+    The lowest bits come first: with 2 bits each, 0b11_10_01_00 holds 0, 1, 2 and 3.
+    """
     while True:
         count, is_packed = divmod(_varint(stream), 2)
         if not is_packed:
@@ -107,7 +110,7 @@ def _runs(stream: Any, bits: int) -> Iterator[int]:
 
 
 def _struct(stream: Any) -> dict[int, Any]:
-    """A struct in Thrift's compact protocol, with the types that a page's header has."""
+    """Reads a struct in Thrift's compact protocol, with the types that a page's header has."""
     fields: dict[int, Any] = {}
     field = 0
     while head := _integer(stream, 1):
@@ -128,6 +131,7 @@ def _struct(stream: Any) -> dict[int, Any]:
 
 
 def _varint(stream: Any) -> int:
+    """A varint has seven bits a byte, lowest first. 128 + 44 and then 2 are 44 + 2 * 128."""
     number = shift = 0
     while (byte := _integer(stream, 1)) > 127:
         number, shift = number | (byte - 128) << shift, shift + 7

@@ -11,8 +11,9 @@ import pyarrow.parquet
 from stream_app.documents.document import Unusable
 from stream_app.documents.fields import held_json
 from stream_app.documents.files import parquet_pages
-from stream_app.documents.files.opening import CHUNK_BYTES, FileError
+from stream_app.documents.files.opening import CHUNK_BYTES
 from stream_app.documents.message import DEFAULT_MAX_BYTES, MessageReader
+from stream_app.errors import FileError
 
 _BATCH_ROWS, _BATCH_BYTES = 256, 2**22
 # Arrow holds up to three copies of a page, and a column's chunk may be one page.
@@ -35,7 +36,7 @@ def layout(path: str) -> Iterator[tuple[Any, list[int]]]:
 
 
 def batches(path: str, start: int, singly: bool, reader: MessageReader) -> Iterator[Batch]:
-    """The rows from `start` on. With `singly`, those of the first row group come one by one."""
+    """Gives the rows from `start` on. With `singly`, the first row group's come one by one."""
     limit = max(reader.max_bytes, DEFAULT_MAX_BYTES)
     with _opened(path) as file:
         ends = _ends(file)
@@ -77,7 +78,7 @@ def _ends(file: Any) -> list[int]:
 
 
 def _batch(rows: Any, limit: int) -> Batch | None:
-    """None if the rows are too large to hand over."""
+    """It is None if the rows are too large to hand over."""
     if rows is None:
         return None
     for index, column in enumerate(rows.columns):

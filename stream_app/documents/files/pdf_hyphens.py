@@ -46,7 +46,7 @@ def join_broken_words(text: str) -> str:
 
 
 def joints(parts: list[str]) -> list[str]:
-    """What belongs between the parts of a text that hyphens broke: nothing, or a hyphen first."""
+    """Says what belongs between the parts of a text that hyphens broke: nothing, or a hyphen."""
     pairs, text = [_halves(*pair) for pair in pairwise(parts)], "\x02".join(parts)
     forms = {form.lower() for a, b, _ in pairs for form in (a, b, a + b, f"{a}-{b}")}
     seen = _count(text, forms)
@@ -56,7 +56,7 @@ def joints(parts: list[str]) -> list[str]:
 
 
 def _halves(before: str, after: str) -> tuple[str, str, bool]:
-    """The letters on each side of a break, and whether a hyphen joins them to more."""
+    """Gives the letters on each side of a break, and whether a hyphen joins them to more."""
     left, right = _LEFT.search(before[-_LONGEST_PART:]), _RIGHT.match(after[:_LONGEST_PART])
     assert left and right
     return left[2], right[1], bool(left[1] or right[2])
@@ -97,7 +97,7 @@ def _joint(
 
 
 def _count(text: str, forms: set[str]) -> Counter[str]:
-    """How often the text has each of these words, or pairs with a hyphen, away from a break."""
+    """Counts each of these words, or pairs with a hyphen, in the text away from its breaks."""
     seen: Counter[str] = Counter()
     for word, count in Counter(map(itemgetter(0), _WORD.finditer(text.lower()))).items():
         parts = word.split("-")

@@ -34,7 +34,7 @@ def page_text(page: pypdfium2.PdfPage) -> str:
 
 
 class _Characters:
-    """Where each character of a page's text is drawn."""
+    """Knows where each character of a page's text is drawn."""
 
     def __init__(self, page: pypdfium2.PdfTextPage) -> None:
         self._page, self.text = page, page.get_text_range()
@@ -52,7 +52,7 @@ class _Characters:
         return x.value, y.value
 
     def mark(self, before: int, at: int) -> str:
-        """^ if the second character is raised, and _ if it is lowered between two digits."""
+        """Gives ^ if the second character is raised, and _ if it is lowered between two digits."""
         (size, across, up), (next_size, _, _) = self._font(before), self._font(at)
         is_there = pdfium.FPDFText_GetUnicode(self._page, self._index(at)) == ord(self.text[at])
         if not (is_there and 0 < next_size < 1.01 * size):
@@ -67,7 +67,7 @@ class _Characters:
         return "^" if rise > 0 else "_" * (self.text[before] + self.text[at]).isdigit()
 
     def _font(self, at: int) -> tuple[float, float, float]:
-        """Its size on the page, and the cosine and sine of the line's direction."""
+        """Gives the size on the page, and the cosine and sine of the line's direction."""
         index, matrix = self._index(at), pdfium.FS_MATRIX()
         pdfium.FPDFText_GetMatrix(self._page, index, matrix)
         angle, scale = math.atan2(matrix.b, matrix.a), math.hypot(matrix.c, matrix.d)

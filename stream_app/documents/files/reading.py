@@ -9,13 +9,13 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from stream_app.documents.emitted import opens_as_emitted
-from stream_app.documents.files import json_lines, json_values, page, parquet, pdf, table, warc
+from stream_app.documents.files import json_lines, json_values, page, parquet, table, warc
 from stream_app.documents.files.encoding import as_utf8
-from stream_app.documents.files.opening import FileError, opened
+from stream_app.documents.files.opening import opened
 from stream_app.documents.files.record import Record
-from stream_app.documents.files.source import FILE_TYPES, Source, find_sources
+from stream_app.documents.files.source import FILE_TYPES, PAGE_TYPES, Source, find_sources
 from stream_app.documents.message import MessageReader
-from stream_app.errors import ReadgateError, SandboxError
+from stream_app.errors import FileError, SandboxError
 
 log = logging.getLogger(__name__)
 
@@ -25,13 +25,10 @@ _READERS = {
     "csv": table.read,
     "tsv": table.read,
     "parquet": parquet.read,
-    "text": page.read,
-    "html": page.read,
-    "markdown": page.read,
     "warc": warc.read,
-    "pdf": pdf.read,
+    **dict.fromkeys(PAGE_TYPES, page.read),
 }
-_BINARY_TYPE_BY_SIGNATURE = {b"WARC/": "warc", b"PAR1": "parquet", pdf.SIGNATURE: "pdf"}
+_SIGNATURES = {"warc": b"WARC/", "parquet": b"PAR1", "pdf": b"%PDF-"}
 _FAILURES_NAMED = 5
 
 
@@ -42,10 +39,10 @@ def read_files(
     progress: bool = True,
     encoding: str | None = None,
 ) -> Iterator[Record]:
-    """The records of files, folders and "-" (standard input), in order and in constant memory.
+    """Gives the records of files, folders and "-" (standard input), in constant memory.
 
     A missing path raises ReadgateError at once. A damaged file gives the records before the damage,
-    and the error is raised after the other files have been read. The progress bar is drawn only
+    and FileError is raised after the other files have been read. The progress bar is drawn only
     when standard error is a terminal.
     """
     return read_sources(find_sources(paths, file_type, encoding), reader, progress)
@@ -54,7 +51,7 @@ def read_files(
 def read_sources(
     sources: list[Source],
     reader: MessageReader,
-    progress: bool,
+    progress: bool = True,
     skips: Callable[[Source], bool] = lambda _: False,
 ) -> Iterator[Record]:
     """`skips` is asked about each input when its turn comes."""
@@ -79,7 +76,7 @@ def read_sources(
     if failures:
         others = len(failures) - _FAILURES_NAMED
         more = f"; and {others} more files" if others > 0 else ""
-        raise ReadgateError("; ".join(failures[:_FAILURES_NAMED]) + more)
+        raise FileError("; ".join(failures[:_FAILURES_NAMED]) + more)
     if skipped_any:
         return  # The warnings speak of the whole input.
     if not count:
@@ -89,33 +86,27 @@ def read_sources(
 
 
 def _records(stream: io.BufferedReader, source: Source, reader: MessageReader) -> Iterator[Record]:
-    source.type = source.type or _binary_type(stream.peek())
-    if source.type not in _BINARY_TYPE_BY_SIGNATURE.values():
-        bare_format = reader.format if reader.takes_bare_bodies else None
+    shown = (name for name, signature in _SIGNATURES.items() if stream.peek().startswith(signature))
+    source.type = source.type or next(shown, None)
+    bare_format = reader.format if reader.takes_bare_bodies else None
+    if source.type not in _SIGNATURES:
         stream = as_utf8(stream, source, source.type or bare_format)
-    source.type = source.type or _text_type(stream, source, reader)
-    if source.type == "jsonl" and json_values.is_surely_an_array(stream.peek()):
+    source.type = source.type or _text_type(stream.peek(), source, bare_format)
+    if source.type == "jsonl" and json_values.SURELY_AN_ARRAY.match(stream.peek()):
         source.type = "json"
     return _READERS[source.type](stream, source, reader)
 
 
-def _binary_type(head: bytes) -> str | None:
-    signatures = _BINARY_TYPE_BY_SIGNATURE.items()
-    return next((name for signature, name in signatures if head.startswith(signature)), None)
-
-
-def _text_type(stream: io.BufferedReader, source: Source, reader: MessageReader) -> str:
-    head = stream.peek().removeprefix(codecs.BOM_UTF8)
-    if reader.takes_bare_bodies and not opens_as_emitted(head):
-        return reader.format
-    if json_values.ARRAY_OF_OBJECTS.match(head) or json_values.is_indented(head):
+def _text_type(head: bytes, source: Source, bare_format: str | None) -> str:
+    head = head.removeprefix(codecs.BOM_UTF8)
+    if bare_format and not opens_as_emitted(head):
+        return bare_format
+    if json_values.ARRAY_OF_OBJECTS.match(head) or json_values.INDENTED_OBJECT.match(head):
         return "json"
     if source.size is None or head.lstrip()[:1] in b"{":
         return "jsonl"
-    raise FileError(
-        "neither its name nor its content shows its type; "
-        f"give --file-type ({', '.join(FILE_TYPES)})"
-    )
+    types = ", ".join(FILE_TYPES)
+    raise FileError(f"neither its name nor its content shows its type; give --file-type ({types})")
 
 
 @contextlib.contextmanager

@@ -8,29 +8,23 @@ import orjson
 
 from stream_app.documents.document import Document, Unusable
 from stream_app.documents.files.source import Source
+from stream_app.documents.message import DEFAULT_MAX_BYTES, MessageReader
 
 
 @dataclass(slots=True)
 class Record:
-    """`place` is the file and the line or row; `message` is what to publish to Kafka.
-
-    `original` is the record in its file's own form. `pauses` says that a pipe has nothing more for
-    now, so that whoever collects batches should not wait. `is_pointer` marks a record that has
-    no JSON form, whose message only points to its place.
-    """
-
-    place: str
-    message: bytes
+    place: str  # the file, and the line or row
+    message: bytes  # what is published to Kafka
     source: Source
     read: Callable[[bytes], Document | Unusable]
-    original: Any = None
-    pauses: bool = False
-    is_pointer: bool = False
+    original: Any = None  # the record in the form of its file
+    pauses: bool = False  # A pipe has nothing more for now, so a batch should not wait.
+    is_pointer: bool = False  # The record has no JSON form, and its message only names it.
     row_bytes: int = 0  # what a Parquet row keeps of its batch in memory
 
     @property
     def document(self) -> Document | Unusable:
-        """Read on each use, so that the work falls to the thread that scores, if to any."""
+        """It is read on each use, so that the work falls to the thread that scores, if to any."""
         return self.read(self.message)
 
     @property
@@ -40,9 +34,25 @@ class Record:
         return max(len(self.message), original)
 
 
-def unusable_record(place: str, source: Source, problem: Unusable, original: Any = None) -> Record:
-    """A record that is known to be a dead letter before any message is made of it."""
-    pointer = {"id": problem.id or place, "place": place, "problem": problem.detail}
-    return Record(
-        place, orjson.dumps(pointer), source, lambda _: problem, original, is_pointer=True
-    )
+def record_of(
+    content: bytes | dict[str, Any] | Unusable,
+    source: Source,
+    number: int | None,
+    reader: MessageReader,
+    original: Any = None,
+) -> Record:
+    """`content` is a message, the fields of a page, or why there is neither."""
+    place = source.name if number is None else f"{source.name}:{number}"
+    if isinstance(content, dict):
+        content = orjson.dumps(content)
+        # As JSON, a byte of a legacy encoding may take three, and a control character six.
+        if len(content) > 1.5 * max(reader.max_bytes, DEFAULT_MAX_BYTES):
+            return record_of(reader.too_large(), source, number, reader)
+        # The fields have our names, not the user's, and their size was checked before escaping.
+        limit = max(len(content), reader.max_bytes)
+        reader = MessageReader(None, None, None, reader.format, limit, reader.keeps_fields)
+    if isinstance(content, bytes):
+        return Record(place, content, source, reader.read_json, original)
+    pointer = {"id": content.id or place, "place": place, "problem": content.detail}
+    message = orjson.dumps(pointer)
+    return Record(place, message, source, lambda _: content, original, is_pointer=True)

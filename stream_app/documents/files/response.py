@@ -7,7 +7,7 @@ import io
 import re
 from typing import NamedTuple
 
-from stream_app.documents.files.opening import FileError
+from stream_app.errors import FileError
 
 _STATUS_LINE = re.compile(rb"\s*+(?:HTTP(?:/\S*+)?|ICY)(?!\S)[ \t]*+(\d{3})?", re.IGNORECASE)
 _INTERIM = range(100, 200)

@@ -1,6 +1,5 @@
 """Whole rows, for files that hold labels beside their text."""
 
-import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -10,8 +9,8 @@ from stream_app.documents.document import Document, Unusable
 from stream_app.documents.fields import folded
 from stream_app.documents.files.reading import read_files
 from stream_app.documents.files.record import Record
+from stream_app.documents.lenient_json import loads, mended
 from stream_app.documents.message import MessageReader
-from stream_app.documents.surrogates import mended
 from stream_app.errors import ReadgateError
 
 # "007" is a name. "1,234" could be either of two numbers, so it stays a string.
@@ -25,7 +24,7 @@ def read_rows(
     file_type: str | None = None,
     encoding: str | None = None,
 ) -> Iterator[dict[str, Any]]:
-    """Each record's fields, also under lower-case keys, with its `id` and its `text`.
+    """Gives each record's fields, also under lower-case keys, with its `id` and its `text`.
 
     `text_of` gives a document's text: all that is visible, say, or what would be scored.
     A row without text is passed on as it is; one that cannot be parsed raises ReadgateError.
@@ -42,9 +41,9 @@ def read_rows(
 
 
 def fields_of(record: Record) -> dict[str, Any]:
-    """The record's fields, with a table's numbers as numbers. Empty if it cannot be parsed."""
+    """A table's numbers become numbers. A record that cannot be parsed has no fields."""
     try:
-        row = json.loads(mended(record.message), parse_constant=lambda _: None)
+        row = loads(mended(record.message))
     except (ValueError, RecursionError):
         return {}
     if not isinstance(row, dict) or record.is_pointer:

@@ -4,7 +4,6 @@ The child is a fresh interpreter: a fork is unsafe beside threads, and multiproc
 the user's main module again. It is kept for the next file.
 """
 
-import atexit
 import contextlib
 import os
 import pickle
@@ -49,7 +48,7 @@ class Crashed(Exception):
 
 
 def run(limits: Limits, function: Callable[..., Iterator[Any]], *arguments: Any) -> Iterator[Any]:
-    """The items of a generator function, which runs in a child that serves no other caller.
+    """Gives the items of a generator function, run in a child that serves no other caller.
 
     A child that is killed, crashes or hangs is replaced once, since the input may be innocent.
     """
@@ -115,20 +114,19 @@ class _Child:
     def stop(self) -> None:
         self.process.kill()
         self.process.wait()
-        self.disconnect()
-
-    def disconnect(self) -> None:
         self._replies.close()
         self._socket.close()
 
 
+# An idle child ends when its socket closes. A fork leaves the children to its parent.
 _idle: list[_Child] = []
+os.register_at_fork(after_in_child=_idle.clear)
 
 
 def _take_child() -> _Child:
     with contextlib.suppress(IndexError):
         while (child := _idle.pop()).process.poll() is not None:
-            child.disconnect()
+            child.stop()
         return child
     return _Child()
 
@@ -144,20 +142,6 @@ def _cause(status: int, limits: Limits) -> Exception:
         f"the process that reads files was ended from outside (status {status}); "
         "the machine may be out of memory"
     )
-
-
-@atexit.register
-def _stop_idle() -> None:
-    while _idle:
-        _idle.pop().stop()
-
-
-def _leave_idle_to_parent() -> None:
-    while _idle:
-        _idle.pop().disconnect()
-
-
-os.register_at_fork(after_in_child=_leave_idle_to_parent)
 
 
 def serve() -> None:

@@ -12,61 +12,37 @@ from stream_app.errors import ReadgateError
 
 log = logging.getLogger(__name__)
 
-TYPE_BY_EXTENSION = {
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
-    ".jsonlines": "jsonl",
-    ".jl": "jsonl",
-    ".json": "json",
-    ".csv": "csv",
-    ".tsv": "tsv",
-    ".tab": "tsv",
-    ".parquet": "parquet",
-    ".pq": "parquet",
-    ".txt": "text",
-    ".text": "text",
-    ".html": "html",
-    ".htm": "html",
-    ".xhtml": "html",
-    ".md": "markdown",
-    ".markdown": "markdown",
-    ".warc": "warc",
-    ".wet": "warc",
-    ".pdf": "pdf",
+_EXTENSIONS = {
+    "jsonl": (".jsonl", ".ndjson", ".jsonlines", ".jl"),
+    "json": (".json",),
+    "csv": (".csv",),
+    "tsv": (".tsv", ".tab"),
+    "parquet": (".parquet", ".pq"),
+    "text": (".txt", ".text"),
+    "html": (".html", ".htm", ".xhtml"),
+    "markdown": (".md", ".markdown"),
+    "warc": (".warc", ".wet"),
+    "pdf": (".pdf",),
 }
-FILE_TYPES = tuple(dict.fromkeys(TYPE_BY_EXTENSION.values()))
+FILE_TYPES = tuple(_EXTENSIONS)
 PAGE_TYPES = ("text", "html", "markdown", "pdf")
 NEEDS_PDF_EXTRA = "PDF needs an extra: pip install 'readgate[pdf]'"
-COMPRESSION_BY_EXTENSION = {
-    ".gz": "gz",
-    ".gzip": "gz",
-    ".zst": "zst",
-    ".zstd": "zst",
-    ".bz2": "bz2",
-    ".xz": "xz",
-}
+_CODECS = {".gz": "gz", ".gzip": "gz", ".zst": "zst", ".zstd": "zst", ".bz2": "bz2", ".xz": "xz"}
 
 
 @dataclass(slots=True, eq=False)
 class Source:
-    """One input. `path` is None for standard input, and `type` until the content has shown it.
-
-    `relative` is its path inside the folder that was named. `header` is what a copy of its
-    records must begin with: a table's first lines, or a Parquet schema. While it is read,
-    `is_idle` tells whether a pipe has run dry, and `advance` moves the progress bar by some bytes.
-    """
-
     name: str
-    path: Path | None
-    relative: Path
-    type: str | None
+    path: Path | None  # None for standard input
+    relative: Path  # its path inside the folder that was named
+    type: str | None  # None until the content has shown it
     type_is_stated: bool = False
-    encoding: str | None = None  # as stated, or as found if it is not UTF-8
-    header: Any = None
+    encoding: str | None = None  # as stated, or as guessed if it is not UTF-8
+    header: Any = None  # what a copy begins with: a table's first line, or a Parquet schema
     failed: bool = False  # whether it could not be read to its end
     checksum: int = 0  # the CRC-32 of what a pipe has given
-    is_idle: Callable[[], bool] = lambda: False
-    advance: Callable[[int], object] = lambda _: None
+    is_idle: Callable[[], bool] = lambda: False  # whether a pipe has run dry
+    advance: Callable[[int], object] = lambda _: None  # moves the progress bar by some bytes
 
     @property
     def size(self) -> int | None:
@@ -74,18 +50,26 @@ class Source:
 
 
 def compression_of(path: Path) -> str | None:
-    return COMPRESSION_BY_EXTENSION.get(path.suffix.lower())
+    return _CODECS.get(path.suffix.lower())
 
 
 def type_of(path: Path) -> str | None:
-    inner = Path(path.stem) if compression_of(path) else path
-    return TYPE_BY_EXTENSION.get(inner.suffix.lower())
+    suffix = (Path(path.stem) if compression_of(path) else path).suffix.lower()
+    return next((name for name in FILE_TYPES if suffix in _EXTENSIONS[name]), None)
+
+
+def named_as(path: Path, file_type: str) -> Path:
+    """`a.html` as text is `a.html.txt`, and `a.warc.gz` as JSON Lines is `a.warc.jsonl.gz`."""
+    if type_of(path) == file_type:
+        return path
+    codec = path.suffix if compression_of(path) else ""
+    return path.with_name(path.name.removesuffix(codec) + _EXTENSIONS[file_type][0] + codec)
 
 
 def find_sources(
     paths: Iterable[str | Path], file_type: str | None = None, encoding: str | None = None
 ) -> list[Source]:
-    """Every input in order, so that a wrong path stops a run before it starts."""
+    """Lists every input in order, so that a wrong path stops a run before it starts."""
     sources = []
     for given in paths:
         path = Path(given)
@@ -109,14 +93,14 @@ def _source(path: Path, relative: Path, file_type: str | None) -> Source:
 
 
 def _in_folder(folder: Path, file_type: str | None) -> list[Source]:
-    found = [_source(path, path.relative_to(folder), file_type) for path in _walk(folder)]
-    known = [source for source in found if source.type]
+    sources = [_source(path, path.relative_to(folder), file_type) for path in _walk(folder)]
+    known = [source for source in sources if source.type]
     if not known:
         raise ReadgateError(
             f"{folder} holds no file of a known type ({', '.join(FILE_TYPES)}); "
             "for other names, give --file-type"
         )
-    if skipped := [source.name for source in found if not source.type]:
+    if skipped := [source.name for source in sources if not source.type]:
         log.warning("Skipping %d file(s) of unknown type, such as %r.", len(skipped), skipped[0])
     pdfs = {source for source in known if source.type == "pdf"}
     if 0 < len(pdfs) < len(known) and find_spec("pypdfium2") is None:
@@ -126,7 +110,7 @@ def _in_folder(folder: Path, file_type: str | None) -> list[Source]:
 
 
 def _walk(folder: Path) -> Iterator[Path]:
-    """Files in name order, without hidden ones and the marks that Spark and macOS leave."""
+    """Gives files in name order, without hidden ones and the marks that Spark and macOS leave."""
     for path in sorted(folder.iterdir()):
         if path.name.startswith(".") or path.name in ("_SUCCESS", "__MACOSX"):
             continue

@@ -9,17 +9,17 @@ from typing import NamedTuple
 
 from stream_app.documents.document import Document, Unusable
 from stream_app.documents.fields import as_json
-from stream_app.documents.files.opening import FileError, skip_byte_order_mark
-from stream_app.documents.files.record import Record, unusable_record
+from stream_app.documents.files.opening import skip_byte_order_mark
+from stream_app.documents.files.record import Record, record_of
 from stream_app.documents.files.source import Source
-from stream_app.documents.files.table_lines import MOST_PARTS, Lines, RowTooLarge
+from stream_app.documents.files.table_lines import Lines, RowTooLarge
 from stream_app.documents.message import DEFAULT_MAX_BYTES, MessageReader
+from stream_app.errors import FileError
 
 _SEPARATORS = ",;\t|"
 # With one column, a comma is part of the text.
 _NO_SEPARATOR = "\x1f"
 _MAX_TITLE_LINES = 20
-_TOO_MANY = f"over the limit of {MOST_PARTS:,} lines and separators in a row"
 
 
 class Header(NamedTuple):
@@ -42,21 +42,17 @@ def read(stream: io.BufferedReader, source: Source, reader: MessageReader) -> It
     lines.separator = header.separator
     if source.encoding:  # A copy is UTF-8, which Excel knows only by this mark.
         source.header = header._replace(line=codecs.BOM_UTF8 + header.line)
-    while True:
-        place = f"{source.name}:{lines.number}"
-        if (cells := _next_row(lines, header, reader)) is None:
-            return
-        original, message = lines.finish_row(), _message(cells, header)
+    number = lines.number
+    while (cells := _next_row(lines, header, reader)) is not None:
+        original = lines.finish_row()
+        message = cells if isinstance(cells, Unusable) else _message(cells, header)
         del cells  # A long text is not kept twice while it is scored.
-        if isinstance(message, Unusable):
-            yield unusable_record(place, source, message, original)
-        elif message:
-            yield Record(place, message, source, reader.read_json, original)
+        if message:
+            yield record_of(message, source, number, reader, original)
+        number = lines.number
 
 
-def _message(cells: list[str] | Unusable, header: Header) -> bytes | Unusable | None:
-    if isinstance(cells, Unusable):
-        return cells
+def _message(cells: list[str], header: Header) -> bytes | Unusable | None:
     cells = [cell.strip() for cell in cells]
     # Joined files repeat their header, and a fence closes a table that was pasted from a chat.
     if not any(cells) or cells in (header.columns, ["```"]):
@@ -69,12 +65,11 @@ def _message(cells: list[str] | Unusable, header: Header) -> bytes | Unusable | 
 
 def _next_row(lines: Lines, header: Header, reader: MessageReader) -> list[str] | Unusable | None:
     width = len(header.columns)
+    rows = csv.reader(lines, delimiter=header.separator, skipinitialspace=True, strict=True)
     try:
-        cells = next(
-            csv.reader(lines, delimiter=header.separator, skipinitialspace=True, strict=True), None
-        )
+        cells = next(rows, None)
     except RowTooLarge as error:
-        problem = Unusable("too_large", _TOO_MANY) if error.is_crowded else reader.too_large()
+        problem = Unusable("too_large", str(error)) if error.args else reader.too_large()
         # The last line is cut short.
         if len(lines.taken) > 2 and _are_unquoted_rows(lines.taken[:-1], header):
             return _first_line(lines, header)
@@ -83,13 +78,11 @@ def _next_row(lines: Lines, header: Header, reader: MessageReader) -> list[str] 
         return _first_line(lines, header)
     except csv.Error:
         return _first_line(lines, header)
-    if (
-        cells
-        and (len(lines.taken) > 1 or len(cells) < width)
-        and _are_unquoted_rows(lines.taken, header)
-    ):
+    if not cells:
+        return cells
+    if (len(lines.taken) > 1 or len(cells) < width) and _are_unquoted_rows(lines.taken, header):
         return _first_line(lines, header)
-    if cells and any(cell.strip() for cell in cells[width:]):
+    if any(cell.strip() for cell in cells[width:]):
         cause = f"{len(cells)} cells under {width} columns; quote a text that holds the separator"
         return Unusable("no_text", cause)
     return cells
@@ -106,7 +99,7 @@ def _first_line(lines: Lines, header: Header) -> list[str] | Unusable:
 
 
 def _are_unquoted_rows(lines: list[str], header: Header) -> bool:
-    """Whether each line is a row of a TSV, so that the quotes around them are only text.
+    """Tells whether each line is a row of a TSV, so that the quotes around them are only text.
 
     The lines of a quoted cell lack the row's other cells, though a tab may indent them.
     """
@@ -119,20 +112,18 @@ def _are_unquoted_rows(lines: list[str], header: Header) -> bool:
 
 
 def _find_header(lines: Lines, reader: MessageReader) -> Header | None:
-    """None for a file with nothing in it."""
+    """A file with nothing in it has none."""
     passed: list[str] = []
     for line in lines:
         original = lines.finish_row()
         if not line.strip(_SEPARATORS + " \r\n"):
             continue
-        readings = [
-            Header(columns, separator if len(columns) > 1 else _NO_SEPARATOR, original)
-            for separator in _SEPARATORS
-            for columns in [_cells(line, separator)]
-            if any(_is_text(name, reader) for name in columns)
-        ]
-        if readings:
-            return _checked(max(readings, key=lambda header: len(header.columns)))
+        readings = [(_cells(line, separator), separator) for separator in _SEPARATORS]
+        for columns, separator in sorted(readings, key=lambda reading: -len(reading[0])):
+            # The reader of messages knows which names hold a text.
+            if any(isinstance(reader.read_record({name: "words"}), Document) for name in columns):
+                _refuse_repeats(columns)
+                return Header(columns, separator if columns[1:] else _NO_SEPARATOR, original)
         passed.append(line.strip()[:80])
         if len(passed) > _MAX_TITLE_LINES:
             break
@@ -149,12 +140,7 @@ def _cells(line: str, separator: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
-def _is_text(column: str, reader: MessageReader) -> bool:
-    return isinstance(reader.read_record({column: "words"}), Document)
-
-
-def _checked(header: Header) -> Header:
-    for name, count in Counter(column.lower() for column in header.columns).items():
+def _refuse_repeats(columns: list[str]) -> None:
+    for name, count in Counter(map(str.lower, columns)).items():
         if name and count > 1:
             raise FileError(f"it is ambiguous: {count} columns are named {name!r}; rename one")
-    return header

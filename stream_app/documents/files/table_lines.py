@@ -12,8 +12,7 @@ MOST_PARTS = 2_000_000
 
 
 class RowTooLarge(Exception):
-    def __init__(self, is_crowded: bool) -> None:
-        self.is_crowded = is_crowded
+    """It has a message only if the row is past another limit than that on bytes."""
 
 
 class Lines:
@@ -40,8 +39,10 @@ class Lines:
         self.taken.append(line)
         self._bytes += len(line) if line.isascii() else len(_as_bytes(line))
         self._parts += 1 + line.count(self.separator)
-        if self._bytes > self._max_bytes or self._parts > MOST_PARTS:
-            raise RowTooLarge(self._bytes <= self._max_bytes)
+        if self._bytes > self._max_bytes:
+            raise RowTooLarge
+        if self._parts > MOST_PARTS:
+            raise RowTooLarge(f"over the limit of {MOST_PARTS:,} lines and separators in a row")
         return line
 
     def keep_only_first(self) -> None:
@@ -81,10 +82,8 @@ class Lines:
                     block = block.rstrip(" ")[-1:]  # Only this bears on the next block.
                 match = cells.match(text := state + block)
                 assert match
-                state, rest = (
-                    (match[1] + match[2] if match[1] else match[3][:1]),
-                    text[match.end() :],
-                )
+                state = match[1] + match[2] if match[1] else match[3][:1]
+                rest = text[match.end() :]
                 number += _line_ends(text, match.end())
         if state == '"' or rest[:1] not in "\r\n":
             self._stray_until = number

@@ -5,15 +5,14 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from stream_app.documents import decoding
+from stream_app.documents.decoding import PACKED, as_string, is_pdf, opens_as_html
 from stream_app.documents.document import Unusable
 from stream_app.documents.files import pdf
-from stream_app.documents.files.opening import FileError, Positioned
-from stream_app.documents.files.page import page_record
-from stream_app.documents.files.record import Record, unusable_record
+from stream_app.documents.files.record import Record, record_of
 from stream_app.documents.files.response import Response, response_in
 from stream_app.documents.files.source import Source
 from stream_app.documents.message import MessageReader
+from stream_app.errors import FileError
 
 _FIELD_BY_MEDIA_TYPE = {
     "text/html": "html",
@@ -24,91 +23,79 @@ _FIELD_BY_MEDIA_TYPE = {
 }
 _CONTENT_TYPES = ("response", "resource", "conversion")
 # Wget's log, Heritrix's name look-ups, and what Browsertrix and warcit derive from a page that has
-# its own record: urn:text:URL, urn:view:URL and the like. Any other URN may name a document.
-_NOT_A_PAGE = re.compile(
-    r"metadata:|dns:|urn:(?:pageinfo:|embeds:|[\w-]++:[a-z]++:/)", re.IGNORECASE
-)
+# a record already: urn:text:URL, urn:view:URL and the like. Any other URN may name a document.
+_NOT_A_PAGE = re.compile(r"metadata:|dns:|urn:(?:pageinfo:|embeds:|[\w-]++:[a-z]++:/)", re.I)
 _GENERIC_TYPE = re.compile(r"[^/]*+|.*(?:/\*|octet-stream|unknown|download|/binary)")
 _CHARSET = re.compile(r""";\s*+charset\s*+=[\s"']*+([\w.:-]++)""", re.IGNORECASE)
+_BINARY = "the body is binary, or compressed in a way that cannot be undone"
 
 
 def read(stream: io.BufferedReader, source: Source, reader: MessageReader) -> Iterator[Record]:
     from fastwarc.warc import ArchiveIterator
 
     number = 0
+    entries = ArchiveIterator(
+        _Positioned(stream), parse_http=False, auto_decode="none", stream_detect=False
+    )
     try:
-        for entry in ArchiveIterator(
-            Positioned(stream), parse_http=False, auto_decode="none", stream_detect=False
-        ):
-            place = f"{source.name}:{number + 1}"
+        for entry in entries:
             too_large = entry.content_length > reader.max_bytes
             block = b"" if too_large else entry.reader.read()
             length = entry.consume() if too_large else len(block)
             if length < entry.content_length or "Content-Length" not in entry.headers:
                 raise FileError(f"the archive is cut off in record {number + 1}")
             number += 1
-            if entry.headers.get("WARC-Type") not in _CONTENT_TYPES or _NOT_A_PAGE.match(
-                _url(entry)
-            ):
+            # WARC 1.0's grammar put the address in angle brackets, and Wget follows it.
+            url = entry.headers.get("WARC-Target-URI", "").strip("<>")
+            if entry.headers.get("WARC-Type") not in _CONTENT_TYPES or _NOT_A_PAGE.match(url):
                 continue
             if too_large:
-                yield unusable_record(place, source, reader.too_large())
-            else:
-                yield _record(entry, block, place, source, reader)
+                yield record_of(reader.too_large(), source, number, reader)
+                continue
+            entry.headers.write(head := io.BytesIO())
+            content = _content(entry, block, url, f"{source.name}:{number}", reader)
+            if isinstance(content, Unusable):
+                content.id = entry.record_id
+            yield record_of(content, source, number, reader, head.getvalue() + block + b"\r\n\r\n")
     except OSError as error:
-        raise FileError(
-            f"it is cut off, damaged or not WARC after record {number} ({error})"
-        ) from error
-
-
-def _record(entry: Any, block: bytes, place: str, source: Source, reader: MessageReader) -> Record:
-    head = io.BytesIO()
-    entry.headers.write(head)
-    original = head.getvalue() + block + b"\r\n\r\n"
-    try:
-        response = (
-            response_in(block, reader.max_bytes + 1)
-            if entry.is_http
-            else Response(entry.headers.get("Content-Type", ""), block)
-        )
-        content = _content(response, entry, place, reader)
-    except FileError as error:
-        content = Unusable("no_text", str(error))
-    if isinstance(content, Unusable):
-        content.id = entry.record_id
-        return unusable_record(place, source, content, original)
-    fetch = {"status": response.status, "warc_date": entry.headers.get("WARC-Date")}
-    stated = {name: value for name, value in fetch.items() if value}
-    fields = {"id": entry.record_id, "url": _url(entry), **stated, **content}
-    return page_record(place, source, reader, original, **fields)
+        cause = f"it is cut off, damaged or not WARC after record {number} ({error})"
+        raise FileError(cause) from error
 
 
 def _content(
-    response: Response, entry: Any, place: str, reader: MessageReader
-) -> dict[str, str] | Unusable:
-    """The field of the message that holds the page."""
-    media_type = _media_type(response, entry.headers.get("WARC-Identified-Payload-Type", ""))
-    field = _FIELD_BY_MEDIA_TYPE.get(media_type)
-    # Servers give PDF many media types.
-    is_pdf = decoding.is_pdf(response.body) or "pdf" in media_type
-    if field is None and not is_pdf:
-        return Unusable("no_text", "the content is not HTML, text or PDF")
-    if len(response.body) > reader.max_bytes:
-        return reader.too_large()
-    if is_pdf or field is None:
-        text = pdf.text_of(response.body, place, reader)
-        return text if isinstance(text, Unusable) else {"text": text}
+    entry: Any, block: bytes, url: str, name: str, reader: MessageReader
+) -> dict[str, Any] | Unusable:
+    response = Response(entry.headers.get("Content-Type", ""), block)
+    try:
+        if entry.is_http:
+            response = response_in(block, reader.max_bytes + 1)
+        media_type = _media_type(response, entry.headers.get("WARC-Identified-Payload-Type", ""))
+        holds_pdf = is_pdf(response.body) or "pdf" in media_type  # Servers give PDF many types.
+        field = "text" if holds_pdf else _FIELD_BY_MEDIA_TYPE.get(media_type)
+        if field is None:
+            return Unusable("no_text", "the content is not HTML, text or PDF")
+        if len(response.body) > reader.max_bytes:
+            return reader.too_large()
+        if holds_pdf:
+            text = pdf.text_of(response.body, name, reader)
+        else:
+            text = _text(response, field, url, entry.headers.get("WARC-Type") == "conversion")
+    except FileError as error:
+        return Unusable("no_text", str(error))
+    if isinstance(text, Unusable):
+        return text
+    fetch = {"status": response.status, "warc_date": entry.headers.get("WARC-Date")}
+    stated = {key: value for key, value in fetch.items() if value}
+    return {"id": entry.record_id, "url": url, **stated, field: text}
+
+
+def _text(response: Response, field: str, url: str, is_converted: bool) -> str | Unusable:
+    form = "html" if field == "html" or opens_as_html(response.body) else "text"
     declared = _CHARSET.search(response.content_type)
-    charset = declared[1] if declared else None
-    if decoding.is_binary(response.body, charset):
-        return Unusable(
-            "no_text", "the body is binary, or compressed in a way that cannot be undone"
-        )
-    if not charset and field != "html" and not decoding.opens_as_html(response.body):
-        # A WET file's texts are UTF-8.
-        is_converted = entry.headers.get("WARC-Type") == "conversion"
-        charset = "utf-8" if is_converted else decoding.encoding_of(response.body)
-    return {field: decoding.decode_page(response.body, charset, _url(entry))}
+    # A WET file's texts are UTF-8.
+    charset = declared[1] if declared else "utf-8" if is_converted and form == "text" else None
+    text = as_string(response.body, charset, form, url)
+    return Unusable("no_text", _BINARY) if text.startswith(PACKED) else text
 
 
 def _media_type(response: Response, identified: str) -> str:
@@ -118,11 +105,26 @@ def _media_type(response: Response, identified: str) -> str:
     )
     if not _GENERIC_TYPE.fullmatch(served):
         return served
-    if decoding.opens_as_html(response.body):
+    if opens_as_html(response.body):
         return "text/html"
     return served if _GENERIC_TYPE.fullmatch(identified) else identified
 
 
-def _url(entry: Any) -> str:
-    # WARC 1.0's grammar put the address in angle brackets, and Wget follows it.
-    return entry.headers.get("WARC-Target-URI", "").strip("<>")
+class _Positioned:
+    """FastWARC asks its stream for the position, which a pipe does not have."""
+
+    def __init__(self, stream: io.BufferedReader) -> None:
+        self._stream, self._position, self.close = stream, 0, stream.close
+
+    def read(self, size: int = -1) -> bytes:
+        data = self._stream.read1(size)
+        self._position += len(data)
+        return data
+
+    def tell(self) -> int:
+        return self._position
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        if (offset, whence) not in ((0, io.SEEK_CUR), (self._position, io.SEEK_SET)):
+            raise io.UnsupportedOperation("the archive is read in order")
+        return self._position

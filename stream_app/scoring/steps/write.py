@@ -56,6 +56,7 @@ class Write(Step):
             verdict.readable_spans = _with_structure(verdict.readable_spans, text, prose)
         if self._options.clean:
             self._trace(verdict, page, text)
+            verdict.prose = prose.text if self._options.explain else None
 
     def _trace(self, verdict: Verdict, page: Page, text: Text) -> None:
         verdict.kept_blocks = text.entries(KeptBlock)

@@ -191,4 +191,4 @@ def _lighten(verdict: Verdict) -> None:
     """While its messages wait to be sent, a verdict keeps only what the metrics count."""
     verdict.text = verdict.fields = verdict.original = verdict.features = None
     verdict.spans = verdict.readable_spans = verdict.doubtful_spans = None
-    verdict.kept_blocks = verdict.cut_blocks = None
+    verdict.kept_blocks = verdict.cut_blocks = verdict.prose = None

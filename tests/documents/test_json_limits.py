@@ -4,7 +4,7 @@ import orjson
 import pytest
 
 from stream_app.documents import MessageReader
-from stream_app.documents.crowding import MOST_OBJECTS, MOST_VALUES
+from stream_app.documents.json_limits import MOST_OBJECTS, MOST_VALUES
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ TOO_MANY = f"over the limit of {MOST_VALUES:,} JSON values, or of {MOST_OBJECTS:
 _SURELY_FEW_BYTES = 2**18
 
 
-def is_crowded(message: bytes) -> bool:
+def has_too_many_values(message: bytes) -> bool:
     """A key counts as a value."""
     if len(message) < _SURELY_FEW_BYTES or not _has_too_many_marks(message):
         return False
@@ -15,7 +15,6 @@ def is_crowded(message: bytes) -> bool:
 
 
 def _has_too_many_marks(json: bytes) -> bool:
-    objects = json.count(b"{")
-    return objects > MOST_OBJECTS or (
+    return json.count(b"{") > MOST_OBJECTS or (
         len(json) > MOST_VALUES and sum(map(json.count, b",:[")) > MOST_VALUES
     )

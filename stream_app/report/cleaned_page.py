@@ -4,7 +4,8 @@ from collections import Counter
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from stream_app.report.excerpts import count_words, opening
+from stream_app.report.excerpts import opening
+from stream_app.report.words import count_words
 from stream_app.scoring.verdict import Verdict
 
 # The room of one page, in characters. Cuts have the first claim on all but the kept text's part.
@@ -46,7 +47,7 @@ def kept_and_cut(verdict: Verdict) -> dict[str, Any]:
 
 
 def _fitted(blocks: list[_Block], room: int) -> tuple[list[_Block], int]:
-    """The blocks that fit, and the room that is left. The last counts the words that did not."""
+    """Gives the blocks that fit and the room that is left. The last counts the missing words."""
     for at, block in enumerate(blocks):
         if len(block.text) > room:
             part = opening(block.text, max(room, 0))
