@@ -24,7 +24,8 @@ def shuffled(text):
 def test_prose_is_readable(scorer):
     verdict = scorer.score(GOOD, "a")
     assert verdict.score > 3.4
-    assert verdict == Verdict("a", "readable", verdict.score, verdict.rating, [], scorer.version)
+    score, rating = verdict.score, verdict.rating
+    assert verdict == Verdict("a", "readable", score, rating, [], scorer.version, language="en")
     assert abs(verdict.rating - verdict.score) <= 0.5
 
 
@@ -51,12 +52,16 @@ UNSCORED = {
     "10,000 emoji": ("😀🎉 🚀👍🏽" * 2_000, "too_short"),
     **{language: (text, "not_english") for language, text in FOREIGN.items()},
 }
+LANGUAGES = {"four words": "en", "German": "de", "French": "fr", "Spanish": "es"}
+LANGUAGES |= {"Russian": "ru", "Chinese": "zh"}
 
 
 @pytest.mark.parametrize("case", UNSCORED)
 def test_text_that_gets_no_score(scorer, case):
     text, reason = UNSCORED[case]
-    assert scorer.score(text) == Verdict(0, "unreadable", None, None, [reason], scorer.version)
+    expected = Verdict(0, "unreadable", None, None, [reason], scorer.version)
+    expected.language = LANGUAGES.get(case)
+    assert scorer.score(text) == expected
 
 
 @pytest.mark.parametrize(

@@ -12,12 +12,13 @@ function marked([text, reason]) {
 
 function excerpt({ whole, best, worst, words, wordsShown }) {
   if (whole) return [userText("p", "text whole", ...whole.map(marked))];
+  const perCharacter = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/u.test(best) ? " Each Chinese or Japanese character counts as one." : "";
   const lines = worst.map((piece) => userText("p", "text", marked(piece)));
   return [
     element("h3", "", "Best stretch"),
     userText("p", "text best", best),
     ...(lines.length ? [element("h3", "", "Worst lines"), ...lines] : []),
-    element("p", "note left-out", `${number(words - wordsShown)} of its ${number(words)} words are not shown.`),
+    element("p", "note left-out", `${number(words - wordsShown)} of its ${number(words)} words are not shown.${perCharacter}`),
   ];
 }
 
