@@ -58,7 +58,7 @@ STAGES = {
     "doubt": Stage(
         _train_doubt, ("lexicon", "ngrams"), (doubt.MODEL_FILE, doubt.INPUTS_FILE), ("doubt",)
     ),
-    "notices": Stage(train_notices, (), (notices.WEIGHTS_FILE, notices.MODEL_FILE), ("notices",)),
+    "notices": Stage(train_notices, (), (notices.WEIGHTS_FILE,), ("notices",)),
     "readability": Stage(
         train_readability,
         _ANALYSERS,

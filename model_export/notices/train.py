@@ -1,163 +1,120 @@
-"""Two models: a linear one weighs each sentence, and a small network reads a text's tally."""
+"""Fits the notice model to sentences and to whole texts at once, and measures it."""
 
-import re
-import warnings
 import zlib
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
-from sklearn.neural_network import MLPClassifier
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import PowerTransformer
 
-from model_export.learning.export import to_onnx
 from model_export.learning.trained import Trained
-from model_export.notices.examples import Example, composed, read_examples
-from stream_app.features.group import Matrix
-from stream_app.features.notice_words import (
-    NAMES,
-    SLOTS,
-    SLOTS_A_WORD,
-    STEPS,
-    sentence_slots,
-    tally,
-)
+from model_export.notices.examples import Example, read_examples
+from stream_app.features.notice_words import SLOTS, STEPS, notice_logits, sentence_slots, slot_value
 from stream_app.scoring.bundle import Bundle
-from stream_app.scoring.steps.notices import LIKELY, MODEL_FILE, WEIGHTS_FILE
+from stream_app.scoring.steps.notices import WEIGHTS_FILE
 
 _FOLDS = 5
-_SENTENCES_A_DOCUMENT = 4
-_SLOT = np.dtype(np.uint32)
-# The other lines of a real notice's page are its site's menu and footer.
-_MESSAGE = re.compile(r"^(?!.*(?:©|Copyright)).*\w+ \w+ \S+[.!?](?:\s.*)?$", re.MULTILINE)
-# Labelled sentences are few, and unlabelled documents hold some notices among their own.
-_LABELLED_WEIGHT = 8.0
-_INVERSE_PENALTY = 1.5
+# Labels are few, and unlabelled documents hold some notices among their sentences.
+_TEXT_WEIGHTS = {"document": 24, "block": 12, "written": 16, "unlabelled": 2}
+_LABELLED_SENTENCE_WEIGHT = 3
+# A lost document costs more than a notice that passes.
+_NEAR_MISS_WEIGHT, _MARGIN = 3, 0.25
+# In characters. A longer ordinary text is told by its plain sentences.
+_SHORT_TEXT = 800
+# Each language gives about so many unlabelled sentences, but every document gives some.
+_SENTENCES_A_LANGUAGE, _SENTENCES_A_DOCUMENT = 10_000, 4
+# With fewer, a language's everyday words would be learnt mostly from its notices.
+_FEW_DOCUMENTS = 100
+_INVERSE_PENALTY = 4.5
+
+SETS = {
+    ("document", True): "whole_notices",
+    ("block", True): "notices_within_pages",
+    ("block", False): "near_misses",
+    ("unlabelled", False): "ordinary_documents",
+    ("written", True): "written_notices",
+    ("written", False): "written_near_misses",
+}
 
 
-class Sentences(NamedTuple):
-    rows: csr_matrix
-    is_notice: NDArray[np.bool_]
-    weights: NDArray[np.float64]
-    folds: NDArray[np.intp]
-
-
-class Tallies(NamedTuple):
-    """Of the examples that reach the network, each by weights that never saw its host."""
-
-    examples: list[Example]
-    rows: Matrix
-    folds: NDArray[np.intp]
+class Row(NamedTuple):
+    slots: bytes
+    is_notice: bool
+    weight: float
+    fold: int
 
 
 def train_notices(data: Path, _: Bundle) -> Trained:
-    return fit_notices(read_examples(data))
-
-
-def fit_notices(examples: Sequence[Example], seed: int = 0) -> Trained:
-    rng = Random(seed)
-    sentences = _sentences(examples, rng)
-    tallies = _tallies(examples, sentences, rng)
-    weights, bias = _fit_weights(sentences, sentences.folds >= 0)
-    network = _fit_network(tallies, tallies.folds >= 0, seed)
-    arrays = {"weights": weights, "bias": np.array(bias), "inputs": np.array(NAMES)}
+    examples = read_examples(data)
+    weights, bias = _fit(list(_rows(examples)))
     return Trained(
-        {WEIGHTS_FILE: arrays, MODEL_FILE: to_onnx(network, tallies.rows)},
-        {"notices": _figures(examples, tallies, _held_out_chances(tallies, seed))},
+        {WEIGHTS_FILE: {"weights": weights, "bias": np.array(bias)}},
+        {"notices": figures(cross_validate(examples))},
     )
+
+
+def cross_validate(examples: Sequence[Example]) -> dict[Example, bool]:
+    """Whether each example is flagged, by a model that never saw its host."""
+    rows = list(_rows(examples))
+    flagged: dict[Example, bool] = {}
+    for fold in range(_FOLDS):
+        held_out = [each for each in examples if _fold(each) == fold]
+        model = _fit([row for row in rows if row.fold != fold])
+        logits = notice_logits([each.text for each in held_out], *model)
+        flagged.update(zip(held_out, (logits > 0).tolist(), strict=True))
+    return flagged
+
+
+def figures(flagged: dict[Example, bool]) -> dict[str, dict[str, int]]:
+    counts = {name: {"texts": 0, "flagged": 0} for name in SETS.values()}
+    for example, is_flagged in flagged.items():
+        count = counts[SETS[example.kind, example.is_notice]]
+        count["texts"] += 1
+        count["flagged"] += is_flagged
+    return counts
 
 
 def _fold(example: Example) -> int:
     return zlib.crc32(example.host.encode()) % _FOLDS
 
 
-def _sentences(examples: Sequence[Example], rng: Random) -> Sentences:
-    """Each counts once, however many sites share it, and a label outranks the lack of one."""
-    found: dict[bytes, tuple[bool, float, int]] = {}
+def _rows(examples: Sequence[Example]) -> Iterator[Row]:
+    """A sentence counts once, however many sites share it, and a label outranks the lack of one."""
+    rng, seen = Random(0), set()
+    documents = Counter(each.language for each in examples if each.kind == "unlabelled")
     for example in sorted(examples, key=lambda each: (each.kind == "unlabelled", each.is_notice)):
-        text, weight = example.text, _LABELLED_WEIGHT
-        if example.is_notice and example.kind == "document":
-            text = "\n".join(_MESSAGE.findall(text))
-        slots = sentence_slots(text)
-        if example.kind == "unlabelled":
-            slots, weight = rng.sample(slots, min(len(slots), _SENTENCES_A_DOCUMENT)), 1.0
-        for each in slots:
-            found.setdefault(each, (example.is_notice, weight, _fold(example)))
-    sizes = np.array([len(each) // _SLOT.itemsize for each in found])
-    values = np.repeat((sizes / SLOTS_A_WORD) ** -0.5, sizes)
-    columns = np.frombuffer(b"".join(found), _SLOT).astype(np.int32)
-    rows = csr_matrix((values, columns, np.append(0, sizes.cumsum())), (len(found), SLOTS))
-    rows.sum_duplicates()
-    return Sentences(rows, *map(np.array, zip(*found.values(), strict=True)))
+        text, is_notice, kind, _, language = example
+        caution = 1 if is_notice or kind == "unlabelled" else _NEAR_MISS_WEIGHT
+        sentences, weight = sentence_slots(text), _LABELLED_SENTENCE_WEIGHT * caution
+        if sentences and (kind != "unlabelled" or len(text) < _SHORT_TEXT):
+            yield Row(b"".join(sentences), is_notice, _TEXT_WEIGHTS[kind] * caution, _fold(example))
+        if kind == "document":
+            # Most lines of a real notice's page are its site's menu and footer.
+            continue
+        if kind == "unlabelled":
+            most = max(_SENTENCES_A_LANGUAGE // documents[language], _SENTENCES_A_DOCUMENT)
+            sentences = rng.sample(sentences, min(len(sentences), most))
+            weight = _LABELLED_SENTENCE_WEIGHT if documents[language] < _FEW_DOCUMENTS else 1
+        for slots in sentences:
+            if slots not in seen:
+                seen.add(slots)
+                yield Row(slots, is_notice, weight, _fold(example))
 
 
-def _fit_weights(sentences: Sentences, chosen: NDArray[np.bool_]) -> tuple[NDArray[np.int8], float]:
+def _fit(rows: Sequence[Row]) -> tuple[NDArray[np.int8], float]:
+    slots, is_notice, weights, _ = zip(*rows, strict=True)
+    sizes = np.array([len(each) for each in slots]) // np.dtype(np.int32).itemsize
+    columns = np.frombuffer(bytearray().join(slots), np.int32)
+    values = np.repeat([slot_value(size) for size in sizes], sizes)
+    matrix = csr_matrix((values, columns, np.append(0, sizes.cumsum())), (len(rows), SLOTS))
+    matrix.sum_duplicates()
     model = LogisticRegression(
-        C=_INVERSE_PENALTY, solver="liblinear", dual=True, tol=0.1, random_state=0
-    )
-    model.fit(sentences.rows[chosen], sentences.is_notice[chosen], sentences.weights[chosen])
+        C=_INVERSE_PENALTY, solver="liblinear", dual=True, tol=0.3, random_state=0
+    ).fit(matrix, is_notice, np.array(weights))
     steps = np.round(model.coef_[0] * STEPS).clip(-127, 127)
-    return steps.astype(np.int8), float(model.intercept_[0])
-
-
-def _tallies(examples: Sequence[Example], sentences: Sentences, rng: Random) -> Tallies:
-    reached, rows, folds = [], [], []
-    for fold in range(_FOLDS):
-        own = [each for each in examples if _fold(each) == fold]
-        # Most kinds have one notice a language. Held out, it would teach the network leniency.
-        own = [each for each in own if not (each.is_translated and each.is_notice)]
-        own += list(composed(own, rng))
-        weights, bias = _fit_weights(sentences, sentences.folds != fold)
-        places, found = tally([each.text for each in own], weights, bias)
-        reached += [own[at] for at in places]
-        rows.append(found)
-        folds += [fold] * len(places)
-    return Tallies(reached, np.concatenate(rows), np.array(folds))
-
-
-def _fit_network(tallies: Tallies, chosen: NDArray[np.bool_], seed: int) -> Any:
-    is_notice = np.array([each.is_notice for each in tallies.examples])
-    network = MLPClassifier(
-        (24,), alpha=0.05, learning_rate_init=0.01, max_iter=20, random_state=seed
-    )
-    with warnings.catch_warnings():
-        # The number of epochs is a budget, not a failure to converge.
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        return make_pipeline(PowerTransformer(), network).fit(
-            tallies.rows[chosen], is_notice[chosen]
-        )
-
-
-def _held_out_chances(tallies: Tallies, seed: int) -> NDArray[np.float64]:
-    chances = np.zeros(len(tallies.rows))
-    for fold in range(_FOLDS):
-        own = tallies.folds == fold
-        chances[own] = _fit_network(tallies, ~own, seed).predict_proba(tallies.rows[own])[:, 1]
-    return chances
-
-
-def _figures(
-    examples: Sequence[Example], tallies: Tallies, chances: NDArray[np.float64]
-) -> dict[str, dict[str, int]]:
-    """Real texts only, on hosts that were held out."""
-    flagged = {
-        each for each, chance in zip(tallies.examples, chances, strict=True) if chance >= LIKELY
-    }
-    sets = {
-        "whole_notices": (True, "document"),
-        "notices_within_pages": (True, "block"),
-        "near_misses": (False, "block"),
-        "ordinary_documents": (False, "unlabelled", "document"),
-    }
-    figures = {}
-    for name, (is_notice, *kinds) in sets.items():
-        texts = {each for each in examples if each.is_notice == is_notice and each.kind in kinds}
-        figures[name] = {"texts": len(texts), "flagged": len(texts & flagged)}
-    return figures
+    return steps.astype(np.int8), float(model.intercept_[0]) - _MARGIN

@@ -1,11 +1,11 @@
-"""Weighs each sentence of a short text by its hashed words, and tallies how like a notice they are.
+"""The notice model: a linear one over hashed words and letter n-grams, read a sentence at a time.
 
-It reads characters and not tokens, so that one table of weights serves every language's tokeniser.
+It reads characters and not tokens, so that one table of weights serves every language.
 """
 
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_GET_LENGTH, PyUnicode_KIND, PyUnicode_READ
-from libc.math cimport sqrt
-from libc.stdint cimport int8_t, int32_t, uint32_t, uint64_t
+from libc.math cimport INFINITY, sqrt
+from libc.stdint cimport int8_t, uint32_t, uint64_t
 
 from stream_app.analysis.folding cimport absorb, digest
 
@@ -17,38 +17,24 @@ cdef extern from "Python.h":
     Py_UCS4 Py_UNICODE_TOLOWER(Py_UCS4)
 
 cpdef enum:
-    SLOTS = 131072
-    STEPS = 16             # weights are whole sixteenths of a logit
+    SLOTS = 524288
+    STEPS = 8              # weights are whole eighths of a logit
     LONGEST_TEXT = 5000    # characters; a consent dialogue with all its tabs open is shorter
-    MOST_WORDS = 60        # of a sentence
+    MOST_SLOTS = 300       # of a sentence
     FULL_SENTENCE = 6      # words; menus, buttons and headings have fewer
     SHORT_SENTENCE = 3     # words, which are enough before a full stop
     STEM = 5               # letters, which is enough to join the forms of an inflected word
-    SLOTS_A_WORD = 3
-    # Reading stops once plain sentences hold this many words, and half as many as the notices.
-    PLAIN_WORDS = 40
-
-cdef enum:
-    BULLET = 0x2022
-    BANDS = 6
-    BAND_WIDTH = 2         # logits; half of the bands lie below 0
-    PLAIN = -2
-    FAINT = -1
-    HIGHEST = 2 * BANDS
-    MEAN = HIGHEST + 1
-
-NAMES = (
-    *[f"{kind}_words_{band}" for kind in ("fragment", "sentence") for band in range(BANDS)],
-    "highest_logit",
-    "mean_logit",
-)
+    PLAIN_WORDS = 30       # beside a notice, this much prose is worth an extractor's time
+    FRAGMENT_WORDS = 10    # count as one word of prose
 
 cdef struct Reader:
     int kind
     void* data
     Py_ssize_t at, length
-    bint is_fragment       # the last one read
-    uint32_t[SLOTS_A_WORD * MOST_WORDS] slots
+    # These describe the last sentence read.
+    double words
+    bint is_fragment
+    uint32_t[MOST_SLOTS + 2] slots
 
 
 cdef void start(Reader* reader, str text) noexcept:
@@ -56,7 +42,7 @@ cdef void start(Reader* reader, str text) noexcept:
     reader.at, reader.length = 0, PyUnicode_GET_LENGTH(text)
 
 
-cdef inline uint32_t peek(const Reader* reader) noexcept:
+cdef inline Py_UCS4 peek(const Reader* reader) noexcept:
     return PyUnicode_READ(reader.kind, reader.data, reader.at) if reader.at < reader.length else 10
 
 
@@ -64,90 +50,113 @@ cdef inline uint32_t letter(uint32_t code) noexcept:
     """A letter or digit in lower case, and 0 for any other character."""
     if code < 128:
         return code | 32 if (code | 32) - c"a" < 26u or code - c"0" < 10u else 0
+    # From Devanagari to Lao, vowels are marks, which Python does not count as letters.
+    if 0x900 <= code < 0xF00:
+        return 0 if code == ord("।") else code
     return <uint32_t>Py_UNICODE_TOLOWER(code) if Py_UNICODE_ISALNUM(code) else 0
 
 
+cdef inline double share_of_a_word(uint32_t code) noexcept:
+    """Thai, Lao, Chinese, Japanese and Korean are read by letter. Other scripts get 0."""
+    return 0 if code < 0xE00 else 0.25 if code < 0xF00 else 0.5 if 0x3000 <= code < 0xD7B0 else 0
+
+
 cdef int next_sentence(Reader* reader) noexcept:
-    """Its number of words, or 0 at the end. Each has a slot for itself, its stem and a pair."""
-    cdef uint64_t word, stem, before = 0
-    cdef uint32_t code, small
-    cdef uint32_t* slot = reader.slots
-    cdef int words = 0, letters
+    """Fills the reader's slots and counts them; there are none at the end of the text."""
+    cdef uint64_t window = c" ", word = 0, stem = 0, before = 0
+    cdef uint32_t small, following = letter(peek(reader))
+    cdef Py_UCS4 code
+    cdef int count = 0, letters = 0, size, shortest
     cdef bint is_stopped = False
-    while reader.at < reader.length and words < MOST_WORDS:
-        code = peek(reader)
-        small = letter(code)
+    reader.words = 0
+    while reader.at < reader.length and count < MOST_SLOTS:
+        code, small = peek(reader), following
+        reader.at += 1
+        following = letter(peek(reader))
         if not small:
-            reader.at += 1
-            is_stopped = words and code in b".!?" and Py_UNICODE_ISSPACE(peek(reader))
-            if is_stopped or words and (code in b"\n|" or code == BULLET):
+            is_stopped = code in "。！？।؟۔" or code in ".!?" and Py_UNICODE_ISSPACE(peek(reader))
+            if count and (is_stopped or code in "\n|•"):
                 break
+            window, is_stopped = c" ", False
             continue
-        word = stem = letters = 0
-        while small:
-            word, letters = absorb(word, small), letters + 1
-            if letters <= STEM:
-                stem = word
-            reader.at += 1
-            small = letter(peek(reader))
-        slot[0] = digest(absorb(word, 0)) % SLOTS
-        slot[1] = digest(stem) % SLOTS
-        slot[2] = digest(absorb(before, digest(stem))) % SLOTS
-        before, words, slot = stem, words + 1, slot + SLOTS_A_WORD
-    reader.is_fragment = words < (SHORT_SENTENCE if is_stopped else FULL_SENTENCE)
-    return words
+        # A sliding window holds the last four letters in 16 bits each: "cook" and "i" give "ooki".
+        # Shifting it left by 32 bits leaves the last two, "ki".
+        window = window << 16 | small & 0xFFFF
+        if share_of_a_word(small):
+            # One letter of the Thai or Lao alphabet says nothing, so their n-grams are longer.
+            shortest = 1 + (small < 0xF00)
+            for size in range(shortest, shortest + 3):
+                reader.slots[count] = digest(absorb(window << 16 * (4 - size), size)) % SLOTS
+                count += 1
+            reader.words += share_of_a_word(small)
+            continue
+        word, letters = absorb(word, small), letters + 1
+        stem = word if letters <= STEM else stem
+        if letters >= 3:
+            reader.slots[count] = digest(window) % SLOTS
+            count += 1
+        if not following or share_of_a_word(following):
+            reader.slots[count] = digest(word) % SLOTS
+            reader.slots[count + 1] = digest(absorb(before, digest(stem))) % SLOTS
+            before, word, letters, count = stem, 0, 0, count + 2
+            reader.words += 1
+    reader.is_fragment = reader.words < (SHORT_SENTENCE if is_stopped else FULL_SENTENCE)
+    return count
 
 
 def sentence_slots(str text not None):
     """For training: each sentence's slots, as the bytes of 32-bit numbers."""
     cdef Reader reader
-    cdef int words
+    cdef int count
     start(&reader, text)
-    found = []
-    while words := next_sentence(&reader):
-        found.append((<char*>reader.slots)[: words * SLOTS_A_WORD * sizeof(uint32_t)])
-    return found
+    sentences = []
+    while count := next_sentence(&reader):
+        sentences.append((<char*>reader.slots)[: count * sizeof(uint32_t)])
+    return sentences
 
 
-cdef bint tally_one(Reader* reader, const int8_t* weights, double bias, float* row) noexcept:
-    cdef double logit, highest = -BANDS * BAND_WIDTH, total = 0
-    cdef int words, at, weight, band, all_words = 0, plain = 0, like_a_notice = 0
-    for at in range(HIGHEST):
-        row[at] = 0
-    while words := next_sentence(reader):
+cpdef double slot_value(int slots) noexcept:
+    """Evidence adds up only to a sentence's length, so a long text is no notice by a slight lean."""
+    return sqrt(min(slots, <int>MOST_SLOTS)) / slots
+
+
+cdef inline double logit(int weight, int slots, double bias) noexcept:
+    return bias + weight * slot_value(slots) / <int>STEPS
+
+
+cdef double text_logit(Reader* reader, const int8_t* weights, double bias) noexcept:
+    """A sentence is plain if its weights sum to less than 0. Plain fragments are left out, as menus."""
+    cdef double plain_words = 0, notice_words = 0
+    cdef int count, at, weight, total = 0, slots = 0
+    cdef bint has_message = False
+    while count := next_sentence(reader):
         weight = 0
-        for at in range(words * SLOTS_A_WORD):
+        for at in range(count):
             weight += weights[reader.slots[at]]
-        logit = bias + weight / (<int>STEPS * sqrt(words))
-        band = <int>min(max(logit / <int>BAND_WIDTH + BANDS // 2, 0.0), BANDS - 1.0)
-        row[band + BANDS * (not reader.is_fragment)] += words
-        total, all_words = total + logit * words, all_words + words
-        like_a_notice += words * (logit > 0)
-        if not reader.is_fragment:
-            highest, plain = max(highest, logit), plain + words * (logit < <int>PLAIN)
-        if plain > PLAIN_WORDS + like_a_notice // 2:
-            return False
+        if weight >= 0 or not reader.is_fragment:
+            total, slots = total + weight, slots + count
+        if weight < 0:
+            plain_words += reader.words / (<int>FRAGMENT_WORDS if reader.is_fragment else 1)
+        elif logit(weight, count, bias) > 0:
+            notice_words += reader.words
+        has_message |= weight >= 0 and not reader.is_fragment
+        # A long notice has a few sentences that could stand anywhere.
+        if plain_words > <int>PLAIN_WORDS + notice_words / 2:
+            return -INFINITY
     # A menu is no notice, whatever it links to.
-    if highest < <int>FAINT:
-        return False
-    row[<int>HIGHEST], row[<int>MEAN] = highest, total / all_words
-    return True
+    return logit(total, slots, bias) if has_message else -INFINITY
 
 
-def tally(list texts not None, const int8_t[::1] weights not None, double bias):
-    """The places of the texts that could be notices, and for each of those a row of NAMES."""
+def notice_logits(list texts not None, const int8_t[::1] weights not None, double bias):
+    """A text is a notice if its logit is positive. One that cannot be gets minus infinity."""
     if len(weights) != SLOTS:
         raise ValueError(f"expected {SLOTS} weights, found {len(weights)}")
-    places, rows = np.empty(len(texts), np.int32), np.empty((len(texts), len(NAMES)), np.float32)
-    cdef int32_t[::1] place = places
-    cdef float[:, ::1] row = rows
+    logits = np.full(len(texts), -np.inf)
+    cdef double[::1] view = logits
     cdef Reader reader
-    cdef Py_ssize_t at, count = 0
-    cdef str text
+    cdef Py_ssize_t at
     for at in range(len(texts)):
-        text = texts[at] or ""
-        start(&reader, text)
-        if reader.length <= LONGEST_TEXT and tally_one(&reader, &weights[0], bias, &row[count, 0]):
-            place[count] = at
-            count += 1
-    return places[:count], rows[:count]
+        start(&reader, texts[at] or "")
+        if reader.length <= LONGEST_TEXT:
+            view[at] = text_logit(&reader, &weights[0], bias)
+    return logits

@@ -8,8 +8,9 @@ import pytest
 from model_export.bundle.writing import npz_bytes, write_bundle
 from stream_app import Scorer
 from stream_app.errors import BundleError
+from stream_app.features.notice_words import notice_logits
 from stream_app.scoring.bundle import Bundle
-from stream_app.scoring.steps.notices import MODEL_FILE, WEIGHTS_FILE
+from stream_app.scoring.steps.notices import WEIGHTS_FILE
 
 WALL = (
     "This site and its partners use cookies to measure visits and to personalise advertising. "
@@ -41,6 +42,85 @@ ORDINARY = [
     f"{WALL}\n{ARTICLE}",
     f"{ARTICLE}\n{NOTICES[3]}",
 ]
+# A notice, and a text on the same subject.
+IN_PACKS = {
+    "de": (
+        "Die angeforderte Seite wurde leider nicht gefunden. Bitte prüfen Sie die Adresse oder "
+        "kehren Sie zur Startseite zurück.",
+        "Ein Viertel aller Webseiten von 2013 ist heute verschwunden. Archive versuchen deshalb, "
+        "wenigstens die Seiten der Behörden für die Nachwelt zu sichern.",
+    ),
+    "es": (
+        "Estamos comprobando que no eres un robot. Espera unos segundos y tu navegador te "
+        "llevará a la página.",
+        "Los primeros captchas mostraban letras torcidas. En 2014 una red neuronal ya las leía "
+        "mejor que las personas, y las pruebas pasaron a usar fotografías.",
+    ),
+    "fr": (
+        "La suite de cet article est réservée aux abonnés. Abonnez-vous ou connectez-vous pour "
+        "poursuivre votre lecture.",
+        "Les journaux qui ont rendu leurs articles payants ont perdu beaucoup de lecteurs. Seule "
+        "la presse économique y a vraiment gagné.",
+    ),
+    "it": (
+        "Il sito è momentaneamente in manutenzione. Ci scusiamo per il disagio, riprova più tardi.",
+        "La manutenzione del ponte è durata due anni. Il comune ha speso sei milioni di euro per "
+        "sostituire i cavi e rifare l'asfalto.",
+    ),
+    "nl": (
+        "Je moet ingelogd zijn om deze pagina te bekijken. Log in met je wachtwoord of maak een "
+        "account aan.",
+        "Veel mensen gebruiken overal hetzelfde wachtwoord. Na een datalek bij een webwinkel "
+        "kwamen criminelen daardoor ook in hun mailbox.",
+    ),
+    "pl": (
+        "Ta strona używa plików cookie. Korzystając z niej, wyrażasz zgodę na ich zapisywanie "
+        "zgodnie z ustawieniami przeglądarki.",
+        "Pliki cookie wymyślono po to, by sklepy pamiętały zawartość koszyka. Dwa lata później "
+        "reklamodawcy śledzili już z ich pomocą czytelników gazet.",
+    ),
+    "pt": (
+        "Este domínio está à venda. Entre em contato com o proprietário para fazer uma oferta.",
+        "O comércio de domínios movimentou milhões nos anos noventa. Muitos investidores perderam "
+        "tudo quando a bolha estourou.",
+    ),
+    "ru": (
+        "Для работы сайта нужен JavaScript. Пожалуйста, включите его в настройках браузера и "
+        "обновите страницу.",
+        "Язык JavaScript был написан за десять дней. Его автор позже признавал, что многие "
+        "решения принимались в спешке.",
+    ),
+}
+IN_OTHER_LANGUAGES = {
+    "zh": (
+        "抱歉，您要访问的页面不存在。请检查网址后重试，或返回网站首页。",
+        "十年前的网页如今有四分之一已经消失。各国图书馆因此开始保存政府网站的副本。",
+    ),
+    "zh-Hant": (
+        "本站使用Cookie改善您的使用體驗。繼續瀏覽代表您同意我們的隱私權政策。",
+        "Cookie原本是為了讓商店記住購物車而設計的。兩年後，廣告商就開始用它追蹤讀者。",
+    ),
+    "ja": (
+        "現在メンテナンス中のため、サイトをご利用いただけません。しばらくしてから再度アクセスしてください。",
+        "橋のメンテナンスには二年かかった。市は六億円を投じてケーブルを交換した。",
+    ),
+    "ko": (
+        "이 페이지는 로그인이 필요합니다. 로그인하신 후 다시 이용해 주세요.",
+        "많은 사람이 여러 곳에서 같은 비밀번호를 쓴다. 그래서 한 곳이 해킹되면 피해가 커진다.",
+    ),
+    "ar": (
+        "عذرًا، لم يتم العثور على الصفحة. يرجى التحقق من الرابط أو العودة إلى الصفحة الرئيسية.",
+        "اختفى ربع صفحات الإنترنت التي نشرت قبل عشر سنوات. وبدأت المكتبات الوطنية حفظ نسخ منها.",
+    ),
+    "hi": (
+        "कृपया पुष्टि करें कि आप रोबोट नहीं हैं। आपके ब्राउज़र की जाँच हो रही है।",
+        "पहले कैप्चा में टेढ़े अक्षर होते थे। बाद में मशीनें उन्हें लोगों से बेहतर पढ़ने लगीं।",
+    ),
+    "th": (
+        "เว็บไซต์นี้ใช้คุกกี้ กรุณากดยอมรับหรือตั้งค่าคุกกี้เพื่อใช้งานต่อ",
+        "คุกกี้ถูกคิดขึ้นเพื่อให้ร้านค้าจำตะกร้าสินค้าได้ สองปีต่อมานักโฆษณาก็นำไปติดตามผู้อ่านข่าว",
+    ),
+}
 
 
 @pytest.fixture(scope="module")
@@ -77,6 +157,24 @@ def test_a_page_that_is_only_a_notice(options):
     assert outcome(verdict) == ("unreadable", None, None, ["notice"])
 
 
+@pytest.mark.parametrize("clean", [False, True])
+@pytest.mark.parametrize("language", IN_PACKS)
+def test_the_language_of_a_pack_as_text_and_as_a_page(language, clean):
+    scorer = Scorer.load(languages=[language], clean=clean)
+    page = "<html><body><nav><a href='/'>Home</a></nav><main><p>{}</p></main></body></html>"
+    for form in "{}", page:
+        notice, article = (scorer.score_record(form.format(text)) for text in IN_PACKS[language])
+        assert (notice.reasons, notice.language) == (["notice"], language)
+        assert article.route == "readable"
+
+
+@pytest.mark.parametrize("texts", IN_OTHER_LANGUAGES.values(), ids=IN_OTHER_LANGUAGES)
+def test_the_model_knows_other_scripts(texts):
+    arrays = Bundle.open().arrays(WEIGHTS_FILE)
+    notice, article = notice_logits(list(texts), arrays["weights"], float(arrays["bias"]))
+    assert article < 0 < notice
+
+
 def test_keep_notices_scores_them():
     assert Scorer.load(keep_notices=True).score(WALL).score > 3
 
@@ -89,8 +187,19 @@ def copy_of_the_bundle(folder, **changes):
 
 
 def test_a_bundle_without_the_model_gives_no_notice(tmp_path):
-    folder = copy_of_the_bundle(tmp_path, **{WEIGHTS_FILE: None, MODEL_FILE: None})
+    folder = copy_of_the_bundle(tmp_path, **{WEIGHTS_FILE: None})
     assert Scorer.load(folder).score(WALL).score > 3
+
+
+def test_a_bundle_whose_weights_fed_a_network_borrows_the_shipped_model(tmp_path, scorer):
+    stored = {
+        "weights": np.zeros(131072, np.int8),
+        "bias": np.array(-4.0),
+        "inputs": ["mean_logit"],
+    }
+    older = Scorer.load(copy_of_the_bundle(tmp_path, **{WEIGHTS_FILE: npz_bytes(stored)}))
+    assert older.score(WALL).reasons == ["notice"]
+    assert outcome(older.score(ARTICLE)) == outcome(scorer.score(ARTICLE))
 
 
 def test_weights_of_the_wrong_size_are_named(tmp_path):

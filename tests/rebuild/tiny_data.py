@@ -47,7 +47,8 @@ def rated(texts):
 
 
 def notice_examples(_):
-    return [*written_examples(), *(Example(text, False, "unlabelled", text) for text in passages())]
+    ordinary = (Example(text, False, "unlabelled", text, "en") for text in passages())
+    return [*written_examples(), *ordinary]
 
 
 def web_pages(texts):

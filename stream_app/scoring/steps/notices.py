@@ -2,31 +2,30 @@
 
 import numpy as np
 
-from stream_app.features.notice_words import NAMES, tally
+from stream_app.features.notice_words import notice_logits
 from stream_app.scoring.bundle import Bundle
-from stream_app.scoring.named_inputs import NamedInputs
 from stream_app.scoring.options import Options
 
 from .step import Batch, Step
 
 NOTICE = "notice"
-WEIGHTS_FILE, MODEL_FILE = "notices.npz", "notices.onnx"
-LIKELY = 0.5
+WEIGHTS_FILE = "notices.npz"
 
 
 class Notices(Step):
     """It runs between screening and scoring, in any language."""
 
     def __init__(self, bundle: Bundle) -> None:
+        arrays = bundle.arrays(WEIGHTS_FILE)
+        if "inputs" in arrays:
+            # These weights fed a network, and were hashed in another way.
+            arrays = Bundle.open().arrays(WEIGHTS_FILE)
         with bundle.parsing(WEIGHTS_FILE):
-            arrays = bundle.arrays(WEIGHTS_FILE)
             self._weights, self._bias = arrays["weights"], float(arrays["bias"])
-            tally([], self._weights, self._bias)
-            self._model = NamedInputs(bundle, MODEL_FILE, arrays["inputs"].tolist(), [*NAMES], 2)
+            notice_logits([], self._weights, self._bias)
 
     def run(self, batch: Batch) -> None:
-        places, rows = tally(batch.scored_texts, self._weights, self._bias)
-        notices = places[self._model(rows)[:, 1] >= LIKELY] if len(places) else places
+        notices = np.flatnonzero(notice_logits(batch.scored_texts, self._weights, self._bias) > 0)
         if not len(notices):
             return
         for at in notices.tolist():
