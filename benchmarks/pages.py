@@ -54,7 +54,7 @@ def measuring_pages(data: Path) -> Iterator[Example]:
                 page = Document(None, row["html"], form="html")
                 yield Example(name, "article", "", page, row[field])
     test_ids = set((data / "pages" / "test-ids.txt").read_text().split())
-    for row in read_json_lines(data / "crawl" / "pages.jsonl.zst"):
+    for row in read_json_lines(data / "crawl" / "pages.jsonl.zst", with_reserved=True):
         if row["id"] in test_ids:
             page = Document(None, row["html"], form="html")
             yield Example("WCXB's test split", row["page_type"], "", page, row["text"])

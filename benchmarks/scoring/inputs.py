@@ -26,7 +26,7 @@ class Inputs:
 
 def load(data: Path) -> Inputs:
     web, raw, pages = (
-        list(read_json_lines(data / "crawl" / f"{name}.jsonl.zst"))
+        list(read_json_lines(data / "crawl" / f"{name}.jsonl.zst", with_reserved=True))
         for name in ("web", "raw", "pages")
     )
     unseen = set(training.unseen([row["text"] for row in (*web, *raw, *pages)], data))

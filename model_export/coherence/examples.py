@@ -8,7 +8,7 @@ from random import Random
 from model_export.data.damage.pieces import sentences
 from model_export.data.folder import EXTRA, MIXED, RATED, mixed_file, rated_file
 from model_export.data.folds import assign_folds
-from model_export.data.labelled import Passage, read_passages
+from model_export.data.labelled import Passage, read_rated
 from model_export.data.ratings import extra_passages
 from model_export.data.web import rated_web
 from stream_app.errors import ReadgateError
@@ -36,7 +36,7 @@ class Example:
 
 
 def training_examples(data: Path, seed: int = 0) -> list[Example]:
-    mixed, extra = read_passages([mixed_file(data)]), extra_passages(data)
+    mixed, extra = read_rated(mixed_file(data)), extra_passages(data)
     examples = rated_examples(mixed, MIXED, seed)
     # These were picked for being hard, so no figure is measured on them.
     examples += [replace(one, fold=ALWAYS_TRAINED) for one in rated_examples(extra, EXTRA, seed)]
@@ -57,7 +57,7 @@ def training_examples(data: Path, seed: int = 0) -> list[Example]:
     ):
         examples += [replace(one, fold=fold) for one in rated_examples(passages, source, seed)]
     for name in RATED:
-        passages = read_passages([rated_file(data, name)], require_label=False)
+        passages = read_rated(rated_file(data, name))
         examples += rated_examples(passages, name, seed)
     return examples
 

@@ -1,11 +1,12 @@
 """Texts with ratings, read from any labelled file."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from math import isfinite
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from model_export.data.json_lines import read_json_lines
 from stream_app.calibration.labels import LABEL_FIELDS, find_label_field
 from stream_app.documents import MessageReader, read_rows
 from stream_app.errors import ReadgateError
@@ -33,46 +34,56 @@ class Passage:
 
 
 def read_passages(
-    paths: Iterable[str | Path],
+    paths: Iterable[str | Path], *, encoding: str | None = None, **fields: Any
+) -> list[Passage]:
+    """Reads a user's files, in any format. `fields` are the keywords of `_passages`."""
+    reader = MessageReader(text_field=fields.get("text_field"))
+    passages: list[Passage] = []
+    for path in map(Path, paths):
+        rows = list(read_rows([path], main_text, reader, encoding=encoding))
+        passages += _passages(rows, path, **fields)
+    return passages
+
+
+def read_rated(path: Path) -> list[Passage]:
+    """Reads a rated set of the data folder. Some sets are rated for coherence alone."""
+    return list(_passages(list(read_json_lines(path)), path, require_label=False))
+
+
+def _passages(
+    rows: Sequence[Mapping[str, Any]],
+    path: Path,
     *,
     text_field: str | None = None,
     label_field: str | None = None,
     group_field: str = "group",
     genre_field: str = "genre",
     require_label: bool = True,
-    encoding: str | None = None,
-) -> list[Passage]:
-    """Read every row. The label becomes `readability`; a field may be a dotted path.
+) -> Iterator[Passage]:
+    """The label becomes `readability`, and a field may be a dotted path.
 
-    A row without a group is a group of its own, and one without a source has its file's name.
+    A row without a group stands alone, and one without a source has its file's name.
     """
-    passages: list[Passage] = []
-    reader = MessageReader(text_field=text_field)
-    for path in map(Path, paths):
-        rows = list(read_rows([path], main_text, reader, encoding=encoding))
-        if not rows:
-            raise ReadgateError(f"{path} holds no rows")
-        found = (find_label_field(row, f"{path}:{at}") for at, row in enumerate(rows, start=1))
-        label = label_field or next(filter(None, found), LABEL_FIELDS[0])
-        for number, row in enumerate(rows, start=1):
-            place = f"{path}:{number}"
-            try:
-                passage = Passage(
-                    id=_name(row.get("id"), f"{path.name}:{number}"),
-                    text=_text(row, text_field or "text"),
-                    group=_name(_find(row, group_field), place),
-                    genre=_name(_find(row, genre_field), ""),
-                    source=_name(row.get("source"), set_name(path)),
-                    readability=_rating(row, label, required=require_label),
-                    coherence=_rating(row, "coherence", required=False),
-                    defects=_defects(row.get("defects")),
-                    raters=_raters(row.get("raters")),
-                    traits=row["traits"] if isinstance(row.get("traits"), dict) else {},
-                )
-            except ValueError as fault:
-                raise ReadgateError(f"{path}, row {number}: {fault}") from None
-            passages.append(passage)
-    return passages
+    if not rows:
+        raise ReadgateError(f"{path} holds no rows")
+    labels = (find_label_field(row, f"{path}:{at}") for at, row in enumerate(rows, start=1))
+    label = label_field or next(filter(None, labels), LABEL_FIELDS[0])
+    for number, row in enumerate(rows, start=1):
+        try:
+            yield Passage(
+                id=_name(row.get("id"), f"{path.name}:{number}"),
+                text=_text(row, text_field or "text"),
+                group=_name(_find(row, group_field), f"{path}:{number}"),
+                genre=_name(_find(row, genre_field), ""),
+                source=_name(row.get("source"), set_name(path)),
+                readability=_rating(row, label, required=require_label),
+                coherence=_rating(row, "coherence", required=False),
+                defects=_defects(row.get("defects")),
+                raters=_raters(row.get("raters")),
+                traits=row["traits"] if isinstance(row.get("traits"), dict) else {},
+            )
+        except ValueError as fault:
+            raise ReadgateError(f"{path}, row {number}: {fault}") from None
 
 
 def set_name(path: Path) -> str:
@@ -112,20 +123,10 @@ def _rating(row: Mapping[str, Any], name: str, *, required: bool) -> float | Non
         if required:
             raise ValueError(f"no label in {name!r}; the row has {list(row)}. See --label-field.")
         return None
-    rating = _number(value)
-    if rating is None or not LOWEST <= rating <= HIGHEST:
-        raise ValueError(f"{name!r} is {value!r:.60}, expected a number from 1 to 5")
-    return rating
-
-
-def _number(value: Any) -> float | None:
-    if isinstance(value, bool):
-        return None
-    try:
-        number = float(value)
-    except (TypeError, ValueError, OverflowError):
-        return None
-    return number if isfinite(number) else None
+    with suppress(TypeError, ValueError, OverflowError):
+        if LOWEST <= float(value) <= HIGHEST and not isinstance(value, bool):
+            return float(value)
+    raise ValueError(f"{name!r} is {value!r:.60}, expected a number from 1 to 5")
 
 
 def _defects(value: Any) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from sklearn.ensemble import RandomForestRegressor
 from model_export.data import ratings
 from model_export.data.folder import mixed_file
 from model_export.data.folds import assign_folds, splits
-from model_export.data.labelled import read_passages
+from model_export.data.labelled import read_rated
 from model_export.learning.export import to_onnx
 from model_export.learning.trained import Trained
 from model_export.paper.feature_sets import FeatureSets
@@ -24,7 +24,7 @@ _SMALLEST_LEAF = 12
 def train_paper(data: Path, draft: Bundle) -> Trained:
     """The two incomplete-parse features are left out, so that scoring needs no Link Grammar."""
     pipeline = Pipeline(draft, wanted=FeatureSets(Pipeline(draft).names).paper)
-    mixed = read_passages([mixed_file(data)])
+    mixed = read_rated(mixed_file(data))
     web = ratings.passages.read_ratings(data, ratings.passages.WEB_TABLE)
     passages = mixed + ratings.extra_passages(data)
     passages += [each for each in web if each.traits["use"] == "train"]

@@ -10,7 +10,7 @@ import numpy as np
 from model_export.data.damage import HELD_OUT, TRAINED
 from model_export.data.folder import EXTRA, MIXED, mixed_file, rated_file
 from model_export.data.folds import assign_folds
-from model_export.data.labelled import BAD, GOOD, Passage, read_passages
+from model_export.data.labelled import BAD, GOOD, Passage, read_rated
 from model_export.data.prose import web_passages
 from model_export.data.ratings import extra_passages
 from model_export.data.web import SPAM, rated_web, unrated_pages
@@ -40,7 +40,7 @@ class Recipe:
 
 
 def shipped_recipe(data: Path, seed: int = 0) -> Recipe:
-    passages = read_passages([mixed_file(data)])
+    passages = read_rated(mixed_file(data))
     groups, genres = [each.group for each in passages], [each.genre for each in passages]
     web, measuring = rated_web(data)
     mixed, extra = rated(passages, 1.3, MIXED), rated(extra_passages(data), 0.9, EXTRA)
@@ -96,7 +96,7 @@ def _for_wording(data: Path, seed: int) -> Iterator[Example]:
 
 def _learners_essays(data: Path) -> list[Example]:
     """People's ratings, moved to where the rubric puts learners' writing."""
-    essays = rated(read_passages([rated_file(data, "essayjudge")]), 0.3, "essayjudge")
+    essays = rated(read_rated(rated_file(data, "essayjudge")), 0.3, "essayjudge")
     ratings = np.array([essay.score for essay in essays])
     scores = np.clip(3.7 + 0.5 * (ratings - ratings.mean()) / ratings.std(), 1, 5)
     return [

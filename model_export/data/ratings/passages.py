@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from model_export.data.folder import free_ids
-from model_export.data.json_lines import read_json_lines
+from model_export.data.json_lines import read_json_lines, reserved_ids
 from model_export.data.labelled import Passage
 from stream_app.errors import ReadgateError
 
@@ -40,7 +40,8 @@ def read_ratings(data: Path, table: Path) -> list[Passage]:
     `traits` holds the document's `url` and the table's further columns. Of data/crawl, only the
     mixed set may rate a document that is not among the free ids.
     """
-    rows = [row for row in _read_table(table) if row["start"]]
+    reserved = reserved_ids(data)
+    rows = [row for row in _read_table(table) if row["start"] and row["document"] not in reserved]
     free = None if table == MIXED_TABLE else free_ids(data)
     wanted, documents = {row["document"] for row in rows}, {}
     for name, genre in _GENRE_OF_FILE.items():
