@@ -4,15 +4,16 @@ from collections.abc import Collection
 from importlib.metadata import version
 from pathlib import Path
 
-from model_export.bundle.stage_cache import StageCache, assemble, taken_from
-from model_export.bundle.stages import STAGES, with_their_needs
-from model_export.bundle.writing import write_bundle
 from model_export.data.credits import SCOWL_NOTICE, read_credits
-from model_export.data.folder import labelled_files
+from model_export.data.folder import checksums, labelled_files
 from model_export.learning.trained import Trained
 from stream_app.features.link_grammar import LinkGrammar
 from stream_app.scoring.bundle import Bundle, sha256
 from stream_app.scoring.manifest import Manifest
+
+from .stage_cache import assemble, run_stage, taken_from
+from .stages import STAGES, with_their_needs
+from .writing import write_bundle
 
 
 def build_bundle(
@@ -26,7 +27,7 @@ def build_bundle(
 ) -> Bundle:
     """The stages in `reuse`, and those that they need, come from `model` or the shipped bundle."""
     reused = with_their_needs(reuse)
-    cache = StageCache(data, {"learner": learner, "profile": profile})
+    of_data, options = checksums(data), {"learner": learner, "profile": profile}
     if profile == "full" and "readability" not in reused:
         LinkGrammar()  # If it is missing, say so before the slow stages and not after.
     done: dict[str, Trained] = {}
@@ -35,7 +36,7 @@ def build_bundle(
         done = {name: taken_from(base, name) for name in STAGES if name in reused}
     for name in STAGES:
         if name not in reused:
-            done[name] = cache.run(name, done)
+            done[name] = run_stage(name, done, data, of_data, options)
     manifest = Manifest(
         version=version("readgate"),
         trained_on={path.name: sha256(path) for path in labelled_files(data)},

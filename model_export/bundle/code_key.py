@@ -32,14 +32,14 @@ def code_key(module: str, root: Path = ROOT) -> str:
 
 
 def code_files(module: str, root: Path = ROOT) -> set[Path]:
-    found: set[Path] = set()
+    needed: set[Path] = set()
     waiting = _files(root.joinpath(*module.split(".")))
     while waiting:
-        if (path := waiting.pop()) not in found:
-            found.add(path)
+        if (path := waiting.pop()) not in needed:
+            needed.add(path)
             if path.suffix in _CODE:
                 waiting += _needed_by(path, root)
-    return found
+    return needed
 
 
 def _needed_by(path: Path, root: Path) -> Iterator[Path]:
@@ -50,7 +50,7 @@ def _needed_by(path: Path, root: Path) -> Iterator[Path]:
         dots = len(dotted) - len(dotted.lstrip("."))
         stem = (path.parents[dots - 1] if dots else root).joinpath(*dotted[dots:].split("."))
         for name in (line["names"] or "").split(","):
-            # `from package import name` takes a module, or else something of the package's own.
+            # `from package import name` takes a module, or else a name in the package.
             word = re.search(r"[\w*]+", name)
             if word or line["whole"]:
                 yield from (word and _files(stem / word[0])) or _files(stem)

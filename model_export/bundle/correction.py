@@ -48,8 +48,8 @@ class Correction:
         scale = np.append(1 / spread, _SCORE_SCALE)
         ridge = Ridge(alpha=_PENALTY_A_FEATURE * rows.shape[1])
         ridge.fit(np.column_stack([rows, scores]) * scale, changes, weights)
-        *own, slope = ridge.coef_ * scale
-        whole = cls(ridge.intercept_, slope, np.array(own), rows.min(axis=0), rows.max(axis=0))
+        *slopes, slope = ridge.coef_ * scale
+        whole = cls(ridge.intercept_, slope, np.array(slopes), rows.min(axis=0), rows.max(axis=0))
 
         inwards = np.sign(anchors.scores - threshold) * (anchors.scores - whole.apply(*anchors))
         room = abs(anchors.scores - threshold) - _MARGIN

@@ -9,24 +9,25 @@ from typing import Any
 import numpy as np
 from sklearn.model_selection import cross_val_predict
 
-from model_export.bundle.correction import Correction, Scored
-from model_export.bundle.plain_texts import ANCHORS
-from model_export.bundle.writing import npz_bytes, write_bundle
 from model_export.data.folds import assign_folds, splits
 from model_export.data.labelled import Passage
 from model_export.language.estimation import estimate
 from model_export.language.merging import merge, separate
 from model_export.learning.export import to_onnx
+from model_export.learning.figures import agreement
 from model_export.learning.learners import Floats, make_learner
 from model_export.learning.trained import announce
 from model_export.paper.feature_sets import FeatureSets
-from model_export.readability.figures import agreement
 from stream_app import Scorer
 from stream_app.analysis.ngrams.store import NgramStore
 from stream_app.errors import ReadgateError
 from stream_app.scoring.bundle import NGRAMS, PROFILES, QUICK_REGRESSOR, Bundle
 from stream_app.scoring.manifest import HIGHEST_SCORE, INPUTS, LOWEST_SCORE
 from stream_app.scoring.pipeline import Pipeline
+
+from .correction import Correction, Scored
+from .plain_texts import ANCHORS
+from .writing import npz_bytes, write_bundle
 
 FEWEST_TEXTS = 20
 FOLDS = 5

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from functools import wraps
-from pathlib import Path
 
 from model_export.coherence.train import train_coherence
 from model_export.content.train import train_content
@@ -20,7 +18,6 @@ from model_export.syntax.train import train_syntax
 from stream_app.errors import ReadgateError
 from stream_app.features.coherence import DISCOURSE_FILE, ENTITIES_FILE
 from stream_app.scoring import block_model, bundle, coherence
-from stream_app.scoring.pipeline import Pipeline
 from stream_app.scoring.steps import doubt, notices
 
 
@@ -39,12 +36,7 @@ class Stage:
     optional: bool = False
 
 
-@wraps(train_doubt, assigned=["__module__"])
-def _train_doubt(data: Path, draft: bundle.Bundle) -> Trained:
-    files, metrics = train_doubt(data, Pipeline(draft))
-    return Trained(files, {"doubt": metrics})
-
-
+_INPUTS = ("features", "full_features", "quick_features", "defect_features")
 _ANALYSERS = ("lexicon", "ngrams", "vectors", "syntax")
 
 STAGES = {
@@ -56,7 +48,7 @@ STAGES = {
     "discourse": Stage(train_discourse, ("lexicon", "syntax"), (DISCOURSE_FILE,), ("discourse",)),
     "entities": Stage(train_entities, ("lexicon", "syntax"), (ENTITIES_FILE,), optional=True),
     "doubt": Stage(
-        _train_doubt, ("lexicon", "ngrams"), (doubt.MODEL_FILE, doubt.INPUTS_FILE), ("doubt",)
+        train_doubt, ("lexicon", "ngrams"), (doubt.MODEL_FILE, doubt.INPUTS_FILE), ("doubt",)
     ),
     "notices": Stage(train_notices, (), (notices.WEIGHTS_FILE, notices.MODEL_FILE), ("notices",)),
     "readability": Stage(
@@ -64,14 +56,7 @@ STAGES = {
         _ANALYSERS,
         (*bundle.REGRESSORS.values(), bundle.QUICK_REGRESSOR, bundle.REASONS, bundle.WORDING),
         metrics=tuple(bundle.REGRESSORS),
-        fields=(
-            "threshold",
-            "features",
-            "full_features",
-            "quick_features",
-            "defect_features",
-            "defects",
-        ),
+        fields=("threshold", "defects", *_INPUTS),
         options=("learner", "profile"),
     ),
     "paper": Stage(

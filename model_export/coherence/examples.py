@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import repeat
 from pathlib import Path
 from random import Random
 
@@ -23,23 +24,22 @@ SHUFFLES = 3
 
 @dataclass(frozen=True)
 class Example:
-    """`rating` is on its set's own scale."""
+    """`rating` is on its set's scale."""
 
     text: str
     source: str
     group: str
     fold: int
     rating: float
+    readability: float | None = None
     # "rated", or the kind of copy. The shuffled copies of a passage follow its "ordered" one.
     kind: str = "rated"
-    readability: float | None = None
 
 
-def training_examples(data: Path, seed: int = 0) -> list[Example]:
-    mixed, extra = read_rated(mixed_file(data)), extra_passages(data)
-    examples = rated_examples(mixed, MIXED, seed)
+def training_examples(data: Path) -> list[Example]:
+    examples = _rated(read_rated(mixed_file(data)), MIXED)
     # These were picked for being hard, so no figure is measured on them.
-    examples += [replace(one, fold=ALWAYS_TRAINED) for one in rated_examples(extra, EXTRA, seed)]
+    examples += _rated(extra_passages(data), EXTRA, ALWAYS_TRAINED)
     clean = [
         example
         for example in examples
@@ -47,32 +47,25 @@ def training_examples(data: Path, seed: int = 0) -> list[Example]:
         and (example.readability or 0) >= 4
         and len(set(sentences(example.text))) >= FEWEST_SENTENCES
     ]
-    rng = Random(seed)
+    rng = Random(0)
     for fold in (ALWAYS_TRAINED, *range(FOLDS)):
         examples += broken_copies([example for example in clean if example.fold == fold], rng)
     trained, measured = rated_web(data)
-    for passages, source, fold in (
-        (trained, WEB, ALWAYS_TRAINED),
-        (measured, WEB_MEASURED, NEVER_TRAINED),
-    ):
-        examples += [replace(one, fold=fold) for one in rated_examples(passages, source, seed)]
+    examples += _rated(trained, WEB, ALWAYS_TRAINED) + _rated(measured, WEB_MEASURED, NEVER_TRAINED)
     for name in RATED:
-        passages = read_rated(rated_file(data, name))
-        examples += rated_examples(passages, name, seed)
+        examples += _rated(read_rated(rated_file(data, name)), name)
     return examples
 
 
-def rated_examples(passages: Sequence[Passage], source: str, seed: int = 0) -> list[Example]:
-    groups = [passage.group for passage in passages]
-    folds = assign_folds(groups, [passage.genre for passage in passages], folds=FOLDS, seed=seed)
+def _rated(passages: Sequence[Passage], source: str, fold: int | None = None) -> list[Example]:
+    groups, genres = [each.group for each in passages], [each.genre for each in passages]
+    folds = assign_folds(groups, genres, folds=FOLDS).tolist() if fold is None else repeat(fold)
     examples = []
-    for passage, fold in zip(passages, folds.tolist(), strict=True):
-        if (rating := passage.coherence) is None:
-            raise ReadgateError(f"{passage.id} of {source} has no coherence rating")
+    for each, at in zip(passages, folds, strict=False):
+        if each.coherence is None:
+            raise ReadgateError(f"{each.id} of {source} has no coherence rating")
         examples.append(
-            Example(
-                passage.text, source, passage.group, fold, rating, readability=passage.readability
-            )
+            Example(each.text, source, each.group, at, each.coherence, each.readability)
         )
     return examples
 
@@ -82,28 +75,25 @@ def broken_copies(clean: Sequence[Example], rng: Random) -> Iterator[Example]:
 
     All are laid out alike, the ordered one too, so that line breaks give nothing away.
     """
-    split = [sentences(example.text) for example in clean]
-    for example, own in zip(clean, split, strict=True):
-        others = [
-            other for donor, other in zip(clean, split, strict=True) if donor.group != example.group
-        ]
-        if not others:
+    split = [(example, sentences(example.text)) for example in clean]
+    for example, parts in split:
+        if not (others := [other for donor, other in split if donor.group != example.group]):
             continue
-        donors = rng.sample(others, min(len(own), len(others)))
-        gap, middle = rng.choice((" ", " ", " ", "\n")), rng.randint(2, len(own) - 2)
+        donors = rng.sample(others, min(len(parts), len(others)))
+        gap, middle = rng.choice((" ", " ", " ", "\n")), rng.randint(2, len(parts) - 2)
         copies = [
-            ("ordered", 3.0, own),
-            *(("shuffled", 1.0, _shuffled(own, rng)) for _ in range(SHUFFLES)),
+            ("ordered", 3.0, parts),
+            *(("shuffled", 1.0, _shuffled(parts, rng)) for _ in range(SHUFFLES)),
             ("spliced", 1.0, [rng.choice(donor) for donor in donors]),
             (
                 "patchwork",
                 1.0,
-                [one for donor in donors for one in _run(donor, rng)][: len(own) + 3],
+                [one for each in donors for one in _run(each, rng)][: len(parts) + 3],
             ),
-            ("halves", 2.0, own[:middle] + donors[0][middle - len(own) :]),
+            ("halves", 2.0, parts[:middle] + donors[0][middle - len(parts) :]),
         ]
-        for kind, rating, parts in copies:
-            yield replace(example, text=gap.join(parts), kind=kind, rating=rating, readability=None)
+        for kind, rating, copy in copies:
+            yield replace(example, text=gap.join(copy), kind=kind, rating=rating, readability=None)
 
 
 def _shuffled(parts: list[str], rng: Random) -> list[str]:

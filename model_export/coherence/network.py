@@ -1,6 +1,7 @@
 """Small networks that learn the rubric's ratings, and are then averaged.
 
-Each also learns readability, which is rated more finely, and so steadies the hidden units.
+Each also learns readability, which is rated more finely, and so steadies the hidden units. That,
+dropout and the loss on pairs are why they are in JAX: scikit-learn's network does worse.
 """
 
 from typing import Any, NamedTuple
@@ -10,7 +11,7 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 
-from model_export.coherence.evidence import Evidence
+from model_export.learning.arrays import Floats, Integers
 from stream_app.features.group import Matrix
 
 NETWORKS, HIDDEN = 4, 64
@@ -31,11 +32,9 @@ class Network(NamedTuple):
         return maximum(inputs @ self.inner + self.inner_bias, 0) @ self.outer + self.outer_bias
 
 
-def fit_network(table: Matrix, evidence: Evidence, seed: int = 0) -> Network:
-    """Predicts the logit of (coherence - 1) / 2 from the standardised features in `table`."""
-    rng = np.random.default_rng(seed)
-    targets = np.column_stack([(evidence.ratings - 1) / 2, (evidence.readability - 1) / 4])
-    chances, width = evidence.weights / evidence.weights.sum(), table.shape[1]
+def fit_network(table: Matrix, targets: Floats, weights: Floats, pairs: Integers) -> Network:
+    """Predicts the logit of the first target from `table`. The targets run from 0 to 1."""
+    rng, chances, width = np.random.default_rng(0), weights / weights.sum(), table.shape[1]
     masks = (rng.random((2048, width)) >= DROPOUT) / np.float32(1 - DROPOUT)
     fitted = []
     for _ in range(NETWORKS):
@@ -46,11 +45,11 @@ def fit_network(table: Matrix, evidence: Evidence, seed: int = 0) -> Network:
             np.zeros(TARGETS, np.float32),
         )
         rated = rng.choice(len(chances), (STEPS, ROWS), p=chances)
-        pairs = rng.choice(evidence.pairs, (STEPS, PAIRS))
+        drawn = rng.choice(pairs, (STEPS, PAIRS))
         # Both texts of a pair lose the same inputs.
         dropped = rng.integers(len(masks), size=(STEPS, ROWS + PAIRS))
         steps = (
-            np.hstack([rated, pairs[..., 0], pairs[..., 1]]),
+            np.hstack([rated, drawn[..., 0], drawn[..., 1]]),
             np.hstack([dropped, dropped[:, ROWS:]]),
             targets[rated],
         )

@@ -43,7 +43,7 @@ LOAN_WORDS = "cookie cookies newsletter javascript copyright © login facebook t
 
 
 def role_bits() -> NDArray[np.uint16]:
-    """For each bucket of names, a bit for each role."""
+    """Each bucket of names gets a bit for each role."""
     bits = np.zeros(NAME_BUCKETS, np.uint16)
     for bit, role in enumerate(ROLE_NAMES):
         for name in _ROLES[role].split():
@@ -54,7 +54,7 @@ def role_bits() -> NDArray[np.uint16]:
 
 
 def holds_any(words: str) -> NDArray[np.bool_]:
-    """For each bucket of words, whether it holds one of these."""
+    """Marks each bucket of words that holds one of these."""
     buckets, _ = _described(words).word_buckets()
     return np.isin(np.arange(WORD_BUCKETS), buckets[::2])
 

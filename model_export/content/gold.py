@@ -13,7 +13,7 @@ from stream_app.pages.page import STRUCTURED, Block
 # Chinese, Japanese and Thai are counted by characters.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
-_MOST_PLACES = 20  # of a trigram in the gold
+_MOST_STARTS = 20  # of a trigram in the gold
 _SOLID_WORDS = 12  # Fewer may match the gold by chance.
 _FARTHEST_HEADLINE = 25  # blocks before the first paragraph
 _NO_LEAD = re.compile(
@@ -23,7 +23,7 @@ _NO_LEAD = re.compile(
 
 
 def gold_shares(blocks: Sequence[str], gold: str) -> NDArray[np.float32]:
-    """For each block, the share of its words that are main text.
+    """Gives the share of each block's words that are main text.
 
     Long runs of common words claim the gold first, and each gold word is claimed once. So a menu
     that repeats the headings, or a second copy for small screens, does not count as content.
@@ -43,12 +43,12 @@ def gold_shares(blocks: Sequence[str], gold: str) -> NDArray[np.float32]:
 
 def _common_runs(page: list[str], gold: list[str]) -> list[tuple[int, int, int]]:
     """The length and both starts of each run of three words or more that cannot be extended."""
-    places = defaultdict(list)
-    for place, trigram in enumerate(zip(gold, gold[1:], gold[2:], strict=False)):
-        places[trigram].append(place)
+    starts = defaultdict(list)
+    for start, trigram in enumerate(zip(gold, gold[1:], gold[2:], strict=False)):
+        starts[trigram].append(start)
     runs = []
     for here, trigram in enumerate(zip(page, page[1:], page[2:], strict=False)):
-        for there in places.get(trigram, ())[:_MOST_PLACES]:
+        for there in starts.get(trigram, ())[:_MOST_STARTS]:
             if here and there and page[here - 1] == gold[there - 1]:
                 continue
             length, most = 3, min(len(page) - here, len(gold) - there)

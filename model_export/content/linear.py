@@ -14,22 +14,14 @@ from model_export.content.conventions import LOAN_WORDS, holds_any, role_bits
 from model_export.content.example import MADE_UP, Example, describe
 from model_export.content.real_pages import RECIPES
 from model_export.content.whole_texts import NOTICE
+from model_export.learning.arrays import Floats, to_int8
 from stream_app.pages.features.description import NAME_BUCKETS, OPENING_BUCKETS, STEPS, WORD_BUCKETS
 
-Floats = NDArray[np.floating[Any]]
 Table = NDArray[np.int8]
 
 _COMMON_WORDS = 60
 _FEWEST_HOSTS = 3  # that use a word or a name, for it to get a weight
 _DRAWS = 800_000
-_PENALTIES = {
-    "content": 3e-5,
-    "notice": 1e-5,
-    "opening": 2e-5,
-    "on_path": 1e-3,
-    "alone": 1e-4,
-    "kind": 1e-4,
-}
 _KINDS = ("forum",), ("listing", "collection", "product"), ("documentation",)
 
 
@@ -103,32 +95,20 @@ class LinearModels:
         inside = self._paths.T @ weights
         element_shares = self._paths.T @ (weights * shares) / np.maximum(inside, 1e-9)
         on_paths = self._paths @ sparse.diags_array(self._says)
+        opening_words = self._openings @ _used(self._by_host(openings) @ self._openings)
+        in_threads = weights * (0.02 + (self._kinds == "forum"))[self._page]
         word_columns = [
-            _fit("content", words, shares, weights),
-            _fit("notice", words, self._is_notice, notices),
-            _fit(
-                "opening",
-                self._openings @ _used(self._by_host(openings) @ self._openings),
-                shares,
-                openings,
-            ),
+            _fit(words, shares, weights, penalty=3e-5),
+            _fit(words, self._is_notice, notices, penalty=1e-5),
+            _fit(opening_words, shares, openings, penalty=2e-5),
             self._common / STEPS,
             holds_any(LOAN_WORDS) / STEPS,
         ]
         name_columns = [
-            _fit("on_path", on_paths, shares, weights, names),
-            _fit("alone", names, element_shares, inside**0.7 * self._says),
-            _fit(
-                "on_path",
-                on_paths,
-                shares,
-                weights * (0.02 + (self._kinds == "forum"))[self._page],
-                names,
-            ),
-            *(
-                _fit("kind", page_names, np.isin(self._kinds, kinds), chosen * 1.0)
-                for kinds in _KINDS
-            ),
+            _fit(on_paths, shares, weights, penalty=1e-3, times=names),
+            _fit(names, element_shares, inside**0.7 * self._says, penalty=1e-4),
+            _fit(on_paths, shares, in_threads, penalty=1e-3, times=names),
+            *(_fit(page_names, np.isin(self._kinds, each), chosen * 1.0, 1e-4) for each in _KINDS),
         ]
         roles = role_bits().view(np.int8).reshape(-1, 2)
         return _table(word_columns), np.hstack([_table(name_columns), roles])
@@ -150,9 +130,9 @@ def _ancestry(owners: NDArray[np.intp], parents: NDArray[np.intp]) -> sparse.csr
         pairs.append((blocks, elements))
         has_parent = parents[elements] >= 0
         blocks, elements = blocks[has_parent], parents[elements[has_parent]]
-    places = np.concatenate(pairs, axis=1)
-    ones = np.ones(places.shape[1], dtype=np.float32)
-    return sparse.csr_array((ones, tuple(places)), shape=(len(owners), len(parents)))
+    cells = np.concatenate(pairs, axis=1)
+    ones = np.ones(cells.shape[1], dtype=np.float32)
+    return sparse.csr_array((ones, tuple(cells)), shape=(len(owners), len(parents)))
 
 
 def _used(by_host: sparse.csr_array) -> sparse.csr_array:
@@ -161,17 +141,15 @@ def _used(by_host: sparse.csr_array) -> sparse.csr_array:
     return sparse.diags_array(is_used.astype(np.float32)).tocsr()
 
 
-def _fit(name: str, rows: Any, shares: NDArray[Any], weights: Floats, times: Any = None) -> Floats:
+def _fit(rows: Any, shares: Any, weights: Floats, penalty: float, times: Any = None) -> Floats:
     """Logistic regression on rows drawn by weight, with labels drawn by share."""
     rng = np.random.default_rng(0)
     drawn = rng.choice(len(weights), min(_DRAWS, 20 * len(weights)), p=weights / weights.sum())
     inputs = sparse.csr_matrix(rows[drawn] if times is None else rows[drawn] @ times)
     inputs.indices, inputs.indptr = inputs.indices.astype("i4"), inputs.indptr.astype("i4")
-    model = SGDClassifier(
-        "log_loss", alpha=_PENALTIES[name], average=len(drawn) // 4, shuffle=False
-    )
+    model = SGDClassifier("log_loss", alpha=penalty, average=len(drawn) // 4, shuffle=False)
     return model.partial_fit(inputs, rng.random(len(drawn)) < shares[drawn], [False, True]).coef_[0]
 
 
 def _table(columns: list[Floats]) -> Table:
-    return np.clip(np.rint(np.stack(columns, axis=1) * STEPS), -127, 127).astype(np.int8)
+    return to_int8(np.stack(columns, axis=1) * STEPS)

@@ -12,13 +12,12 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 from numpy.typing import NDArray
-from onnx import TensorProto, helper
 
-from model_export.learning.export import INPUT, OPSETS, OUTPUT, TOLERANCE, ExportError, run_onnx
+from model_export.learning.arrays import Floats
+from model_export.learning.export import INPUT, check_export, finish, run_onnx
 from model_export.learning.tracing import Trace
 from stream_app.pages.recurrence import STATE, recur
 
-Floats = NDArray[np.float32]
 Weights = dict[str, Any]
 
 DENSE, _HEAD = 48, 24
@@ -148,11 +147,11 @@ def _batches(samples: Sequence[Sample], rng: np.random.Generator) -> Iterator[li
             count = min(len(page.twin), length)
             start = np.clip(rng.integers(len(page.twin)) - length // 2, 0, len(page.twin) - count)
             blocks = np.arange(start, start + count) - page.shift
-            places = np.flatnonzero((blocks >= 0) & (blocks < len(page.rows)))
-            words = page.words * (page.is_complete and len(places) == len(page.rows))
-            rows[places, column] = page.rows[blocks[places]]
+            positions = np.flatnonzero((blocks >= 0) & (blocks < len(page.rows)))
+            words = page.words * (page.is_complete and len(positions) == len(page.rows))
+            rows[positions, column] = page.rows[blocks[positions]]
             for kind, values in enumerate([page.shares, page.weights, words, np.ones(len(words))]):
-                others[kind, places, column] = values[blocks[places]]
+                others[kind, positions, column] = values[blocks[positions]]
             if column < twins:
                 rows[:count, pages + column] = page.twin[start : start + count]
                 others[3, :count, pages + column] = 1
@@ -165,28 +164,18 @@ def to_onnx(weights: Weights, page: Floats) -> tuple[bytes, bytes]:
     dense = _layer(trace, INPUT, weights, "dense", "Relu")
     both_ways = np.hstack(weights["gates"]), weights["gates_bias"].ravel()
     gates = trace.node("Gemm", [dense, *map(trace.constant, both_ways)])
-    trace.node("Concat", [dense, gates], axis=1)
-    encoder = _model(trace, page.shape[1], DENSE + 6 * STATE)
+    result = trace.node("Concat", [dense, gates], axis=1)
+    encoder = finish(trace, result, page.shape[1], DENSE + 6 * STATE)
     trace = Trace()
-    _layer(trace, _layer(trace, INPUT, weights, "head", "Relu"), weights, "output", "Sigmoid")
-    head = _model(trace, DENSE + 2 * STATE, 1)
+    hidden = _layer(trace, INPUT, weights, "head", "Relu")
+    head = finish(trace, _layer(trace, hidden, weights, "output", "Sigmoid"), DENSE + 2 * STATE, 1)
 
     served = run_onnx(head, recur(run_onnx(encoder, page), weights["recurrent"], [0, len(page)]))
     expected = jax.nn.sigmoid(_logits(weights, page[:, None], np.ones((len(page), 1), np.float32)))
-    if not (gap := np.abs(served - expected).max()) <= TOLERANCE:
-        raise ExportError(f"serving and JAX differ by up to {gap:.3g} in the block model")
+    check_export(served, expected, "the block model")
     return encoder, head
 
 
 def _layer(trace: Trace, source: str, weights: Weights, name: str, activation: str) -> str:
     constants = map(trace.constant, (weights[name], weights[f"{name}_bias"]))
     return trace.node(activation, [trace.node("Gemm", [source, *constants])])
-
-
-def _model(trace: Trace, inputs: int, outputs: int) -> bytes:
-    trace.nodes[-1].output[0] = OUTPUT
-    source = helper.make_tensor_value_info(INPUT, TensorProto.FLOAT, [None, inputs])
-    result = helper.make_tensor_value_info(OUTPUT, TensorProto.FLOAT, [None, outputs])
-    graph = helper.make_graph(trace.nodes, "blocks", [source], [result], trace.constants)
-    opsets = [helper.make_opsetid("", OPSETS[""])]
-    return helper.make_model_gen_version(graph, opset_imports=opsets).SerializeToString()

@@ -23,7 +23,7 @@ RECIPES = "recipes"  # Their gold has only the ingredients and steps, so the res
 _KINDS = {"magic_forums": "forum", "harvest": "forum", "manuals": "documentation"}
 _HOLDERS = ("nav", "div", "aside", "ul class=links", "div class=top-bar", "div class=news-ticker")
 _BODY = re.compile(r"<body[^>]*>")
-_LEAST_FOUND = 0.6  # of the gold's words; a page that shows fewer has lost its article to a script
+_LEAST_SHOWN = 0.6  # of the gold's words; a page that shows fewer has lost its article to a script
 
 
 def read_pages(data: Path) -> Iterator[Example]:
@@ -33,8 +33,8 @@ def read_pages(data: Path) -> Iterator[Example]:
 
 
 def shows_its_gold(page: Example) -> bool:
-    found = np.dot(page.shares, [len(WORD.findall(block)) for block in page.blocks])
-    return bool(page.blocks and found >= _LEAST_FOUND * len(WORD.findall(page.gold)))
+    shown = np.dot(page.shares, [len(WORD.findall(block)) for block in page.blocks])
+    return bool(page.blocks and shown >= _LEAST_SHOWN * len(WORD.findall(page.gold)))
 
 
 def _example(row: dict[str, Any], name: str) -> Example:
@@ -68,10 +68,8 @@ def with_addition(page: Example, donor: Example, rng: random.Random) -> Document
     if rng.random() < 0.4:
         items = [" | ".join(f"{item} {rng.uniform(-3, 99):.1f}" for item in items[:4])]
     if page.document.form == "html":
-        holder, item = (
-            rng.choice(_HOLDERS),
-            rng.choice(["<li><a href=/>{}</a>", "<span>{}</span> "]),
-        )
+        holder = rng.choice(_HOLDERS)
+        item = rng.choice(["<li><a href=/>{}</a>", "<span>{}</span> "])
         added = f"<{holder}>{''.join(map(item.format, items))}</{holder.split()[0]}>"
     else:
         item = "* [{}](/)" if page.document.form == "markdown" else "{}"
@@ -88,7 +86,7 @@ def _as_markdown(page: str, rng: random.Random) -> str:
 
 
 def _as_text(page: Example, rng: random.Random) -> str:
-    """As a WET file has it, or with the bullets and blank lines of other converters."""
+    """The text is as a WET file has it, or has the bullets and blank lines of other converters."""
     if rng.random() < 0.35:
         return rng.choice(["\n", "\n", "\n\n"]).join(page.blocks)
     text = extract_plain_text(

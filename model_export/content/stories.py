@@ -44,7 +44,7 @@ def stories(pages: Sequence[Example], rng: random.Random) -> Iterator[Example]:
             (story.retold, 1),
             (story.retold, 1),
             (story.added_to, 0.5),
-            (story.crowded, 0.35),
+            (story.swamped, 0.35),
             (story.followed, 0.15),
             (story.flattened, 0.2),
             (story.brief, 0.15),
@@ -178,13 +178,13 @@ class _Story:
                 position = end
         return made_up("story", page, "".join(pieces) + source[position:], "html", "\n".join(gold))
 
-    def crowded(self) -> Example:
+    def swamped(self) -> Example:
         """The real page with far more words of teasers, comments or dialogs than of content."""
         source = self._page.document.text
         ends = [at for tag in ("</article>", "</main>", "<footer") if (at := source.rfind(tag)) > 0]
         at = self._rng.choice(ends or [len(source)])
         source = source[:at] + self._fill("{crowd}") + source[at:]
-        return made_up("crowded", self._page, source, "html", "\n".join(self._page.content()))
+        return made_up("swamped", self._page, source, "html", "\n".join(self._page.content()))
 
     def followed(self) -> Example:
         """The real page after a scroll has loaded whole articles, marked up like its first."""

@@ -1,7 +1,6 @@
 """Fits the linear models, and then the network on their out-of-fold scores."""
 
 import random
-import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from itertools import pairwise
@@ -16,6 +15,8 @@ from model_export.content.example import MADE_UP, Example, describe
 from model_export.content.examples import examples_from
 from model_export.content.linear import LinearModels, Table, block_weights
 from model_export.content.real_pages import RECIPES, read_pages, with_addition
+from model_export.data.folds import hash_bucket
+from model_export.learning.arrays import Floats
 from model_export.learning.trained import Trained
 from stream_app.documents import Document
 from stream_app.pages.classifier import Tuning
@@ -47,7 +48,7 @@ _STRUCTURE_WEIGHT, _NOTICE_WEIGHT, _MADE_UP_WEIGHT = 1.8, 5, 0.7
 
 
 def fold_of(example: Example) -> int:
-    return zlib.crc32(example.host.encode()) % FOLDS
+    return hash_bucket(example.host, FOLDS)
 
 
 def train_content(data: Path, draft: Bundle) -> Trained:
@@ -92,16 +93,12 @@ def _samples(
     described, rows = _inputs([each.document for each in examples], words, names, is_foreign)
     changed = [with_addition(each, rng.choice(examples), rng) for each in examples]
     twins, twin_rows = _inputs(changed, words, names, is_foreign)
-    bounds, twin_bounds, twin_texts = (
-        described.blocks.bounds,
-        twins.blocks.bounds,
-        twins.blocks.texts(),
-    )
+    bounds, twin_bounds = described.blocks.bounds, twins.blocks.bounds
+    twin_texts = twins.blocks.texts()
     shares = np.concatenate([each.shares for each in examples])
     weights = block_weights(examples, described.words)
-    weights[np.isin(described.blocks.settings()[0], _STRUCTURE) & (shares > 0.8)] *= (
-        _STRUCTURE_WEIGHT
-    )
+    is_structure = np.isin(described.blocks.settings()[0], _STRUCTURE)
+    weights[is_structure & (shares > 0.8)] *= _STRUCTURE_WEIGHT
     is_spliced = np.repeat([example.kind == "spliced" for example in examples], np.diff(bounds))
     weights[is_spliced & (shares < 0.2) & (described.words > 8)] *= _NOTICE_WEIGHT
     for example, (first, end), (low, high) in zip(
@@ -128,7 +125,7 @@ def _samples(
 
 def _inputs(
     documents: Sequence[Document], words: Table, names: Table, is_foreign: bool
-) -> tuple[Description, network.Floats]:
+) -> tuple[Description, Floats]:
     described = describe(documents)
     described.score(words, names)
     if is_foreign:

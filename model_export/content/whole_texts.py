@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from model_export.content.example import Example, Form, made_up
+from model_export.data.corpora import read_texts
+from model_export.data.folder import free_texts
 from model_export.data.json_lines import read_json_lines
 
 # Picks notices from what the gold leaves out. The model then learns their other words.
@@ -82,15 +84,12 @@ def _books(data: Path, pages: list[Example], rng: random.Random) -> Iterator[Exa
 
 def _whole_texts(data: Path, rng: random.Random) -> Iterator[str]:
     """Poor as some of them are, none is a web page: later steps judge them."""
-    free = set((data / "mixed" / "free-ids.txt").read_text().split())
     files = [data / "corpora" / f"{genre}.jsonl.zst" for genre in _GENRES]
     for path in files + sorted(data.glob("languages/??.jsonl.zst")):
         count = _TEXTS_OF_A_KIND if path in files else _TEXTS_OF_A_KIND // 4
-        yield from _some([row["text"] for row in read_json_lines(path)], count, rng)
+        yield from _some(list(read_texts(path)), count, rng)
     for name, count in (("ocr", 3), ("asr", 1), ("pdf", 1), ("forum", 2)):
-        rows = read_json_lines(data / "crawl" / f"{name}.jsonl.zst")
-        texts = [row["text"] for row in rows if row["id"] in free]
-        yield from _some(texts, count * _TEXTS_OF_A_KIND, rng)
+        yield from _some(list(free_texts(data, name)), count * _TEXTS_OF_A_KIND, rng)
     rows = read_json_lines(data / "web" / "en.jsonl.zst")
     extracted = [row["text"] for row in rows if row["source"].startswith("fineweb")]
     extracted = [text for text in extracted if not NOTICE.search(text)]

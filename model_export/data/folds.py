@@ -1,5 +1,6 @@
-"""Cross-validation folds that keep each group whole and spread each genre evenly."""
+"""Folds that keep each group whole: balanced for cross-validation, or fixed by name."""
 
+import zlib
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
@@ -44,12 +45,17 @@ def assign_folds(
     fold_of = np.empty(len(groups), dtype=np.intp)
     # Large groups go first, so that small ones can even out what they leave.
     for rows in sorted(shuffled, key=len, reverse=True):
-        crowding = held[:, genre_of[rows]].sum(axis=1)
-        fold = np.lexsort((sizes, crowding))[0]
+        overlap = held[:, genre_of[rows]].sum(axis=1)
+        fold = np.lexsort((sizes, overlap))[0]
         np.add.at(held[fold], genre_of[rows], 1)
         sizes[fold] += len(rows)
         fold_of[rows] = fold
     return fold_of
+
+
+def hash_bucket(name: str, buckets: int) -> int:
+    """A split by this stays as it is when other groups come and go."""
+    return zlib.crc32(name.encode()) % buckets
 
 
 def splits(fold_of: Indices) -> list[tuple[Indices, Indices]]:

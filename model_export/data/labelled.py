@@ -1,16 +1,17 @@
 """Texts with ratings, read from any labelled file."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from model_export.data.json_lines import read_json_lines
 from stream_app.calibration.labels import LABEL_FIELDS, find_label_field
 from stream_app.documents import MessageReader, read_rows
 from stream_app.errors import ReadgateError
 from stream_app.scoring.block_model import main_text
+
+from .json_lines import read_json_lines
 
 LOWEST, HIGHEST = 1.0, 5.0
 # A filter should keep the texts rated GOOD or more, and catch those rated BAD or less.

@@ -1,22 +1,22 @@
 """The documents of data/web, and our ratings of them. A host serves training or measuring."""
 
-import zlib
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from model_export.data import ratings
-from model_export.data.json_lines import read_json_lines
-from model_export.data.labelled import Passage
+from . import ratings
+from .folds import hash_bucket
+from .json_lines import read_json_lines
+from .labelled import Passage
 
 # The source whose pages a classifier picked as spam.
 SPAM = "weborg-spam"
 
 
 def host_of(url: str | None, document: str) -> str:
-    """A document without a host is its own."""
+    """A document without a host stands for itself."""
     try:
         host = urlsplit(url or "").hostname
     except ValueError:
@@ -39,5 +39,5 @@ def rated_web(data: Path) -> tuple[list[Passage], list[Passage]]:
 def unrated_pages(data: Path) -> Iterator[dict[str, Any]]:
     """The pages of a third of the hosts, of which none is rated."""
     for page in read_json_lines(data / "web" / "en.jsonl.zst"):
-        if zlib.crc32(host_of(page.get("url"), page["id"]).encode()) % 3 == 0:
+        if hash_bucket(host_of(page.get("url"), page["id"]), 3) == 0:
             yield page

@@ -5,23 +5,22 @@ In "the pilot lost her way", a possessive after a subject and its verb mostly me
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from model_export.data.prose import corpus_passages
-from model_export.discourse.lsa import PRONOUNS
+from model_export.learning.arrays import Arrays, Integers
+from model_export.learning.tokens import shallow_parser
 from model_export.learning.trained import Trained
 from stream_app.analysis.discourse.entities import STEPS_PER_NAT, Kind
 from stream_app.analysis.discourse.lsa import WORD_IDS
 from stream_app.analysis.layout import Analysis
-from stream_app.analysis.syntax.annotator import Syntax
 from stream_app.analysis.syntax.codes import Role, Tag
-from stream_app.analysis.tokeniser import Tokeniser
 from stream_app.features.coherence import ENTITIES_FILE
 from stream_app.scoring.bundle import SYNTAX, Bundle
 from stream_app.scoring.pipeline import batches
+
+from .lsa import PRONOUNS
 
 # Characters a passage, and passages a genre.
 PASSAGES = 1200, 40_000
@@ -31,22 +30,14 @@ FURTHEST = 8
 NOUN_PRIOR, NAME_PRIOR = (0.1, 0.05, 1.7, 0.15), (0.7, 0.5, 0.7, 0.1)
 
 
-def train_entities(data: Path, draft: Bundle, seed: int = 0) -> Trained:
-    lexicon = draft.lexicon
-    tokeniser, syntax = Tokeniser(lexicon), Syntax(draft.arrays(SYNTAX), lexicon)
-    texts = [one for genre in corpus_passages(data, *PASSAGES, seed).values() for one in genre]
-
-    def analyse(batch: slice) -> Analysis:
-        analysis = tokeniser.analyse(texts[batch])
-        syntax.annotate(analysis)
-        return analysis
-
-    return Trained({ENTITIES_FILE: train_agreement(map(analyse, batches(texts)), lexicon.ids)})
+def train_entities(data: Path, draft: Bundle) -> Trained:
+    analyse = shallow_parser(draft.lexicon, draft.arrays(SYNTAX))
+    texts = corpus_passages(data, *PASSAGES)
+    analyses = (analyse(texts[batch]) for batch in batches(texts))
+    return Trained({ENTITIES_FILE: train_agreement(analyses, draft.lexicon.ids)})
 
 
-def train_agreement(
-    analyses: Iterable[Analysis], ids: Mapping[str, int]
-) -> dict[str, NDArray[Any]]:
+def train_agreement(analyses: Iterable[Analysis], ids: Mapping[str, int]) -> Arrays:
     pronouns = np.full(WORD_IDS, Kind.SPEAKER, np.uint8)
     for base in "he", "she", "it", "they":
         forms = [base, *PRONOUNS[base].split()]
@@ -65,13 +56,13 @@ def train_agreement(
     return {"pronouns": pronouns, "agreement": np.rint(steps.clip(-128)).astype(np.int8)}
 
 
-def _owners(analysis: Analysis) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+def _owners(analysis: Analysis) -> tuple[Integers, Integers]:
     """Singular subjects, a name by its first word, and the possessives that follow each."""
-    tags, places = analysis.tokens["tag"], np.arange(len(analysis.tokens))
+    tags, positions = analysis.tokens["tag"], np.arange(len(analysis.tokens))
     possessives = np.flatnonzero(tags == Tag.PRP_POSSESSIVE)
     is_subject = analysis.tokens["role"] == Role.SUBJECT
-    subjects = np.maximum.accumulate(places * is_subject)[possessives]
-    opening = np.zeros_like(places)
+    subjects = np.maximum.accumulate(positions * is_subject)[possessives]
+    opening = np.zeros_like(positions)
     opening[analysis.sentences["first"]] = analysis.sentences["first"]
     opening = np.maximum.accumulate(opening)
     kept = (
@@ -79,5 +70,5 @@ def _owners(analysis: Analysis) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         & np.isin(tags[subjects], (Tag.NN, Tag.NNP))
         & (subjects >= np.maximum(opening[possessives], possessives - FURTHEST))
     )
-    goes_on = (tags == Tag.NNP) & (np.roll(tags, 1) == Tag.NNP) & (opening < places)
-    return np.maximum.accumulate(places * ~goes_on)[subjects[kept]], possessives[kept]
+    goes_on = (tags == Tag.NNP) & (np.roll(tags, 1) == Tag.NNP) & (opening < positions)
+    return np.maximum.accumulate(positions * ~goes_on)[subjects[kept]], possessives[kept]

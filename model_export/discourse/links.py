@@ -3,15 +3,15 @@
 It makes one pass over the passages. `_loss` holds the network that the compiled LinkModel runs.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import jax
 import jax.numpy as jnp
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
+from model_export.learning.arrays import Arrays, Flags, Floats, to_int8
 from model_export.learning.embeddings import (
     NO_CLASS,
     TABLE,
@@ -20,39 +20,25 @@ from model_export.learning.embeddings import (
     padded,
     softmax_loss,
 )
-from stream_app.analysis.discourse.links import (
-    CUE_BITS,
-    ENCODING,
-    HIDDEN,
-    SUMS,
-    WORD_SLOTS,
-    Link,
-    sentence_slots,
-)
+from model_export.learning.tokens import Analyse
+from stream_app.analysis.discourse import links
+from stream_app.analysis.discourse.links import HIDDEN, SUMS, Link
 from stream_app.analysis.discourse.lsa import LsaSpace
 from stream_app.analysis.discourse.pairs import REACH, Pair, pair_features
 from stream_app.analysis.layout import Analysis
 
-SLOTS = WORD_SLOTS + (1 << CUE_BITS)
+SLOTS = links.WORD_SLOTS + (1 << links.CUE_BITS)
 CLASSES = Link.UNRELATED + 1
 BATCH = 32
 RATES = {TABLE: 0.06, "pair_weights": 0.2, "output_weights": 0.05, "output_bias": 0.05}
 # A rare slot starts as if it had been seen often, so that a few examples move it little.
 SEEN = 30
 
-Floats = NDArray[np.float32]
-Indices = NDArray[np.intp]
 
-
-def train_links(
-    genres: Mapping[str, Sequence[str]],
-    analyse: Callable[[list[str]], Analysis],
-    space: LsaSpace,
-    seed: int = 0,
-) -> dict[str, NDArray[Any]]:
-    rng = np.random.default_rng(seed)
-    passages = [passage for genre in genres.values() for passage in genre]
-    # Sorted, a batch keeps each genre together: a passage's neighbour is mostly of its own kind.
+def train_links(passages: Sequence[str], analyse: Analyse, space: LsaSpace) -> Arrays:
+    """The passages of each genre stand together."""
+    rng = np.random.default_rng(0)
+    # A batch is sorted, so that a passage's neighbour there is mostly of the same genre.
     batches = np.array_split(rng.permutation(len(passages)), max(1, len(passages) // BATCH))
     learner = EmbeddingLearner(_loss, _starting_weights(rng), RATES, SEEN)
     met = np.zeros(SLOTS, bool)
@@ -61,18 +47,16 @@ def train_links(
         firsts, seconds, classes = sample_pairs(analysis, rng)
         features = pair_features(space, analysis, firsts, seconds)
         pace = min(1.0, 2 * (1 - done / len(batches)))
-        sentences, slots, values = sentence_slots(analysis)
+        sentences, slots, values = links.sentence_slots(analysis)
         met[slots] = True
-        bag = Bag.of(
-            sparse.csr_array((values, (sentences, slots)), (len(analysis.sentences), SLOTS))
-        )
+        uses = sparse.csr_array((values, (sentences, slots)), (len(analysis.sentences), SLOTS))
         pairs = padded(firsts), padded(seconds), padded(features), padded(classes, NO_CLASS)
-        learner.learn(bag, *pairs, pace=pace)
+        learner.learn(Bag.of(uses), *pairs, pace=pace)
     return _to_arrays(learner.weights, met)
 
 
-def sample_pairs(analysis: Analysis, rng: np.random.Generator) -> tuple[Indices, Indices, Indices]:
-    """For each sentence, a pair of each class that its passage is long enough for."""
+def sample_pairs(analysis: Analysis, rng: np.random.Generator) -> tuple[Any, Any, Any]:
+    """Each sentence gets a pair of each class that its passage is long enough for."""
     count = len(analysis.sentences)
     anchors, document = np.arange(count), analysis.sentences["document"]
     firsts, seconds, classes = [], [], []
@@ -99,7 +83,7 @@ def _starting_weights(rng: np.random.Generator) -> dict[str, Floats]:
         return scale * rng.standard_normal(shape, np.float32)
 
     return {
-        TABLE: noise(0.02, SLOTS, ENCODING),
+        TABLE: noise(0.02, SLOTS, links.ENCODING),
         "pair_weights": noise(0.3, Pair.PAIR_FEATURES, SUMS),
         "output_weights": noise(0.15, HIDDEN, CLASSES),
         "output_bias": noise(0, CLASSES),
@@ -114,12 +98,12 @@ def _loss(encodings: Any, weights: Any, firsts: Any, seconds: Any, pairs: Any, c
     return softmax_loss(hidden @ weights["output_weights"] + weights["output_bias"], classes)
 
 
-def _to_arrays(weights: Mapping[str, Floats], met: NDArray[np.bool_]) -> dict[str, NDArray[Any]]:
+def _to_arrays(weights: Mapping[str, Floats], met: Flags) -> Arrays:
     embeddings = weights[TABLE] * met[:, None]
     step = np.abs(embeddings).max() / 127
     spare = Link.LINK_COLUMNS - CLASSES
     return {
-        "embeddings": np.rint(embeddings / step).astype(np.int8),
+        "embeddings": to_int8(embeddings / step),
         "embedding_step": np.array([step], np.float32),
         "pair_weights": weights["pair_weights"],
         "output_weights": np.pad(weights["output_weights"], ((0, 0), (0, spare))),

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
+from model_export.data.corpora import in_batches
+from model_export.learning.arrays import Arrays, Flags, Integers, to_int8
+from model_export.learning.tokens import document_of_tokens
 from stream_app.analysis.discourse.lsa import DIMENSIONS, WORD_IDS
 from stream_app.analysis.layout import Listed, Reserved, Shape
 from stream_app.analysis.lexicon import Lexicon
@@ -39,11 +40,11 @@ ENDINGS = (
 DOUBLED = re.compile(r"(.+(.))\2(?:ed|ing)")
 
 
-def find_stems(ids: Mapping[str, int]) -> NDArray[np.uint16]:
+def find_stems(ids: Mapping[str, int]) -> Integers:
     """Each word's id without its inflection; a pronoun's is that of its subject form."""
     bases = IRREGULAR | {form: base for base, forms in PRONOUNS.items() for form in forms.split()}
     stems = np.arange(WORD_IDS, dtype=np.uint16)
-    # Shortest first, so that "meetings" finds what "meeting" found.
+    # Shortest first, so that "meetings" gets the stem of "meeting".
     for word in sorted(ids, key=len):
         candidates = [bases[word]] if word in bases else _bases(word)
         known = [ids[candidate] for candidate in candidates if candidate in ids]
@@ -61,7 +62,7 @@ def _bases(word: str) -> list[str]:
     return [base for base in bases if len(base) >= 3 and base not in PRONOUNS and base != "the"]
 
 
-def train_lsa(passages: Sequence[str], lexicon: Lexicon, seed: int = 0) -> dict[str, NDArray[Any]]:
+def train_lsa(passages: Sequence[str], lexicon: Lexicon) -> Arrays:
     stems = find_stems(lexicon.ids)
     counts, content = _count(passages, Tokeniser(lexicon), stems)
     spread = np.bincount(counts.indices, minlength=WORD_IDS)
@@ -75,9 +76,7 @@ def train_lsa(passages: Sequence[str], lexicon: Lexicon, seed: int = 0) -> dict[
     matrix = normalize(matrix)
     # Evens out common and rare words, so that the axes are not all spent on the common ones.
     matrix.data *= (spread[kept] ** -0.25).astype(np.float32)[matrix.indices]
-    _, _, axes = randomized_svd(
-        matrix, DIMENSIONS + 1, n_oversamples=23, n_iter=3, random_state=seed
-    )
+    _, _, axes = randomized_svd(matrix, DIMENSIONS + 1, n_oversamples=23, n_iter=3, random_state=0)
     # The first axis is only how common a word is. The others count equally, whatever their
     # singular values: the fine ones tell neighbouring sentences from the rest of a passage.
     vectors = normalize(axes[1:].T)
@@ -91,24 +90,22 @@ def train_lsa(passages: Sequence[str], lexicon: Lexicon, seed: int = 0) -> dict[
         "stems": stems,
         "rows": np.where(content, rows[stems], -1),
         "weights": weights,
-        "vectors": np.rint(vectors * LEVELS_PER_UNIT).astype(np.int8),
+        "vectors": to_int8(vectors * LEVELS_PER_UNIT),
     }
 
 
 def _count(
-    passages: Sequence[str], tokeniser: Tokeniser, stems: NDArray[np.uint16]
-) -> tuple[sparse.csr_array, NDArray[np.bool_]]:
+    passages: Sequence[str], tokeniser: Tokeniser, stems: Integers
+) -> tuple[sparse.csr_array, Flags]:
     """Passages by stems, and which words are content words."""
     content = np.arange(WORD_IDS) >= Reserved.FIRST_WORD
     blocks = []
-    for start in range(0, len(passages), BATCH):
-        analysis = tokeniser.analyse(passages[start : start + BATCH])
-        tokens, sentences = analysis.tokens, analysis.sentences
-        words = tokens["word"]
+    for analysis in map(tokeniser.analyse, in_batches(passages, BATCH)):
+        tokens, words = analysis.tokens, analysis.tokens["word"]
         is_word = tokens["shape"] & (Shape.WORD | Shape.CLITIC) == Shape.WORD
         counted = is_word & (tokens["listed"] & Listed.STOP == 0) & (words >= Reserved.FIRST_WORD)
         content[words[~counted]] = False
-        owners = np.repeat(sentences["document"], sentences["end"] - sentences["first"])
+        owners = document_of_tokens(analysis)
         cells = np.ones(counted.sum(), np.float32), (owners[counted], stems[words[counted]])
         blocks.append(sparse.csr_array(cells, shape=(len(analysis.texts), WORD_IDS)))
     return sparse.vstack(blocks, format="csr"), content

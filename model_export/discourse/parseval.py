@@ -1,91 +1,67 @@
 """Scores the segmenter and the parser against the treebank, beside a right-branching tree."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
+from statistics import mode
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from model_export.discourse.treebank import RstDocument, gold_units
+from model_export.learning.arrays import Arrays
+from model_export.learning.metrics import retrieval
+from model_export.learning.tokens import Analyse
 from stream_app.analysis.discourse.parser import Parser
 from stream_app.analysis.discourse.rhetoric import NODE
 from stream_app.analysis.discourse.segmenter import Segmenter
-from stream_app.analysis.discourse.stored import Arrays
-from stream_app.analysis.layout import Analysis
 
-# What must match besides a node's extent.
-MEASURES = {
+from .treebank import RstDocument, gold_units
+
+# Each measure, and what must match besides a node's extent.
+_MEASURES = {
     "span": (),
     "nuclearity": ("nucleus",),
     "relation": ("relation",),
     "full": ("nucleus", "relation"),
 }
 
-Records = NDArray[np.void]
-
-
-class Overlap:
-    """Micro-averaged precision, recall and F of sets."""
-
-    def __init__(self) -> None:
-        self.both = self.found = self.wanted = 0
-
-    def add(self, found: set[object], wanted: set[object]) -> None:
-        self.both += len(found & wanted)
-        self.found += len(found)
-        self.wanted += len(wanted)
-
-    @property
-    def f(self) -> float:
-        return 2 * self.both / max(self.found + self.wanted, 1)
-
-
-def constituents(nodes: Records, units: Records, fields: Sequence[str]) -> set[object]:
-    """Each inner node by its tokens, so that trees over different units can be compared."""
-    extent = units["first"][nodes["first"]], units["end"][nodes["end"] - 1]
-    return set(zip(*extent, *(nodes[field] for field in fields), strict=True))
-
-
-def right_branching(units: int, relation: int, nucleus: int) -> Records:
-    firsts = range(units - 2, -1, -1)
-    return np.array([(first, first + 1, units, relation, nucleus, -1) for first in firsts], NODE)
-
 
 def measure_rst(
-    arrays: Arrays,
-    training: Sequence[RstDocument],
-    test: Sequence[RstDocument],
-    analyse: Callable[[list[str]], Analysis],
+    arrays: Arrays, training: Sequence[RstDocument], test: Sequence[RstDocument], analyse: Analyse
 ) -> dict[str, dict[str, float]]:
-    """Original Parseval, which counts inner nodes only, over whole documents."""
+    """This is the original Parseval, which counts inner nodes only, over whole documents."""
     segmenter, parser = Segmenter(arrays), Parser(arrays)
-    labels = Counter(
-        label for document in training for label in document.nodes[["relation", "nucleus"]].tolist()
-    )
-    ((commonest, _),) = labels.most_common(1)
-    cuts = Overlap()
-    scores: dict[str, dict[str, Overlap]] = {}
-    for document in test:
+    nodes = np.concatenate([document.nodes for document in training])
+    label = mode(nodes[["relation", "nucleus"]].tolist())
+    cuts: dict[str, set[Any]] = defaultdict(set)
+    trees: dict[str, list[Any]] = defaultdict(list)
+    for number, document in enumerate(test):
         analysis = analyse([document.text])
-        gold, own = gold_units(document, analysis), segmenter.segment(analysis)
-        starts = set(analysis.sentences["first"])
-        cuts.add(set(own["first"]) - starts, set(gold["first"]) - starts)
-        for kind, units in ("gold units", gold), ("own units", own):
-            trees = {
-                f"parser, {kind}": parser.parse(analysis, units, [(0, len(units))]).nodes,
-                f"right-branching, {kind}": right_branching(len(units), *commonest),
+        gold = gold_units(document, analysis)
+        trees["gold"].append((document.nodes, gold))
+        for kind, units in ("gold", gold), ("own", segmenter.segment(analysis)):
+            cuts[kind] |= {
+                (number, at) for at in {*units["first"]} - {*analysis.sentences["first"]}
             }
-            for system, nodes in trees.items():
-                for name, fields in MEASURES.items():
-                    scores.setdefault(system, {}).setdefault(name, Overlap()).add(
-                        constituents(nodes, units, fields),
-                        constituents(document.nodes, gold, fields),
-                    )
-    return {
-        "segmenter": {
-            "precision": cuts.both / max(cuts.found, 1),
-            "recall": cuts.both / max(cuts.wanted, 1),
-            "f": cuts.f,
-        },
-        **{system: {name: one.f for name, one in row.items()} for system, row in scores.items()},
-    }
+            end = len(units)
+            chain = np.array([(at, at + 1, end, *label, -1) for at in range(end - 1)], NODE)
+            parsed = parser.parse(analysis, units, [(0, end)]).nodes
+            trees[f"parser, {kind} units"].append((parsed, units))
+            trees[f"right-branching, {kind} units"].append((chain, units))
+    gold_trees = trees.pop("gold")
+    figures = {"segmenter": retrieval(cuts["own"], cuts["gold"])._asdict()}
+    for system, built in trees.items():
+        figures[system] = {
+            name: retrieval(_constituents(built, fields), _constituents(gold_trees, fields)).f
+            for name, fields in _MEASURES.items()
+        }
+    return figures
+
+
+def _constituents(trees: list[Any], fields: Sequence[str]) -> set[Any]:
+    """Each inner node is known by its tokens, so that trees over different units compare."""
+    constituents = set()
+    for number, (nodes, units) in enumerate(trees):
+        extents = units["first"][nodes["first"]], units["end"][nodes["end"] - 1]
+        labels = (nodes[field] for field in fields)
+        constituents |= {(number, *node) for node in zip(*extents, *labels, strict=True)}
+    return constituents

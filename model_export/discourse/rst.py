@@ -1,28 +1,27 @@
 """Trains the discourse segmenter and the RST parser on GUM."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy import sparse
 from sklearn.svm import LinearSVC
 
-from model_export.discourse.treebank import RstDocument, gold_units
+from model_export.learning.arrays import Arrays, Integers, one_hot, to_int8
+from model_export.learning.tokens import Analyse
 from stream_app.analysis.discourse.parser import COLUMNS, SLOTS, Parser, state_examples
 from stream_app.analysis.discourse.rhetoric import Nucleus
 from stream_app.analysis.discourse.segmenter import SLOT_BITS, Segmenter, cut_examples
 from stream_app.analysis.layout import Analysis
 from stream_app.features.coherence.rhetoric import relation_paths
 
+from .treebank import RstDocument, gold_units
+
 # Chosen on the development split.
 CUT_COST, ACTION_COST, LABEL_COST = 0.1, 0.03, 0.03
 KEPT_BIGRAMS, KEPT_TRIGRAMS = 32, 24
 
 
-def train_rst(
-    documents: Sequence[RstDocument], analyse: Callable[[list[str]], Analysis], seed: int = 0
-) -> dict[str, NDArray[Any]]:
+def train_rst(documents: Sequence[RstDocument], analyse: Analyse) -> Arrays:
     analyses = [analyse([document.text]) for document in documents]
     cuts, states, labels = [], [], []
     for document, analysis in zip(documents, analyses, strict=True):
@@ -33,49 +32,36 @@ def train_rst(
         nodes = document.nodes[built[built >= 0]]
         labels.append((slots[built >= 0], nodes["relation"] * len(Nucleus) + nodes["nucleus"]))
 
-    cut_weights, cut_model = _fit(cuts, 1 << SLOT_BITS, CUT_COST, seed, intercept=True)
-    scale = 127 / np.abs(cut_weights).max()
-    action_weights, _ = _fit(states, SLOTS, ACTION_COST, seed)
-    label_weights, label_model = _fit(labels, SLOTS, LABEL_COST, seed)
-    weights = np.zeros((SLOTS, COLUMNS), np.int8)
-    weights[:, :1] = _quantise(action_weights)
-    weights[:, 1 : 1 + label_weights.shape[1]] = _quantise(label_weights)
+    cut_model = _fit(cuts, 1 << SLOT_BITS, CUT_COST, intercept=True)
+    label_model = _fit(labels, SLOTS, LABEL_COST)
+    weights = np.hstack([_quantised(_fit(states, SLOTS, ACTION_COST)), _quantised(label_model)])
     relations, nuclei = np.divmod(label_model.classes_.astype(np.uint8), len(Nucleus))
+    bias = cut_model.intercept_ * 127 / np.abs(cut_model.coef_).max()
     arrays = {
-        "cut_weights": _quantise(cut_weights).ravel(),
-        "cut_bias": np.rint(cut_model.intercept_ * scale).astype(np.int32),
-        "state_weights": weights,
+        "cut_weights": _quantised(cut_model).ravel(),
+        "cut_bias": np.rint(bias).astype(np.int32),
+        "state_weights": np.pad(weights, ((0, 0), (0, COLUMNS - weights.shape[1]))).copy("C"),
         "label_relations": relations,
         "label_nuclei": nuclei,
     }
     return arrays | _commonest_paths(arrays, analyses)
 
 
-def _fit(
-    examples: Sequence[tuple[NDArray[Any], NDArray[Any]]],
-    slots: int,
-    cost: float,
-    seed: int,
-    intercept: bool = False,
-) -> tuple[NDArray[np.float64], LinearSVC]:
-    """Weights (slots, classes or 1) of a linear SVM."""
+def _fit(examples: Sequence[Any], slots: int, cost: float, intercept: bool = False) -> LinearSVC:
+    """On so few trees, an SVM does better than the logistic model of the tagger."""
     table, answers = (np.concatenate(part) for part in zip(*examples, strict=True))
-    starts = np.arange(0, table.size + 1, table.shape[1], dtype=np.int32)
-    matrix = sparse.csr_array(
-        (np.ones(table.size), table.ravel().astype(np.int32), starts), (len(table), slots)
-    )
-    matrix.sum_duplicates()
-    model = LinearSVC(C=cost, dual=True, tol=0.01, fit_intercept=intercept, random_state=seed)
-    return model.fit(matrix, answers).coef_.T, model
+    design = one_hot(table, slots)
+    design.sum_duplicates()
+    model = LinearSVC(C=cost, dual=True, tol=0.01, fit_intercept=intercept, random_state=0)
+    return model.fit(design, answers)
 
 
-def _quantise(weights: NDArray[np.float64]) -> NDArray[np.int8]:
-    return np.rint(weights * 127 / np.abs(weights).max()).astype(np.int8)
+def _quantised(model: LinearSVC) -> Integers:
+    """A row for each slot, and a column for each class, or one for two classes."""
+    return to_int8(model.coef_.T * 127 / np.abs(model.coef_).max())
 
 
-def _commonest_paths(
-    arrays: dict[str, NDArray[Any]], analyses: Sequence[Analysis]
-) -> dict[str, NDArray[Any]]:
+def _commonest_paths(arrays: Arrays, analyses: Sequence[Analysis]) -> Arrays:
     segmenter, parser = Segmenter(arrays), Parser(arrays)
     trees = []
     for analysis in analyses:

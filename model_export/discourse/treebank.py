@@ -70,7 +70,7 @@ def read_tree(rs4: str) -> tuple[list[str], NDArray[np.void]]:
     root = ElementTree.fromstring(rs4)
     multinuclear = {rel.get("name") for rel in root.iter("rel") if rel.get("type") == "multinuc"}
     segments = list(root.iter("segment"))
-    places = {segment.get("id"): place for place, segment in enumerate(segments)}
+    positions = {segment.get("id"): index for index, segment in enumerate(segments)}
     children = defaultdict(list)
     for element in (*segments, *root.iter("group")):
         children[element.get("parent")].append(element)
@@ -83,8 +83,8 @@ def read_tree(rs4: str) -> tuple[list[str], NDArray[np.void]]:
             relation = child.attrib["relname"]
             central = relation == "span" or relation in multinuclear
             (nuclei if central else satellites).append((build(child), relation))
-        if name in places:
-            tree = Tree(places[name], places[name] + 1)
+        if name in positions:
+            tree = Tree(positions[name], positions[name] + 1)
         else:
             # A list of several nuclei branches to the right, as is usual for Parseval.
             (tree, _), *earlier = sorted(nuclei, reverse=True)

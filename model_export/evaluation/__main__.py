@@ -5,17 +5,12 @@ from pathlib import Path
 
 import click
 
-from model_export.evaluation import (
-    coherence_page,
-    data_page,
-    evaluation_page,
-    model_card_page,
-    syntax_page,
-)
-from model_export.evaluation.pages import Subject, rewrite
-from model_export.evaluation.table import Table
 from model_export.learning.trained import announce
 from stream_app.errors import ReadgateError
+
+from . import coherence_page, data_page, evaluation_page, model_card_page, syntax_page
+from .pages import Subject, rewrite
+from .table import Table
 
 # The quickest first.
 PAGES: dict[str, Callable[[Subject], Iterable[Table]]] = {
@@ -31,7 +26,7 @@ _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 @click.command()
 @click.argument("data", type=_FOLDER)
 @click.option("--page", "pages", type=click.Choice(PAGES), multiple=True, help="By default all.")
-@click.option("--docs", type=_FOLDER, default="docs", help="The folder of the pages.")
+@click.option("--docs", type=_FOLDER, default="docs/research", help="Where the pages are.")
 @click.option("--model", type=_FOLDER, help="The bundle to measure, if not the shipped.")
 @click.option("--threads", type=click.IntRange(min=1), default=1)
 def main(data: Path, pages: tuple[str, ...], docs: Path, model: Path | None, threads: int) -> None:

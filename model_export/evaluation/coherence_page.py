@@ -1,163 +1,101 @@
-"""The tables of docs/coherence.md."""
+"""The tables of docs/research/coherence.md."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from statistics import fmean
 
 import numpy as np
 
-from model_export.coherence.examples import WEB_MEASURED
 from model_export.coherence.paper import GROUPS
-from model_export.coherence.regressor import Regressor
 from model_export.coherence.train import Experiment
-from model_export.data.folder import MIXED, RATED, labelled_files, rated_file
-from model_export.data.labelled import read_passages, set_name
-from model_export.discourse.parseval import MEASURES, measure_rst
-from model_export.discourse.treebank import read_treebank
-from model_export.evaluation.breaks import measure_breaks
-from model_export.evaluation.coherence_tables import coherence_tables
-from model_export.evaluation.pages import Subject
-from model_export.evaluation.pronouns import measure_pronouns
-from model_export.evaluation.study import Study, StudyPlan
-from model_export.evaluation.table import Cell, Table
-from model_export.learning.metrics import Floats, correlation, pearson, share
-from model_export.syntax.treebank import read_split
+from model_export.data.folder import RATED, labelled_files, rated_file
+from model_export.data.labelled import read_rated, set_name
+from model_export.learning.metrics import correlation, pearson
 from stream_app import Scorer
-from stream_app.features.coherence import DISCOURSE_FILE
 from stream_app.scoring.bundle import Bundle
+from stream_app.scoring.manifest import Manifest
 from stream_app.scoring.pipeline import Pipeline
 
-NEVER_TRAINED = ("ellipse.evalonly", "dagstuhl.evalonly")
+from .coherence_tables import coherence_tables
+from .pages import Subject
+from .study import Study, StudyPlan
+from .table import Cell, Table
 
-
-def rubric_table(experiment: Experiment, scores: Floats) -> Table:
-    found = experiment.summarise(scores)
-    r = [
-        correlation(scores[own], experiment.ratings[own], experiment.groups[own])
-        for own in map(experiment.of, (MIXED, WEB_MEASURED))
-    ]
-    rows: list[list[Cell]] = [["Pearson r", *r]]
-    for label, key in (
-        ("Low coherence: precision", "low_precision"),
-        ("Low coherence: recall", "low_recall"),
-        ("Low coherence: F", "low_f"),
-        ("High coherence: F", "high_f"),
-    ):
-        rows.append([label, found[key], found[f"web_{key}"]])
-    return Table("rubric", "Model-labelled passages", ["Measure", "mixed", "web"], rows)
-
-
-def copies_table(experiment: Experiment, scores: Floats) -> Table:
-    found = experiment.summarise(scores)
-    ordered, shuffled = experiment.pairs[experiment.sources[experiment.pairs[:, 0]] == MIXED].T
-    wins = share(scores[ordered] > scores[shuffled], experiment.groups[ordered])
-    rows: list[list[Cell]] = [
-        ["AUC, clean against spliced sentences", found["spliced_auc"]],
-        ["AUC, clean against spliced runs of 2 or 3", found["patchwork_auc"]],
-        ["AUC, clean against one seam", found["halves_auc"]],
-        ["Share of spliced copies called low", found["spliced_called_low"]],
-        ["Share of clean passages called low", found["ordered_called_low"]],
-        ["A passage outscores its shuffled sentences", wins],
-    ]
-    return Table("copies", "Broken copies", ["Measure", "Result"], rows)
-
-
-def ablation_table(experiment: Experiment, scores: Floats) -> Table:
-    keys = "pearson", "low_f", "web_pearson", "web_low_f", "shuffled_wins"
-
-    def figures(scores: Floats) -> list[Cell]:
-        found = experiment.summarise(scores)
-        people = (
-            pearson(scores[own], experiment.ratings[own]) for own in map(experiment.of, RATED)
-        )
-        return [*(found[key] for key in keys), fmean(people)]
-
-    rows: list[list[Cell]] = [["All", *figures(scores)]]
-    for label, prefixes in (
-        ("Without the paper's", tuple(GROUPS.values())),
-        ("Without linked entities", ("entity_",)),
-    ):
-        narrowed = experiment.without(prefixes)
-        rows.append([label, *figures(narrowed.cross_validate(narrowed.fit()))])
-    columns = ["Features", "mixed r", "mixed F", "web r", "web F", "Shuffled", "People, mean r"]
-    return Table("ablation", "Ablations", columns, rows)
-
-
-def people_table(
-    experiment: Experiment, whole: Regressor, scores: Floats, data: Path, scorer: Scorer
-) -> Table:
-    def length_r(texts: list[str], ratings: Floats) -> float:
-        return pearson(np.log1p([len(text.split()) for text in texts]), ratings)
-
-    rows: list[list[Cell]] = []
-    for name in RATED:
-        own = experiment.of(name)
-        ratings, groups = experiment.ratings[own], experiment.groups[own]
-        unseen = experiment.scores(experiment.fit(~own, whole.network), own)
-        texts = [experiment.examples[row].text for row in np.flatnonzero(own)]
-        figures = correlation(unseen, ratings, groups), correlation(scores[own], ratings, groups)
-        rows.append([name, len(texts), *figures, length_r(texts, ratings)])
-    for path in (rated_file(data, name) for name in NEVER_TRAINED):
-        passages = read_passages([path], require_label=False)
-        texts, ratings = (
-            [one.text for one in passages],
-            np.array([one.coherence for one in passages]),
-        )
-        unseen = np.array([verdict.coherence or 1 for verdict in scorer.score_batch(texts)])
-        r = correlation(unseen, ratings, [passage.group for passage in passages])
-        rows.append([set_name(path), len(texts), r, None, length_r(texts, ratings)])
-    columns = ["Set", "Texts", "r, set left out", "r, cross-validated", "r of log length"]
-    return Table("people", "Ratings by people", columns, rows)
-
-
-def paper_tables(data: Path, scorer: Scorer) -> Iterator[Table]:
-    """`readgate evaluate`'s tables, a row for each set."""
-    low: list[list[Cell]] = []
-    high: list[list[Cell]] = []
-    use: list[list[Cell]] = []
-    for path in (*labelled_files(data), *(rated_file(data, name) for name in NEVER_TRAINED)):
-        study = Study(path, read_passages([path], require_label=False), scorer, StudyPlan())
-        systems, groups, _ = coherence_tables(study)
-        baselines = systems.rows[:-1]
-        low.append([set_name(path), *(_percentages(row[1:4]) for row in baselines)])
-        high.append([set_name(path), *(_percentages(row[4:]) for row in baselines)])
-        use.append([set_name(path), *(_percentages(row[1:]) for row in groups.rows)])
-    columns = ["Set", *(str(row[0]) for row in baselines)]
-    yield Table("low", "Low coherence", columns, low)
-    yield Table("high", "High coherence", columns, high)
-    yield Table("use", "Use of each feature group", ["Set", *GROUPS], use)
-
-
-def _percentages(cells: list[Cell]) -> str:
-    return "/".join(f"{100 * cell:.0f}" for cell in cells if isinstance(cell, float))
-
-
-def rst_tables(data: Path, pipeline: Pipeline) -> Iterator[Table]:
-    trees = read_treebank(data, "train"), read_treebank(data, "test")
-    found = measure_rst(pipeline.bundle.arrays(DISCOURSE_FILE), *trees, pipeline.analyse)
-    cuts = found.pop("segmenter")
-    yield Table("segmenter", "Segmenter", ["Precision", "Recall", "F"], [[*cuts.values()]])
-    rows: list[list[Cell]] = [[name.capitalize(), *row.values()] for name, row in found.items()]
-    yield Table("parser", "Parser", ["System", *map(str.capitalize, MEASURES)], rows)
+_NEVER_TRAINED = ("ellipse.evalonly", "dagstuhl.evalonly")
+_ABLATIONS = {
+    "All": (),
+    "Without the paper's": tuple(GROUPS.values()),
+    "Without linked entities": ("entity_",),
+}
 
 
 def tables(subject: Subject) -> Iterator[Table]:
-    data, model = subject.data, subject.model
-    pipeline = Pipeline(Bundle.open(model))
-    scorer = Scorer.load(model, coherence=True, features=True)
-    experiment = Experiment(data, pipeline)
-    whole = experiment.fit()
-    scores = experiment.cross_validate(whole)
-    yield rubric_table(experiment, scores)
-    yield copies_table(experiment, scores)
-    yield people_table(experiment, whole, scores, data, scorer)
-    yield ablation_table(experiment, scores)
-    clean = [
-        experiment.examples[row].text for row in np.flatnonzero(experiment.of(MIXED, "ordered"))
+    scorer = Scorer.load(subject.model, coherence=True, features=True)
+    yield from recorded_tables(scorer.manifest)
+    paths = *labelled_files(subject.data), *(rated_file(subject.data, n) for n in _NEVER_TRAINED)
+    studies = [Study(path, read_rated(path), scorer, StudyPlan()) for path in paths]
+    yield from _paper_tables(studies)
+    experiment = Experiment(subject.data, Pipeline(Bundle.open(subject.model)))
+    yield _people(experiment, studies[1:])
+    yield _ablation(experiment)
+
+
+def recorded_tables(manifest: Manifest) -> Iterator[Table]:
+    """What the build measured, and wrote into the manifest."""
+    figures = manifest.metrics["coherence"]
+    keys = "pearson", "low_precision", "low_recall", "low_f", "high_f"
+    rows = [
+        [name, *(figures[prefix + key] for key in keys)]
+        for name, prefix in [("mixed", ""), ("web", "web_")]
     ]
-    marks = measure_breaks(clean, pipeline)
-    yield Table("breaks", "Marked breaks", [*marks], [[*marks.values()]])
-    links = measure_pronouns(read_split(data, "test", ["gum-open"]), pipeline)
-    yield Table("pronouns", "Pronouns", [*links], [[*links.values()]])
-    yield from paper_tables(data, scorer)
-    yield from rst_tables(data, pipeline)
+    yield Table("rubric", "", ["Passages", "r", "Low P", "Low R", "Low F", "High F"], rows)
+    columns = ["Spliced sentences", "Spliced runs of 2 or 3", "Two halves", "Shuffled"]
+    keys_of_copies = "spliced_auc", "patchwork_auc", "halves_auc", "shuffled_wins"
+    yield Table("copies", "", columns, [[figures[key] for key in keys_of_copies]])
+    systems = dict(manifest.metrics["discourse"]["rst"])
+    cuts = systems.pop("segmenter")
+    yield Table("segmenter", "", ["Precision", "Recall", "F"], [[*cuts.values()]])
+    rows = [[name.capitalize(), *row.values()] for name, row in systems.items()]
+    yield Table("parser", "", ["System", "Span", "Nuclearity", "Relation", "Full"], rows)
+
+
+def _paper_tables(studies: list[Study]) -> Iterator[Table]:
+    """These are the tables of `readgate evaluate`, with a row for each set."""
+    results = {set_name(study.path): coherence_tables(study) for study in studies}
+    for name, index, count, cells in (
+        ("low", 0, 4, slice(1, 4)),
+        ("high", 0, 4, slice(4, None)),
+        ("use", 1, len(GROUPS), slice(1, None)),
+    ):
+        rows: list[list[Cell]] = []
+        for label, made in results.items():
+            parts = made[index].rows[:count]
+            percents = ("/".join(f"{x:.0%}"[:-1] for x in part[cells]) for part in parts)
+            rows.append([label, *percents])
+        yield Table(name, "", ["Set", *(str(part[0]) for part in parts)], rows)
+
+
+def _people(experiment: Experiment, studies: list[Study]) -> Table:
+    columns, rows = experiment.columns(), list[list[Cell]]()
+    validated = experiment.cross_validate(columns)
+    for study in studies:
+        name, ratings = set_name(study.path), np.array([each.coherence for each in study.passages])
+        unseen, seen = np.nan_to_num(study.coherence, nan=1), None
+        if name in RATED:
+            unseen = experiment.held_out(experiment.of(name), columns)
+            seen = correlation(validated[experiment.of(name)], ratings, study.groups)
+        lengths = np.log1p([len(each.text.split()) for each in study.passages])
+        r = correlation(unseen, ratings, study.groups)
+        rows.append([name, len(ratings), r, seen, pearson(lengths, ratings)])
+    headings = ["Set", "Texts", "r, set left out", "r, cross-validated", "r of log length"]
+    return Table("people", "", headings, rows)
+
+
+def _ablation(experiment: Experiment) -> Table:
+    keys = "pearson", "low_f", "web_pearson", "web_low_f", "shuffled_wins"
+    rows: list[list[Cell]] = []
+    for label, without in _ABLATIONS.items():
+        scores = experiment.cross_validate(experiment.columns(without))
+        people = (pearson(scores[of], experiment.ratings[of]) for of in map(experiment.of, RATED))
+        rows.append([label, *map(experiment.summarise(scores).get, keys), fmean(people)])
+    columns = ["Features", "mixed r", "mixed F", "web r", "web F", "Shuffled", "People, mean r"]
+    return Table("ablation", "", columns, rows)

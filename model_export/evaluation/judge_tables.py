@@ -1,14 +1,18 @@
 """The naive-judge test and the measures of the paper's Table 6."""
 
+from statistics import multimode
+
 import numpy as np
 
 from model_export.data.labelled import HIGHEST, LOWEST
-from model_export.evaluation.judges import DRAWS, Agreement, Panel, judged_traits, ratings_of
-from model_export.evaluation.paper_tables import missing_parser
-from model_export.evaluation.study import Study
-from model_export.evaluation.table import Cell, Table
-from model_export.learning.metrics import Floats, pearson, to_whole
+from model_export.learning.arrays import Floats
+from model_export.learning.metrics import pearson, to_whole
 from stream_app.errors import ReadgateError
+
+from .judges import DRAWS, Agreement, Panel, judged_traits, ratings_of
+from .paper_tables import missing_parser
+from .study import CrossValidation, Study
+from .table import Cell, Table
 
 TITLE = "Against lay judges (the paper's Table 6)"
 MEASURES = ["r", "Average difference", "Target hits"]
@@ -26,7 +30,7 @@ def judges(study: Study) -> list[Table]:
     experts, lay = zip(*(pairs[row] for row in np.flatnonzero(rows)), strict=True)
     panel = Panel(experts, lay)
     mean, critical = panel.naive_judges(study.plan.seed)
-    validation, learner = study.validate(rows, panel.gold), study.plan.main_learner
+    validation, learner = CrossValidation(study, rows, panel.gold), study.plan.main_learner
     fraction = (study.scores[rows] - LOWEST) / (HIGHEST - LOWEST)
     bundle = "The bundle" + (" (trained on this file)" if study.was_trained_on else "")
     machines = {
@@ -38,10 +42,8 @@ def judges(study: Study) -> list[Table]:
         ["Lay judges, mean", *mean, None, None],
         ["Lay judges, critical value", *critical, None, None],
     ]
-    ratings, counts = np.unique(
-        to_whole(panel.gold, panel.lowest, panel.highest), return_counts=True
-    )
-    constant = np.full(len(panel.gold), ratings[counts.argmax()])
+    commonest = min(multimode(to_whole(panel.gold, panel.lowest, panel.highest)))
+    constant = np.full(len(panel.gold), commonest)
     results.append(["Always the commonest rating", *_compare(panel, constant, critical)])
     results += [[name, *_compare(panel, scores, critical)] for name, scores in machines.items()]
     note = (

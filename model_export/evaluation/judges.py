@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from model_export.data.labelled import Passage
-from model_export.learning.metrics import Floats, pearson
+from model_export.learning.arrays import Floats
+from model_export.learning.metrics import pearson
 
 DRAWS = 5000
 CRITICAL_PERCENTILE = 97.5

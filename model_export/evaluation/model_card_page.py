@@ -1,4 +1,4 @@
-"""The tables of docs/model-card.md."""
+"""The tables of docs/research/model-card.md."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,28 +8,23 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from model_export.data.corpora import genre_files, is_held_out
 from model_export.data.damage import HARMLESS, HELD_OUT, TRAINED, Damage, Harmless
 from model_export.data.json_lines import read_json_lines
 from model_export.data.labelled import BAD
-from model_export.evaluation.language_tables import language_tables
-from model_export.evaluation.pages import Subject
-from model_export.evaluation.table import Cell, Table
 from model_export.learning.metrics import Figure, share
 from stream_app import Scorer
 from stream_app.scoring.manifest import Manifest
 
+from .language_tables import language_tables
+from .pages import Subject
+from .table import Cell, Table
+
 _COLUMNS = ["Texts", "r", "Kept", "Caught"]
-_LENGTHS = (100, 1_000, 10_000)
 
 
 def tables(subject: Subject) -> list[Table]:
     scorer = Scorer.load(subject.model)
-    return [
-        *recorded_tables(scorer.manifest),
-        _people_table(scorer, subject.data),
-        _length_table(scorer, subject.data),
-    ]
+    return [*recorded_tables(scorer.manifest), _people_table(scorer, subject.data)]
 
 
 def recorded_tables(manifest: Manifest) -> list[Table]:
@@ -40,21 +35,14 @@ def recorded_tables(manifest: Manifest) -> list[Table]:
     profiles = [[name, *_agreement(manifest.metrics[name])] for name in measured]
     genres = [[genre, *_agreement(figures, False)] for genre, figures in fast["genres"].items()]
     web = [[sample, *_agreement(figures)] for sample, figures in fast["web"].items()]
-    auc = f"Whole pages, prose above lists and boilerplate: AUC {fast['boilerplate_auc']:.3f}."
     reasons: list[list[Cell]] = [
-        [
-            tag,
-            n["tagged"],
-            n["named"],
-            _share(n["both"], n["named"]),
-            _share(n["both"], n["tagged"]),
-        ]
+        [tag, n["tagged"], n["named"], *(_share(n["both"], n[of]) for of in ("named", "tagged"))]
         for tag, n in fast["reasons"].items()
     ]
     credits: list[list[Cell]] = [list(source.values()) for source in manifest.sources]
     return [
         Table("profiles", "", ["Profile", *_COLUMNS], profiles, [f"Bundle {manifest.version}."]),
-        Table("genres", "", ["Genre", *_COLUMNS], genres, [auc]),
+        Table("genres", "", ["Genre", *_COLUMNS], genres),
         Table("web", "", ["Drawn from", *_COLUMNS], web),
         _rejected("damage", [kind for kind in TRAINED if kind.score <= BAD], rejected),
         _rejected("unseen", HELD_OUT, rejected),
@@ -97,17 +85,3 @@ def _people_table(scorer: Scorer, data: Path) -> Table:
     shares = share(~passed[junk], each[junk]), share(passed[~junk], each[~junk])
     columns = ["Documents", "Junk", "Junk caught", "Others kept", "AUC"]
     return Table("people", "", columns, [[len(documents), int(junk.sum()), *shares, auc]])
-
-
-def _length_table(scorer: Scorer, data: Path) -> Table:
-    books: dict[str, list[str]] = defaultdict(list)
-    for document in read_json_lines(genre_files(data)["fiction"]):
-        if is_held_out(document):
-            books[document["group"]] += document["text"].split(" ")
-    rows: list[list[Cell]] = []
-    for book, words in sorted(books.items()):
-        if len(words) >= _LENGTHS[-1]:
-            verdicts = scorer.score_batch([" ".join(words[:length]) for length in _LENGTHS])
-            scores = np.array([verdict.score for verdict in verdicts], dtype=float)
-            rows.append([book, *scores.tolist(), float(np.ptp(scores))])
-    return Table("length", "", ["Book", *(f"{n:,} words" for n in _LENGTHS), "Spread"], rows)

@@ -3,10 +3,12 @@
 import numpy as np
 
 from model_export.data.labelled import HIGHEST, LOWEST
-from model_export.evaluation.study import Study
-from model_export.evaluation.table import Cell, Table
-from model_export.learning.metrics import Floats, correlation, pearson, to_whole
+from model_export.learning.arrays import Floats
+from model_export.learning.metrics import correlation, pearson, to_whole
 from model_export.paper.feature_sets import Names
+
+from .study import Study
+from .table import Cell, Table
 
 PAPER_LEARNERS = {
     "bagged-trees": 0.8173,
@@ -15,123 +17,86 @@ PAPER_LEARNERS = {
     "svr": 0.7915,
     "gaussian-process": 0.7562,
 }
-PAPER_UNIFORM, PAPER_PROPORTIONAL = 0.0157, -0.0834
-PAPER_ALL = PAPER_LEARNERS["bagged-trees"]
-
-TOO_FEW = "Not run: cross-validation needs labelled, scored texts from at least two groups."
+_TOO_FEW = "Not run: cross-validation needs labelled, scored texts from at least two groups."
 
 
 def learners(study: Study) -> list[Table]:
     title = "Learners (the paper's Table 2)"
     if not study.can_fold(study.usable):
-        return [Table("learners", title, [], [], [TOO_FEW])]
-    sets, validation = study.feature_sets, study.validation
-    rows: list[list[Cell]] = [
-        [
-            learner,
-            PAPER_LEARNERS.get(learner),
-            *(cell for names in study.compared.values() for cell in _fit(study, names, learner)),
-        ]
-        for learner in study.plan.learners
-    ]
+        return [Table("learners", title, [], [], [_TOO_FEW])]
     columns = ["Learner", "Paper"]
-    for name in study.compared:
+    rows: list[list[Cell]] = [[each, PAPER_LEARNERS.get(each)] for each in study.plan.learners]
+    for name, features in study.compared.items():
         columns += [f"{name.capitalize()}, rounded", name.capitalize()]
-    for name, paper, drawn in [
-        ("uniform random", PAPER_UNIFORM, validation.uniform_baseline()),
-        ("proportional random", PAPER_PROPORTIONAL, validation.proportional_baseline()),
-    ]:
-        cells = [name, paper, *_measure(study, drawn)]
-        rows.append(cells + [None] * (len(columns) - len(cells)))
+        for learner, row in zip(study.plan.learners, rows, strict=True):
+            row += _fit(study, features, learner)
+    blanks = [None] * (len(columns) - 4)
+    uniform, proportional = _random_ratings(study)
+    rows.append(["uniform random", 0.0157, *_measure(study, uniform), *blanks])
+    rows.append(["proportional random", -0.0834, *_measure(study, proportional), *blanks])
     note = (
-        f"Pearson r. {_method(study)} The paper's features number {len(sets.paper)}. "
+        f"Pearson r. {_method(study)} The paper's features number {len(study.feature_sets.paper)}. "
         "The paper rounded its scores and used another corpus."
     )
     table = Table("learners", title, columns, rows, [note, *missing_parser(study)])
-    return [table, *_by_genre(study)]
+    return [table, _by_genre(study)] if len(set(study.genres)) > 1 else [table]
 
 
-def _by_genre(study: Study) -> list[Table]:
+def _random_ratings(study: Study) -> tuple[Floats, Floats]:
+    """Whole ratings, drawn evenly, and drawn as often as they occur in the training folds."""
+    evenly, as_often = (np.random.default_rng([study.plan.seed, stream]) for stream in (1, 2))
+    labels = to_whole(study.validation.labels, LOWEST, HIGHEST)
+    drawn = np.empty(len(labels))
+    for training, test in study.validation.splits:
+        drawn[test] = as_often.choice(labels[training], len(test))
+    return evenly.choice(np.arange(LOWEST, HIGHEST + 1), len(labels)), drawn
+
+
+def _by_genre(study: Study) -> Table:
     """Within a genre, telling genres apart earns nothing, so r is lower than over all texts."""
-    if len(set(study.genres)) < 2:
-        return []
-    learner, labels = study.plan.learners[0], study.validation.labels
-    genres, groups = study.genres[study.usable], study.groups[study.usable]
-    predictions = [
-        study.validation.predict(learner, features).clip(LOWEST, HIGHEST)
-        for features in study.compared.values()
-    ]
+    learner, validation = study.plan.learners[0], study.validation
+    predicted = np.array([validation.predict(learner, each) for each in study.compared.values()])
     rows: list[list[Cell]] = []
-    for genre in sorted(set(genres)):
-        own, seed = genres == genre, study.plan.seed
-        rows.append(
-            [
-                genre or "(none)",
-                int(own.sum()),
-                float(labels[own].mean()),
-                *(correlation(one[own], labels[own], groups[own], seed) for one in predictions),
-                float(np.abs(predictions[-1][own] - labels[own]).mean()),
-            ]
-        )
+    for genre in sorted(set(validation.genres)):
+        chosen = validation.genres == genre
+        labels, scores = validation.labels[chosen], predicted[:, chosen].clip(LOWEST, HIGHEST)
+        r = [correlation(one, labels, validation.groups[chosen], study.plan.seed) for one in scores]
+        error = float(np.abs(scores[-1] - labels).mean())
+        rows.append([genre or "(none)", len(labels), float(labels.mean()), *r, error])
     columns = ["Genre", "Texts", "Mean label", *(f"r, {name}" for name in study.compared)]
     columns.append(f"Mean error, {[*study.compared][-1]}")
     note = f"Unrounded scores of {learner}. {_method(study)}"
-    return [Table("learners-by-genre", "Cross-validation by genre", columns, rows, [note])]
+    return Table("learners-by-genre", "Cross-validation by genre", columns, rows, [note])
 
 
 def ablations(study: Study) -> list[Table]:
     if not study.can_fold(study.usable):
-        return [Table("ablations", "Ablations (the paper's Tables 3 to 5)", [], [], [TOO_FEW])]
-    sets = study.feature_sets
-    notes = [f"Pearson r of {study.plan.main_learner}. {_method(study)}"]
-    notes += missing_parser(study)
+        return [Table("ablations", "Ablations (the paper's Tables 3 to 5)", [], [], [_TOO_FEW])]
+    sets, learner = study.feature_sets, study.plan.main_learner
+    notes = [f"Pearson r of {learner}. {_method(study)}", *missing_parser(study)]
 
-    def compare(name: str, title: str, *entries: tuple[str, Names, float | None]) -> Table:
-        columns = ["Feature set", "Features", "Paper", "Rounded", "Unrounded"]
-        rows: list[list[Cell]] = [
-            [label, len(features), paper, *_fit(study, features)]
-            for label, features, paper in entries
-        ]
-        return Table(name, title, columns, rows, notes)
+    def row(label: str, features: Names, paper: float | None = None) -> list[Cell]:
+        return [label, len(features), paper, *_fit(study, features, learner)]
 
-    ours = [
-        ("All features", sets.everything, None),
-        ("All but the paper's", sets.everything - sets.paper, None),
+    whole = row("Paper's features", sets.paper, PAPER_LEARNERS["bagged-trees"])
+    families = [
+        row("Lexical", sets.lexical, 0.5760),
+        row("Syntactic", sets.syntactic, 0.7010),
+        row("Lexical and syntactic", sets.lexical | sets.syntactic, 0.7274),
+        row("Language model", sets.language_model, 0.7864),
+        whole,
     ]
-    return [
-        compare(
-            "feature-families",
-            "Feature families (the paper's Table 3)",
-            ("Lexical", sets.lexical, 0.5760),
-            ("Syntactic", sets.syntactic, 0.7010),
-            ("Lexical and syntactic", sets.lexical | sets.syntactic, 0.7274),
-            ("Language model", sets.language_model, 0.7864),
-            ("Paper's features", sets.paper, PAPER_ALL),
-            *(ours if study.plan.all_features else ()),
-        ),
-        compare(
-            "genre-features",
-            "Genre-based features (the paper's Table 4)",
-            ("Genre-independent", sets.genre_independent, 0.6978),
-            ("Genre-based", sets.genre_based, 0.7749),
-            ("Paper's features", sets.paper, PAPER_ALL),
-        ),
-        _single_sets(study, notes),
+    if study.plan.all_features:
+        families.append(row("All features", sets.everything))
+        families.append(row("All but the paper's", sets.everything - sets.paper))
+    genres = [
+        row("Genre-independent", sets.genre_independent, 0.6978),
+        row("Genre-based", sets.genre_based, 0.7749),
+        whole,
     ]
-
-
-def _single_sets(study: Study, notes: list[str]) -> Table:
-    sets = study.feature_sets
-    rows: list[list[Cell]] = [
-        [
-            label,
-            len(features),
-            alone,
-            *_fit(study, features),
-            ablated,
-            *_fit(study, sets.paper - features if features else features),
-        ]
-        for label, features, alone, ablated in [
+    singles = [
+        [*row(label, names, alone), without, *_fit(study, names and sets.paper - names, learner)]
+        for label, names, alone, without in [
             ("Shallow parse (Sundance)", sets.shallow_parse, 0.5417, 0.7993),
             ("Incomplete parses (ESG)", sets.deep_parse, 0.5841, 0.8118),
             ("Perplexities", sets.perplexities, 0.7092, 0.8081),
@@ -139,22 +104,28 @@ def _single_sets(study: Study, notes: list[str]) -> Table:
             ("Out-of-vocabulary rates", sets.out_of_vocabulary, 0.3574, 0.8125),
         ]
     ]
-    columns = ["Feature set", "Features", "Alone, paper", "Alone, rounded", "Alone"]
-    columns += ["Without, paper", "Without, rounded", "Without"]
-    notes = [*notes, "Without: the paper's features less this set."]
-    return Table("single-sets", "Single feature sets (the paper's Table 5)", columns, rows, notes)
+    columns = ["Feature set", "Features", "Paper", "Rounded", "Unrounded"]
+    wider = [*columns[:2], "Alone, paper", "Alone, rounded", "Alone"]
+    wider += ["Without, paper", "Without, rounded", "Without"]
+    longer = [*notes, "Without: the paper's features less this set."]
+    return [
+        Table(
+            "feature-families", "Feature families (the paper's Table 3)", columns, families, notes
+        ),
+        Table(
+            "genre-features", "Genre-based features (the paper's Table 4)", columns, genres, notes
+        ),
+        Table("single-sets", "Single feature sets (the paper's Table 5)", wider, singles, longer),
+    ]
 
 
-def _fit(study: Study, features: Names, learner: str | None = None) -> list[Cell]:
-    if not features:
-        return [None, None]
-    predicted = study.validation.predict(learner or study.plan.main_learner, features)
-    return _measure(study, predicted)
+def _fit(study: Study, features: Names, learner: str) -> list[Cell]:
+    return _measure(study, study.validation.predict(learner, features)) if features else [None] * 2
 
 
 def _measure(study: Study, predicted: Floats) -> list[Cell]:
-    """Rounded, then unrounded. Both are held to the scale, as a verdict's score is."""
-    labels, groups = study.validation.labels, study.groups[study.usable]
+    """Gives r rounded, then unrounded. Both are held to the scale, as a verdict's score is."""
+    labels, groups = study.validation.labels, study.validation.groups
     return [
         pearson(to_whole(predicted, LOWEST, HIGHEST), labels),
         correlation(predicted.clip(LOWEST, HIGHEST), labels, groups, study.plan.seed),
@@ -167,6 +138,5 @@ def _method(study: Study) -> str:
 
 
 def missing_parser(study: Study) -> list[str]:
-    if study.feature_sets.deep_parse:
-        return []
-    return ["The incomplete-parse features are absent: they need --profile full."]
+    note = "The incomplete-parse features are absent: they need --profile full."
+    return [] if study.feature_sets.deep_parse else [note]

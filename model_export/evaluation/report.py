@@ -1,4 +1,4 @@
-"""From a labelled file to the tables that were asked for."""
+"""Reads a labelled file, and prints the tables that were asked for."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from model_export.data.labelled import Passage, read_passages
-from model_export.evaluation import judge_tables, paper_tables, score_tables
-from model_export.evaluation.coherence_tables import coherence_tables
-from model_export.evaluation.study import Study
-from model_export.evaluation.table import Table, heading
 from stream_app.calibration.labels import LABEL_FIELDS
 from stream_app.errors import ReadgateError
+
+from . import judge_tables, paper_tables, score_tables
+from .coherence_tables import coherence_tables
+from .study import Study
+from .table import Table, heading
 
 EXPERIMENTS: dict[str, Callable[[Study], list[Table]]] = {
     "scores": score_tables.scores,

@@ -1,11 +1,13 @@
-"""The bundle's own verdicts against the labels."""
+"""The bundle's verdicts against the labels."""
 
 import numpy as np
 
 from model_export.data.labelled import BAD, GOOD
-from model_export.evaluation.study import Study
-from model_export.evaluation.table import Cell, Table
-from model_export.learning.metrics import Flags, correlation, pearson, share
+from model_export.learning.arrays import Flags
+from model_export.learning.metrics import correlation, pearson, share
+
+from .study import Study
+from .table import Cell, Table
 
 COLUMNS = ["Texts", "Unscored", "r", "r, rounded", "Passed", "Kept", "Caught"]
 
@@ -24,10 +26,10 @@ def scores(study: Study) -> list[Table]:
 
 
 def genres(study: Study) -> list[Table]:
-    title, found = "The bundle's scores by genre", sorted(set(study.genres))
-    if len(found) < 2:
+    title, names = "The bundle's scores by genre", sorted(set(study.genres))
+    if len(names) < 2:
         return [Table("genres", title, [], [], ["Not run: the file has fewer than two genres."])]
-    rows = [[genre or "(none)", *measure(study, study.genres == genre)] for genre in found]
+    rows = [[genre or "(none)", *measure(study, study.genres == genre)] for genre in names]
     return [Table("genres", title, ["Genre", *COLUMNS], rows, _warning(study))]
 
 

@@ -34,7 +34,7 @@ _PRUNING = (
 
 @dataclass(frozen=True)
 class GenreModel:
-    """For each n-gram length: word ids, one n-gram a row, with their costs and back-off costs."""
+    """Each list has an array for each length of n-gram. A row of `ngrams` holds word ids."""
 
     ngrams: list[NDArray[np.uint16]]
     costs: list[NDArray[np.uint8]]

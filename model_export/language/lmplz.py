@@ -17,13 +17,13 @@ _SHA256 = "c4628bb9fb63c8a6f9240035b8b037385cfc404cb72e933cf48878291edac1e8"
 
 
 def find_lmplz() -> Path:
-    found = shutil.which("lmplz") or shutil.which("lmplz", path=cache_folder())
-    if found is None:
+    program = shutil.which("lmplz") or shutil.which("lmplz", path=cache_folder())
+    if program is None:
         raise ReadgateError(
             "estimating a language model needs KenLM's lmplz; put it on PATH, or build it with "
             "`python -m model_export.language.lmplz` (needs CMake and Boost)"
         )
-    return Path(found)
+    return Path(program)
 
 
 def build_lmplz() -> Path:

@@ -23,9 +23,9 @@ def merge(models: Mapping[str, GenreModel]) -> NgramStore:
         union = np.unique(np.concatenate(keys))
         present = np.zeros((len(models), len(union)), dtype=bool)
         costs, backoffs = [], []
-        for row, own, model in zip(present, keys, models.values(), strict=True):
-            order = np.argsort(own)
-            row[np.searchsorted(union, own[order])] = True
+        for row, held, model in zip(present, keys, models.values(), strict=True):
+            order = np.argsort(held)
+            row[np.searchsorted(union, held[order])] = True
             costs.append(model.costs[depth][order])
             backoffs.append(model.backoffs[depth][order])
         prefixes, words = (union >> 16).astype(np.uint32), (union & 0xFFFF).astype(np.uint16)

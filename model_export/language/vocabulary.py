@@ -37,20 +37,18 @@ def commonest_words(texts: Iterable[str], size: int = VOCABULARY_SIZE) -> list[s
     spelling: dict[int, str] = {}
     for batch in in_batches(texts):
         analysis = tokeniser.analyse(batch)
+        tokens, lengths = analysis.tokens, analysis.tokens["end"] - analysis.tokens["start"]
+        usable = (tokens["shape"] & int(_CLASSED) == 0) & (lengths <= _LONGEST_WORD)
         sentences = analysis.sentences
         documents = np.repeat(sentences["document"], sentences["end"] - sentences["first"])
-        tokens = analysis.tokens
-        usable = (tokens["shape"] & int(_CLASSED) == 0) & (
-            tokens["end"] - tokens["start"] <= _LONGEST_WORD
-        )
         tokens, documents = tokens[usable], documents[usable]
-        forms, places, found = np.unique(tokens["form"], return_index=True, return_counts=True)
-        for form, place, count in zip(forms.tolist(), places.tolist(), found.tolist(), strict=True):
+        uses = np.unique(tokens["form"], return_index=True, return_counts=True)
+        for form, index, count in zip(*(each.tolist() for each in uses), strict=True):
             if form in spelling:
                 counts[form] += count
             else:
-                token = tokens[place]
-                spelling[form] = _fold(batch[documents[place]][token["start"] : token["end"]])
+                token = tokens[index]
+                spelling[form] = _fold(batch[documents[index]][token["start"] : token["end"]])
                 counts[form] = 1
     return [spelling[form] for form, _ in counts.most_common(size)]
 

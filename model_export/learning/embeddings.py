@@ -14,7 +14,8 @@ import optax
 from numpy.typing import NDArray
 from scipy import sparse
 
-Floats = NDArray[np.float32]
+from .arrays import Floats
+
 # From the bag's sums, the other weights and the rest of a batch, to the batch's total loss.
 Loss = Callable[..., jax.Array]
 

@@ -3,30 +3,28 @@
 Each takes `fit(rows, labels, sample_weight=None)` and exports with `export.to_onnx`.
 """
 
-import warnings
-from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from scipy.linalg import block_diag
+from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.ensemble import GradientBoostingRegressor, RandomForestRegressor
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF
 from sklearn.linear_model import Ridge
-from sklearn.neural_network import MLPRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.svm import SVR
 from sklearn.tree import DecisionTreeRegressor
 
-from model_export.learning.scaling import SoftScaler
 from stream_app.errors import ReadgateError
 
-Floats = NDArray[np.float64]
+from .arrays import Floats as Floats
+from .networks import averaged, fit_network
+from .scaling import SoftScaler
+
 LEAF = -1
+_UPDATES = 3000  # of a network, if that takes from 20 to 40 epochs
 
 
 class Learner(RegressorMixin, BaseEstimator):
@@ -55,6 +53,8 @@ class Learner(RegressorMixin, BaseEstimator):
 
 
 class BaggedTrees(Learner):
+    smallest_leaf = 4
+
     def _fit(self, rows: Floats, labels: Floats, weights: Floats) -> Any:
         # A forest that may split on every feature is bagging, and exports as one ONNX node.
         forest = RandomForestRegressor(
@@ -62,7 +62,7 @@ class BaggedTrees(Learner):
             max_features=1.0,
             # Breiman's samples are as large as the training set. The cap only bounds the time.
             max_samples=min(len(rows), 10_000),
-            min_samples_leaf=4,
+            min_samples_leaf=self.smallest_leaf,
             random_state=self.seed,
         )
         return forest.fit(rows, labels, sample_weight=weights)
@@ -92,40 +92,28 @@ class PrunedTree(Learner):
         return model
 
 
-class ScaledLearner(Learner):
-    """Sees standardised features, held to their training range so that it never extrapolates."""
-
+class Linear(Learner):
     def _fit(self, rows: Floats, labels: Floats, weights: Floats) -> Any:
-        clip, scale = MinMaxScaler(clip=True), StandardScaler()
-        scaled = scale.fit_transform(clip.fit_transform(rows))
-        return make_pipeline(clip, scale, self._fit_scaled(scaled, labels, weights))
-
-    def _fit_scaled(self, rows: Floats, labels: Floats, weights: Floats) -> Any:
-        raise NotImplementedError
-
-
-class Linear(ScaledLearner):
-    def _fit_scaled(self, rows: Floats, labels: Floats, weights: Floats) -> Any:
         # The posteriors sum to one, so plain least squares has no unique solution.
-        return Ridge(alpha=1.0).fit(rows, labels, sample_weight=weights)
+        return _fit_scaled(Ridge(alpha=1.0), rows, labels, sample_weight=weights)
 
 
-class QuadraticSvr(ScaledLearner):
+class QuadraticSvr(Learner):
     max_rows = 4000
 
-    def _fit_scaled(self, rows: Floats, labels: Floats, weights: Floats) -> Any:
+    def _fit(self, rows: Floats, labels: Floats, weights: Floats) -> Any:
         model = SVR(kernel="poly", degree=2, gamma="auto", coef0=1.0, C=0.3, epsilon=0.2)
-        return model.fit(rows, labels, sample_weight=weights)
+        return _fit_scaled(model, rows, labels, sample_weight=weights)
 
 
-class GaussianProcess(ScaledLearner):
+class GaussianProcess(Learner):
     max_rows = 3000
 
-    def _fit_scaled(self, rows: Floats, labels: Floats, weights: Floats) -> Any:
+    def _fit(self, rows: Floats, labels: Floats, weights: Floats) -> Any:
         # The length scale is the typical distance between two standardised rows.
         kernel = RBF(np.sqrt(2 * rows.shape[1]), length_scale_bounds="fixed")
         model = GaussianProcessRegressor(kernel, alpha=0.2 / weights, normalize_y=True)
-        return model.fit(rows, labels)
+        return _fit_scaled(model, rows, labels)
 
 
 class BoostedTrees(Learner):
@@ -146,58 +134,31 @@ class BoostedTrees(Learner):
 class Network(Learner):
     """The mean of some small networks, which varies less with the seed than one large one."""
 
-    updates = 3000
-
     def __init__(self, seed: int = 0, penalty: float = 3.0, members: int = 2) -> None:
-        super().__init__(seed)
-        self.penalty, self.members = penalty, members
+        self.seed, self.penalty, self.members = seed, penalty, members
 
     def _fit(self, rows: Floats, labels: Floats, weights: Floats) -> Any:
         scaler = SoftScaler().fit(rows, sample_weight=weights)
-        scaled, centre = scaler.transform(rows), np.average(labels, weights=weights)
+        centre = float(np.average(labels, weights=weights))
+        batch = min(len(rows), 128 if len(rows) < 15_000 else 256)
+        epochs = min(max(_UPDATES * batch // len(rows), 20), 40)
         members = [
-            self._fit_member(scaled, labels - centre, weights, self.members * self.seed + member)
+            fit_network(
+                scaler.transform(rows),
+                (labels - centre).astype(np.float32),
+                weights,
+                hidden=(80, 32),
+                penalty=self.penalty,
+                schedule=[(0.002, epochs), (0.00025, epochs // 3)],
+                seed=self.members * self.seed + member,
+                batch=batch,
+            )
             for member in range(self.members)
         ]
-        return make_pipeline(scaler, _averaged(members, centre))
-
-    def _fit_member(self, rows: Any, labels: Floats, weights: Floats, seed: int) -> MLPRegressor:
-        batch = min(len(rows), 128 if len(rows) < 15_000 else 256)
-        epochs = min(max(self.updates * batch // len(rows), 20), 40)
-        model = MLPRegressor(
-            hidden_layer_sizes=(80, 32),
-            alpha=self.penalty,
-            batch_size=batch,
-            n_iter_no_change=epochs,
-            warm_start=True,
-            random_state=seed % 2**32,
-        )
-        with warnings.catch_warnings():
-            # The number of epochs is a budget, not a failure to converge.
-            warnings.simplefilter("ignore", ConvergenceWarning)
-            for rate, passes in (0.002, epochs), (0.00025, epochs // 3):
-                model.set_params(learning_rate_init=rate, max_iter=passes)
-                model.fit(rows, labels.astype("f4"), sample_weight=weights.astype("f4"))
-        return model
+        return make_pipeline(scaler, averaged(members, centre))
 
 
-def _averaged(members: list[MLPRegressor], centre: float) -> MLPRegressor:
-    """One network that computes the members' mean, plus `centre`: half as many ONNX nodes."""
-    merged = members[0]
-    first, middle, last = zip(*(member.coefs_ for member in members), strict=True)
-    *hidden, output = zip(*(member.intercepts_ for member in members), strict=True)
-    merged.intercepts_ = [
-        *map(np.concatenate, hidden),
-        np.mean(output, axis=0) + np.float32(centre),
-    ]
-    layers = np.hstack(first), block_diag(*middle), np.vstack(last) / len(members)
-    # Weight decay leaves dead units with denormal weights, which multiply many times slower.
-    merged.coefs_ = [np.where(abs(layer) < 1e-12, 0, layer) for layer in layers]
-    merged.hidden_layer_sizes = tuple(len(layer) for layer in merged.coefs_[1:])
-    return merged
-
-
-LEARNERS: dict[str, Callable[..., Learner]] = {
+LEARNERS: dict[str, type[Learner]] = {
     "bagged-trees": BaggedTrees,
     "pruned-tree": PrunedTree,
     "linear": Linear,
@@ -212,6 +173,13 @@ def make_learner(name: str, seed: int = 0) -> Learner:
     if name not in LEARNERS:
         raise ReadgateError(f"unknown learner {name!r}; choose from {', '.join(LEARNERS)}")
     return LEARNERS[name](seed)
+
+
+def _fit_scaled(model: Any, rows: Floats, labels: Floats, **options: Any) -> Any:
+    """The model sees standardised features, held to their range so that it never extrapolates."""
+    clip, scale = MinMaxScaler(clip=True), StandardScaler()
+    model.fit(scale.fit_transform(clip.fit_transform(rows)), labels, **options)
+    return make_pipeline(clip, scale, model)
 
 
 def _sample(weights: Floats, size: int, seed: int) -> Floats:

@@ -1,15 +1,16 @@
-"""Correlations and shares, with intervals from resampling whole groups."""
+"""Measures of agreement. Their intervals come from resampling whole groups."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Flags = NDArray[np.bool_]
-Groups = Sequence[str] | NDArray[np.intp]
+from .arrays import Flags, Floats
+
+Groups = Sequence[str] | NDArray[Any]
 
 RESAMPLES = 1000
 # An interval from fewer groups would look surer than it is.
@@ -27,13 +28,25 @@ class Figure:
     def __str__(self) -> str:
         if math.isnan(self.value):
             return "–"
+        form = ".1%" if self.is_share else "z.3f"
         if self.interval is None:
-            return self._digits(self.value)
-        low, high = map(self._digits, self.interval)
-        return f"{self._digits(self.value)} ({low} to {high})"
+            return format(self.value, form)
+        return f"{self.value:{form}} ({self.interval[0]:{form}} to {self.interval[1]:{form}})"
 
-    def _digits(self, value: float) -> str:
-        return f"{value:.1%}" if self.is_share else f"{value:z.3f}"
+
+class Retrieval(NamedTuple):
+    precision: float
+    recall: float
+    f: float
+
+
+def retrieval(said: Set[Any], true: Set[Any]) -> Retrieval:
+    hits, both = len(said & true), len(said) + len(true)
+    return Retrieval(hits / max(len(said), 1), hits / max(len(true), 1), 2 * hits / max(both, 1))
+
+
+def precision_recall_f(said: Flags, true: Flags) -> Retrieval:
+    return retrieval(set(np.flatnonzero(said)), set(np.flatnonzero(true)))
 
 
 def to_whole(scores: Floats, lowest: float, highest: float) -> Floats:

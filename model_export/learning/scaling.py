@@ -3,13 +3,11 @@
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 from skl2onnx import update_registered_converter
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from model_export.learning.tracing import Trace, Traced
-
-Rows = NDArray[np.float32]
+from .arrays import Floats
+from .tracing import Trace, Traced
 
 # A feature whose median lies this low in its range is a rate that is usually near zero.
 _SKEWED = 0.2
@@ -18,7 +16,7 @@ _SKEWED = 0.2
 class SoftScaler(TransformerMixin, BaseEstimator):
     """Holds features to their training range, takes roots of the skewed ones, and standardises."""
 
-    def fit(self, rows: NDArray[Any], y: Any = None, sample_weight: Any = None) -> Self:
+    def fit(self, rows: Floats, y: Any = None, sample_weight: Any = None) -> Self:
         rows = np.asarray(rows, dtype=np.float32)
         self.low_, spread = rows.min(axis=0), np.ptp(rows, axis=0)
         self.reach_ = np.where(spread > 1e-12, 1 / np.maximum(spread, 1e-12), 0).astype(np.float32)
@@ -29,12 +27,12 @@ class SoftScaler(TransformerMixin, BaseEstimator):
         self.gain_ = (2 / (usual + soft.std(axis=0) + 1e-3)).astype(np.float32)
         return self
 
-    def transform(self, rows: Any) -> Rows:
+    def transform(self, rows: Any) -> Floats:
         if not isinstance(rows, Traced):
             rows = np.asarray(rows, dtype=np.float32)
         return self._soften(rows, self.gain_) - self.mean_ * self.gain_
 
-    def _soften(self, rows: Any, gain: Any) -> Rows:
+    def _soften(self, rows: Any, gain: Any) -> Floats:
         unit = np.clip((rows - self.low_) * self.reach_, 0, 1)
         # In onnxruntime, two products select faster than Where does.
         return unit * (gain * ~self.skewed_) + np.sqrt(unit) * (gain * self.skewed_)

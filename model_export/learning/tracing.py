@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import NDArray
-from onnx import NodeProto, TensorProto, helper, numpy_helper
+from onnx import ModelProto, NodeProto, TensorProto, compose, helper, numpy_helper
 
 # A NumPy or SciPy function, and the operator that takes the same arguments.
 OPERATORS = {
@@ -43,6 +43,14 @@ class Trace:
     def node(self, operator: str, inputs: list[str], **attributes: Any) -> str:
         self.nodes.append(helper.make_node(operator, inputs, [self.new_name()], **attributes))
         return self.nodes[-1].output[0]
+
+    def include(self, model: ModelProto, its_input: str, source: str) -> str:
+        """Adds a whole model that reads `source`, and returns the prefix of its names."""
+        prefix = f"{self.new_name()}_"
+        graph = compose.add_prefix(model, prefix).graph
+        self.nodes += [helper.make_node("Identity", [source], [prefix + its_input]), *graph.node]
+        self.constants += graph.initializer
+        return prefix
 
 
 @dataclass(eq=False)

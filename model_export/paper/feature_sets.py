@@ -7,7 +7,7 @@ Names = frozenset[str]
 
 class FeatureSets:
     def __init__(self, names: Iterable[str]) -> None:
-        # The wording models have seen the labels of the files that the bundle learnt from.
+        # The bag-of-words models have seen the labels of the files that the bundle learnt from.
         self.everything = frozenset(name for name in names if not name.startswith("wording_"))
         genres = [name.removeprefix("oov_") for name in self._starting("oov_")]
 

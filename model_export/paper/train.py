@@ -3,49 +3,39 @@
 from pathlib import Path
 
 import numpy as np
-from sklearn.ensemble import RandomForestRegressor
 
-from model_export.data import ratings
 from model_export.data.folder import mixed_file
 from model_export.data.folds import assign_folds, splits
 from model_export.data.labelled import read_rated
+from model_export.data.ratings import extra_passages
+from model_export.data.web import rated_web
+from model_export.learning.describing import describe
 from model_export.learning.export import to_onnx
+from model_export.learning.figures import agreement
+from model_export.learning.learners import BaggedTrees
 from model_export.learning.trained import Trained
-from model_export.paper.feature_sets import FeatureSets
-from model_export.readability.figures import agreement
 from stream_app.scoring.bundle import PAPER_REGRESSOR, Bundle
 from stream_app.scoring.pipeline import Pipeline
 
-_FOLDS, _TREES = 5, 30
-# With thousands of passages, smaller leaves would only make the file larger.
-_SMALLEST_LEAF = 12
+from .feature_sets import FeatureSets
 
 
 def train_paper(data: Path, draft: Bundle) -> Trained:
     """The two incomplete-parse features are left out, so that scoring needs no Link Grammar."""
     pipeline = Pipeline(draft, wanted=FeatureSets(Pipeline(draft).names).paper)
     mixed = read_rated(mixed_file(data))
-    web = ratings.passages.read_ratings(data, ratings.passages.WEB_TABLE)
-    passages = mixed + ratings.extra_passages(data)
-    passages += [each for each in web if each.traits["use"] == "train"]
-    texts = [each.text for each in passages]
-    rows, labels = pipeline.describe(texts), np.array([each.readability for each in passages])
-    scorable = pipeline.screen(pipeline.skim(texts)) == 0
+    passages = mixed + extra_passages(data) + rated_web(data)[0]
+    rows, scorable = describe([each.text for each in passages], pipeline)
+    labels, trees = np.array([each.readability for each in passages]), BaggedTrees()
+    # With thousands of passages, smaller leaves would only make the file larger.
+    trees.smallest_leaf = 12
 
-    def fit(left_out: np.ndarray) -> RandomForestRegressor:
-        chosen = np.setdiff1d(np.flatnonzero(scorable), left_out)
-        # A forest that may split on every feature is bagging, and exports as one ONNX node.
-        forest = RandomForestRegressor(
-            _TREES, max_features=1.0, min_samples_leaf=_SMALLEST_LEAF, random_state=0
-        )
-        return forest.fit(rows[chosen], labels[chosen])
-
-    groups, genres = [each.group for each in mixed], [each.genre for each in mixed]
-    scores = np.full(len(mixed), np.nan)
-    for _, tested in splits(assign_folds(groups, genres, folds=_FOLDS)):
-        scores[tested] = np.where(scorable[tested], fit(tested).predict(rows[tested]), np.nan)
+    groups, scores = [each.group for each in mixed], np.empty(len(mixed))
+    for _, tested in splits(assign_folds(groups, [each.genre for each in mixed], folds=5)):
+        trees.fit(rows, labels, scorable & ~np.isin(np.arange(len(rows)), tested))
+        scores[tested] = np.where(scorable[tested], trees.predict(rows[tested]), np.nan)
     return Trained(
-        {PAPER_REGRESSOR: to_onnx(fit(np.arange(0)), rows)},
+        {PAPER_REGRESSOR: to_onnx(trees.fit(rows, labels, scorable), rows)},
         {"paper": agreement(scores, labels[: len(mixed)], np.array(groups))},
         {"paper_features": pipeline.names},
     )

@@ -1,48 +1,44 @@
-"""The default regressor: opinions learnt on real text, overruled by one that knows damage.
+"""The default regressor: models of real text, overruled by one that knows damage.
 
-They are kept apart because learning wrecked text makes a model noisier on real text.
+They are kept apart because learning wrecked text makes a model noisier on real text. One network
+that learns everything has an r that is lower by 0.02.
 """
 
-from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
-import numpy as np
-from numpy.typing import NDArray
 from scipy.special import expit
 from sklearn.ensemble import GradientBoostingRegressor
 
+from model_export.learning.arrays import Floats
 from model_export.learning.joining import predicted
-from model_export.learning.learners import Floats, Learner, Network
+from model_export.learning.learners import Learner, Network
 from stream_app.features.group import Matrix
 
 from .training_set import TrainingSet
 
 NATURAL_SHARE, STRICT_SHARE, TREE_SHARE = 0.4, 0.3, 0.3
-# The wary network has this much say on good text, and nearly all of it below ALARM.
-WARY_SHARE, ALARM, SHARPNESS = 0.25, 2.7, 4.0
+# The damage network has this much say on good text, and nearly all of it below ALARM.
+DAMAGE_SHARE, ALARM, SHARPNESS = 0.25, 2.7, 4.0
 # Generated labels are less noisy than rated ones, and there are many kinds of damage to learn.
-STRICT_PENALTY, WARY_PENALTY = 1.2, 0.45
+STRICT_PENALTY, DAMAGE_PENALTY = 1.2, 0.45
 
 
-def overruled(real: Floats, wary: Floats, share: float) -> Floats:
-    alarm = expit((ALARM - wary) * SHARPNESS)
-    return real + (share + (1 - share) * alarm) * (wary - real)
+def overruled(real: Floats, damage: Floats, share: float) -> Floats:
+    alarm = expit((ALARM - damage) * SHARPNESS)
+    return real + (share + (1 - share) * alarm) * (damage - real)
 
 
-@dataclass(frozen=True)
-class Blend:
+class Blend(NamedTuple):
     natural: Learner  # knows real text, harmless forms and mild damage
     strict: Learner  # knows real text alone
-    trees: GradientBoostingRegressor
-    wary: Learner
+    trees: GradientBoostingRegressor  # knows what `natural` does
+    damage: Learner  # knows wrecked text too
 
     @classmethod
-    def fit(
-        cls, training: TrainingSet, chosen: NDArray[np.bool_], seed: int = 0, members: int = 2
-    ) -> Self:
+    def fit(cls, training: TrainingSet, members: int = 2) -> Self:
         """Each network is the mean of this many `members`."""
-        rows, scores, weights = training.rows, training.scores, training.weights * chosen
-        sound = (weights > 0) & ~training.wrecked
+        rows, scores, weights = training.rows, training.scores, training.weights
+        sound = ~training.wrecked
         trees = GradientBoostingRegressor(
             n_estimators=130,
             learning_rate=0.07,
@@ -50,24 +46,23 @@ class Blend:
             min_samples_leaf=12,
             subsample=0.4 if sound.sum() > 50 else 1.0,
             max_features=0.08,
-            random_state=seed,
+            random_state=0,
         )
-        real = weights * ~training.copies
         return cls(
-            Network(seed, members=members).fit(rows, scores, weights * sound),
-            Network(seed + 1, STRICT_PENALTY, members).fit(rows, scores, real),
+            Network(0, members=members).fit(rows, scores, weights * sound),
+            Network(1, STRICT_PENALTY, members).fit(rows, scores, weights * ~training.copies),
             trees.fit(rows[sound], scores[sound], weights[sound]),
-            Network(seed + 2, WARY_PENALTY, members).fit(rows, scores, weights),
+            Network(2, DAMAGE_PENALTY, members).fit(rows, scores, weights),
         )
 
     def predict(self, rows: Matrix) -> Floats:
-        return overruled(*self._opinions(rows), WARY_SHARE)
+        return overruled(*self._opinions(rows), DAMAGE_SHARE)
 
     def unalarmed(self, rows: Matrix) -> Floats:
-        """A smoother function than `predict`, which a smaller model can learn."""
-        real, wary = self._opinions(rows)
-        return real + WARY_SHARE * (wary - real)
+        """This is smoother than `predict`, so that a smaller model can learn it."""
+        real, damage = self._opinions(rows)
+        return real + DAMAGE_SHARE * (damage - real)
 
     def _opinions(self, rows: Matrix) -> tuple[Floats, Floats]:
-        natural, strict, trees, wary = (predicted(part, rows) for part in vars(self).values())
-        return NATURAL_SHARE * natural + STRICT_SHARE * strict + TREE_SHARE * trees, wary
+        natural, strict, trees, damage = (predicted(part, rows) for part in self)
+        return NATURAL_SHARE * natural + STRICT_SHARE * strict + TREE_SHARE * trees, damage

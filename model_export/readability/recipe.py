@@ -2,26 +2,26 @@
 
 import random
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from model_export.data.damage import HELD_OUT, TRAINED
-from model_export.data.folder import EXTRA, MIXED, mixed_file, rated_file
+from model_export.data.folder import EXTRA, MIXED, mixed_file
 from model_export.data.folds import assign_folds
 from model_export.data.labelled import BAD, GOOD, Passage, read_rated
 from model_export.data.prose import web_passages
 from model_export.data.ratings import extra_passages
 from model_export.data.web import SPAM, rated_web, unrated_pages
 
-from . import wording
+from .bag_of_words import GENERATED, SPAM_KIND
 from .examples import Example, clean, damaged, rated, reformatted, run_together
-from .genre_rated import genre_rated
+from .weak_labels import learners_essays, rated_by_source
 
 WEB = "web"
 FOLDS = 5
-COPIES, HARMLESS_COPIES, WORDING_COPIES = 130, 350, 1500
+COPIES, HARMLESS_COPIES, BAG_COPIES = 130, 350, 1500
 PROBE_COPIES = 200
 UNRATED_CHARACTERS = 1200
 
@@ -34,39 +34,39 @@ class Recipe:
     probes: list[Example]  # other draws of damage and form, of the mixed set's clean passages
     measuring: list[Example]  # random web passages of other hosts; `kind` says how each was drawn
     unrated: list[Example]  # crawled text that shares no page with the mixed set
-    for_wording: list[Example]  # pages of hosts that were never rated, and damaged copies of them
+    for_bag_of_words: list[Example]  # pages of unrated hosts, and damaged copies of them
     fold_of_group: dict[str, int]
     genre_of_group: dict[str, str]
 
 
-def shipped_recipe(data: Path, seed: int = 0) -> Recipe:
+def shipped_recipe(data: Path) -> Recipe:
     passages = read_rated(mixed_file(data))
     groups, genres = [each.group for each in passages], [each.genre for each in passages]
     web, measuring = rated_web(data)
     mixed, extra = rated(passages, 1.3, MIXED), rated(extra_passages(data), 0.9, EXTRA)
     # Most of the web passages were picked for being hard, so they count for less.
     read = mixed + extra + rated(web, 0.6, WEB)
-    real = read + genre_rated(data, seed)
+    real = read + rated_by_source(data)
     donors = [example.text for example in clean(read[len(mixed) :])]
-    folds = assign_folds(groups, genres, folds=FOLDS, seed=seed)
+    folds = assign_folds(groups, genres, folds=FOLDS)
     return Recipe(
         training=[
             *real,
-            *_learners_essays(data),
-            *damaged(clean(real), donors, COPIES, seed),
-            *reformatted(clean(read), donors, HARMLESS_COPIES, seed),
+            *learners_essays(data),
+            *damaged(clean(real), donors, COPIES, seed=0),
+            *reformatted(clean(read), donors, HARMLESS_COPIES, seed=0),
             *run_together(read),
         ],
         probes=[
-            *damaged(clean(mixed), donors, PROBE_COPIES, seed + 1, TRAINED + HELD_OUT, {}),
-            *reformatted(clean(mixed), donors, PROBE_COPIES, seed + 1),
+            *damaged(clean(mixed), donors, PROBE_COPIES, 1, TRAINED + HELD_OUT, {}),
+            *reformatted(clean(mixed), donors, PROBE_COPIES, seed=1),
         ],
         measuring=[rated([each], kind=_sample_of(each))[0] for each in measuring],
         unrated=[
             Example(text, np.nan, (), "", "unrated")
             for text in web_passages(data, UNRATED_CHARACTERS)
         ],
-        for_wording=list(_for_wording(data, seed)),
+        for_bag_of_words=list(_for_bag_of_words(data)),
         fold_of_group=dict(zip(groups, folds.tolist(), strict=True)),
         genre_of_group=dict(zip(groups, genres, strict=True)),
     )
@@ -78,27 +78,17 @@ def _sample_of(passage: Passage) -> str:
     return "whole pages" if passage.genre == "whole_page" else "extracted text"
 
 
-def _for_wording(data: Path, seed: int) -> Iterator[Example]:
+def _for_bag_of_words(data: Path) -> Iterator[Example]:
     """A passage of each ordinary page, all of each page of spam, and copies of the former."""
-    rng, prose = random.Random(seed), []
+    rng, prose = random.Random(0), []
     for page in unrated_pages(data):
         text, size = page["text"], UNRATED_CHARACTERS
         parts = [text[start : start + size] for start in range(0, len(text), size)]
         if page["source"] == SPAM:
-            yield from (Example(part, BAD, (), "", wording.SPAM) for part in parts)
+            yield from (Example(part, BAD, (), "", SPAM_KIND) for part in parts)
         else:
             prose.append(Example(rng.choice(parts[:-1] or parts), GOOD, (), "", "unrated"))
-    wanted = {kind for kinds in wording.GENERATED.values() for kind in kinds}
+    wanted = {kind for kinds in GENERATED.values() for kind in kinds}
     kinds = [kind for kind in TRAINED if kind.name in wanted]
     yield from prose
-    yield from damaged(prose, [each.text for each in prose], WORDING_COPIES, seed, kinds, {})
-
-
-def _learners_essays(data: Path) -> list[Example]:
-    """People's ratings, moved to where the rubric puts learners' writing."""
-    essays = rated(read_rated(rated_file(data, "essayjudge")), 0.3, "essayjudge")
-    ratings = np.array([essay.score for essay in essays])
-    scores = np.clip(3.7 + 0.5 * (ratings - ratings.mean()) / ratings.std(), 1, 5)
-    return [
-        replace(essay, score=score) for essay, score in zip(essays, scores.tolist(), strict=True)
-    ]
+    yield from damaged(prose, [each.text for each in prose], BAG_COPIES, 0, kinds, {})

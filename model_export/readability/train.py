@@ -1,30 +1,34 @@
-"""The regressors of both profiles, the wording models and the reason classifier, with figures."""
+"""The regressors of both profiles, the bag of words and the reason classifier, with figures."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from tqdm import tqdm
 
+from model_export.data.labelled import HIGHEST, LOWEST
+from model_export.learning.arrays import Flags, Floats
 from model_export.learning.export import to_onnx
+from model_export.learning.figures import agreement
 from model_export.learning.joining import join
 from model_export.learning.trained import Trained
 from stream_app.features.deep_parse import DeepParseFeatures
-from stream_app.features.group import Matrix
 from stream_app.scoring.bundle import QUICK_REGRESSOR, REASONS, REGRESSORS, WORDING, Bundle
 from stream_app.scoring.pipeline import Pipeline
+from stream_app.scoring.readability import name_defects
 
-from .adjustment import THRESHOLD
+from .adjustment import THRESHOLD, shifted
 from .blend import Blend
-from .experiment import Experiment
-from .figures import agreement, details
-from .reasons import DEFECTS
+from .experiment import Experiment, HeldOut
+from .reasons import DEFECTS, defect_labels
 from .recipe import shipped_recipe
+from .training_set import TrainingSet
 
 
 def train_readability(data: Path, draft: Bundle, learner: str | None, profile: str) -> Trained:
     """The full profile gets the fast one's regressor as well."""
     experiment = Experiment(shipped_recipe(data), Pipeline(draft), learner)
-    mixed, models = experiment.mixed, experiment.shipped
+    mixed, models, held_out = experiment.mixed, experiment.fit(), HeldOut(experiment)
     fields = {
         "threshold": THRESHOLD,
         "features": experiment.names,
@@ -34,7 +38,9 @@ def train_readability(data: Path, draft: Bundle, learner: str | None, profile: s
     }
     further = {"fast": mixed.rows[:, :0]}
     if profile == "full":
-        further["full"] = deep_features([example.text for example in mixed.examples], draft)
+        deep = Pipeline(draft, profile="full", wanted=DeepParseFeatures.names)
+        progress = tqdm(mixed.examples, desc="deep parser", unit="text")
+        further["full"] = np.vstack([deep.describe([example.text]) for example in progress])
         fields["full_features"] = [*experiment.names, *DeepParseFeatures.names]
 
     model, sample = models.regressor, experiment.training.rows[experiment.training.scorable][::5]
@@ -42,17 +48,40 @@ def train_readability(data: Path, draft: Bundle, learner: str | None, profile: s
     files = {REASONS: to_onnx(models.reasons, sample[:, models.quick.columns])}
     metrics = {}
     for name, rows in further.items():
-        scores, probe_scores = experiment.adjusted(rows)
+        scores, probe_scores = held_out.adjusted(name, rows)
         metrics[name] = agreement(scores, mixed.scores, mixed.groups)
-        adjustment = experiment.adjustment(rows)
-        if name == "fast":
-            metrics[name] |= details(experiment, scores, probe_scores)
-            files[QUICK_REGRESSOR] = models.quick.to_onnx(mixed.rows, adjustment.offset)
+        adjustment = held_out.adjustment(name, rows)
         files[REGRESSORS[name]] = adjustment.to_onnx(regressor, np.hstack([mixed.rows, rows]))
-    return Trained({**files, WORDING: experiment.wording.tables[-1]}, metrics, fields)
+        if name == "fast":
+            files[QUICK_REGRESSOR] = models.quick.to_onnx(mixed.rows, adjustment.offset)
+            web, kinds = experiment.measuring, experiment.probes.kinds
+            web_scores = shifted(models.scores(web), adjustment.offset).clip(LOWEST, HIGHEST)
+            genres = np.array([experiment.recipe.genre_of_group[group] for group in mixed.groups])
+            metrics[name] |= {
+                "genres": _agreement_by(genres, scores, mixed),
+                "web": _agreement_by(web.kinds, web_scores, web),
+                "rejected": {
+                    kind: float(1 - (probe_scores[kinds == kind] >= THRESHOLD).mean())
+                    for kind in dict.fromkeys(kinds.tolist())
+                },
+                "reasons": _reason_counts(mixed, held_out.defects, scores < THRESHOLD),
+            }
+    return Trained({**files, WORDING: experiment.bag.tables[-1]}, metrics, fields)
 
 
-def deep_features(texts: list[str], draft: Bundle) -> Matrix:
-    pipeline = Pipeline(draft, profile="full", wanted=DeepParseFeatures.names)
-    progress = tqdm(texts, desc="deep parser", unit="text")
-    return np.vstack([pipeline.describe([text]) for text in progress])
+def _agreement_by(parts: Any, scores: Floats, texts: TrainingSet) -> dict[str, Any]:
+    return {
+        part: agreement(*(array[parts == part] for array in (scores, texts.scores, texts.groups)))
+        for part in np.unique(parts).tolist()
+    }
+
+
+def _reason_counts(texts: TrainingSet, chances: Floats, rejected: Flags) -> dict[str, Any]:
+    """Only the rejected texts count, since they are the ones that get reasons."""
+    tagged = defect_labels(texts)[rejected] == 1
+    named = np.array([np.isin(DEFECTS, name_defects(row, DEFECTS)) for row in chances.tolist()])
+    counts = {"tagged": tagged, "named": named[rejected], "both": tagged & named[rejected]}
+    return {
+        defect: {name: int(flags[:, column].sum()) for name, flags in counts.items()}
+        for column, defect in enumerate(DEFECTS)
+    }

@@ -3,13 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from model_export.syntax.linear import Integers
+from model_export.learning.arrays import Flags, Integers
 from stream_app.analysis.layout import Analysis, Shape
 from stream_app.analysis.syntax.codes import Mistake, Tag
 
-Mask = NDArray[np.bool_]
-
-_PLACE = np.uint16(Shape.CAPITALISED | Shape.LINE_START)
+_OPENING = np.uint16(Shape.CAPITALISED | Shape.LINE_START)
 
 
 class Draft:
@@ -29,7 +27,7 @@ class Draft:
         self._inserted = np.zeros(count, np.intp)
         self._labels = np.zeros(count, np.uint8)
 
-    def _choose(self, suits: Mask, chance: float) -> Integers:
+    def _choose(self, suits: Flags, chance: float) -> Integers:
         candidates = np.flatnonzero(suits & self._free)
         chosen = candidates[self.rng.random(len(candidates)) < chance]
         for near in (-1, 0, 1):
@@ -39,36 +37,36 @@ class Draft:
     def replace(
         self,
         kind: Mistake,
-        suits: Mask,
+        suits: Flags,
         chance: float,
         words: Integers | int,
         blame: Integers | None = None,
     ) -> Integers:
         every = np.broadcast_to(words, suits.shape)
         at = self._choose(suits & (every != 0) & (every != self._tokens["word"]), chance)
-        place = self._tokens["shape"][at] & _PLACE
+        opening = self._tokens["shape"][at] & _OPENING
         self._tokens[at] = self._blanks[every[at]]
-        self._tokens["shape"][at] |= place
+        self._tokens["shape"][at] |= opening
         self._labels[at if blame is None else blame[at]] = kind
         return at
 
-    def contract(self, kind: Mistake, suits: Mask, chance: float, word: int) -> None:
+    def contract(self, kind: Mistake, suits: Flags, chance: float, word: int) -> None:
         """Replace a token and the one after it by one word."""
         self._copies[self.replace(kind, suits, chance, word) + 1] = 0
 
     def delete(
-        self, kind: Mistake, suits: Mask, chance: float, blame: Integers | None = None
+        self, kind: Mistake, suits: Flags, chance: float, blame: Integers | None = None
     ) -> None:
         """The mistake is the next token's, unless `blame` names another."""
         at = self._choose(suits & ~np.roll(self.first, -1), chance)
         self._copies[at] = 0
         opening = at[self.first[at]]
         self._starts[opening + 1] = True
-        self._tokens["shape"][opening + 1] |= self._tokens["shape"][opening] & _PLACE
+        self._tokens["shape"][opening + 1] |= self._tokens["shape"][opening] & _OPENING
         self._labels[at + 1 if blame is None else blame[at]] = kind
 
     def insert(
-        self, kind: Mistake, suits: Mask, chance: float, word: int, blame: Integers | None = None
+        self, kind: Mistake, suits: Flags, chance: float, word: int, blame: Integers | None = None
     ) -> None:
         """Put a word before the token, which takes the mistake unless `blame` names another."""
         if word:
@@ -76,7 +74,7 @@ class Draft:
             self._copies[at], self._inserted[at] = 2, word
             self._labels[at if blame is None else blame[at]] = kind
 
-    def run_on(self, suits: Mask, chance: float, comma: int) -> None:
+    def run_on(self, suits: Flags, chance: float, comma: int) -> None:
         """Join a sentence to the one before, by `comma` or, if that is 0, by nothing."""
         at = self._choose(suits & self.first, chance)
         if comma:
@@ -86,10 +84,10 @@ class Draft:
         self._starts[at] = False
         lowered = ~np.isin(self._tokens["tag"][at], (Tag.NNP, Tag.NNPS))
         lowered &= self._tokens["suffix"][at] != ord("i")
-        self._tokens["shape"][at[lowered]] &= ~_PLACE
+        self._tokens["shape"][at[lowered]] &= ~_OPENING
         self._labels[at] = Mistake.RUN_ON
 
-    def finish(self) -> tuple[Analysis, NDArray[np.uint8]]:
+    def finish(self) -> tuple[Analysis, Integers]:
         """The edited tokens as one unparsed document without a text, and each one's mistake."""
         source = np.repeat(np.arange(len(self._tokens)), self._copies)
         tokens, labels, starts = self._tokens[source], self._labels[source], self._starts[source]

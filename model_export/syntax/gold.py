@@ -6,10 +6,11 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from model_export.syntax.treebank import Tree, TreebankDocument, Word, forms
 from stream_app.analysis.layout import Analysis, Shape
 from stream_app.analysis.syntax.codes import PENN_TAGS, Chunk, Role, Tag
 from stream_app.analysis.tokeniser import Tokeniser
+
+from .treebank import Tree, TreebankDocument, Word, forms
 
 GOLD = np.dtype([(field, np.uint8) for field in ("tag", "chunk", "clause", "role")])
 
@@ -39,7 +40,7 @@ def _dependents(tree: Tree, head: int) -> list[Word]:
 
 
 def _premodifies(tree: Tree, at: int) -> bool:
-    """Whether the word is, or hangs from, a modifier before a noun."""
+    """Says whether the word is, or hangs from, a modifier before a noun."""
     word, start = tree[at], at
     while word.head >= 0:
         if start < word.head and {word.relation, _base(word)} & _PREMODIFIERS:
@@ -123,7 +124,7 @@ def _clause_starts(tree: Tree) -> Iterator[int]:
 
 def annotations(tree: Tree) -> NDArray[np.void]:
     gold = np.zeros(len(tree), GOLD)
-    # AFX, GW and XX mark pieces of words. The tagger has no lane for them, so it never gets them.
+    # AFX, GW and XX mark pieces of words. The tagger has no class for them, so it never gets them.
     gold["tag"] = [_TAG_CODES.get(word.xpos, Tag.NO_TAG) for word in tree]
     gold["role"] = [Role.OTHER if word.xpos in _NOMINALS else Role.NO_ROLE for word in tree]
     gold["clause"][[0, *_clause_starts(tree)]] = 1
@@ -145,7 +146,7 @@ def gold_annotations(documents: Sequence[TreebankDocument]) -> NDArray[np.void]:
 
 
 def analysed(documents: Sequence[TreebankDocument], tokeniser: Tokeniser) -> Analysis:
-    """The treebank's own tokens and sentences, spaced as its text is."""
+    """The treebank's tokens and sentences, spaced as its text is."""
     analysis = tokeniser.analyse_tokenised(forms(documents))
     joined = []
     for tree in (tree for each in documents for tree in each.sentences):

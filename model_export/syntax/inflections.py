@@ -5,10 +5,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from model_export.syntax.linear import Integers
-from model_export.syntax.treebank import TreebankDocument
+from model_export.learning.arrays import Integers
 from stream_app.analysis.lexicon import Lexicon
 from stream_app.analysis.syntax.codes import TAG_COUNT, Tag
+
+from .treebank import TreebankDocument
 
 _REGULAR = {
     Tag.NN: {Tag.NNS: "s"},

@@ -5,9 +5,9 @@ from math import prod
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
+from model_export.learning.arrays import Floats, Integers, one_hot, to_int8
 from model_export.learning.embeddings import (
     NO_CLASS,
     TABLE,
@@ -18,8 +18,6 @@ from model_export.learning.embeddings import (
 )
 from stream_app.analysis.syntax.codes import STEPS_PER_LOGIT
 
-Floats = NDArray[np.float32]
-Integers = NDArray[np.integer[Any]]
 Tables = Sequence[tuple[int, ...]]
 
 _BATCH = 1024
@@ -27,16 +25,8 @@ _BATCH = 1024
 _SEEN = 0.1
 
 
-def one_hot(columns: Integers, width: int) -> sparse.csr_array:
-    """A row for each row of `columns`, with a one at each index that it lists."""
-    count, each = columns.shape
-    starts = np.arange(0, count * each + 1, each, dtype=np.int32)
-    ones = np.ones(count * each, np.float32)
-    return sparse.csr_array((ones, columns.ravel().astype(np.int32), starts), shape=(count, width))
-
-
 def backoff_basis(tables: Tables) -> sparse.csr_array:
-    """Writes each table row as a sum of parameters: its own, and one for each run of its axes.
+    """Writes each table row as a sum of parameters: one for it, and one for each run of its axes.
 
     A combination that training never met then still has weights, at no cost when scoring.
     """
@@ -82,11 +72,10 @@ def fit_softmax(
     learner = EmbeddingLearner(_loss, zeros, dict.fromkeys(zeros, rate), _SEEN)
     for _ in range(epochs):
         for batch in rng.permutation(len(batches)):
-            bag, own_vectors, answers = batches[batch]
-            bag.weights.data = (rng.random(bag.weights.nnz, np.float32) >= dropout).astype(
-                np.float32
-            )
-            learner.learn(bag, vectors[own_vectors], answers)
+            bag, vector_rows, answers = batches[batch]
+            awake = rng.random(bag.weights.nnz, np.float32) >= dropout
+            bag.weights.data = awake.astype(np.float32)
+            learner.learn(bag, vectors[vector_rows], answers)
     weights = learner.weights
     return weights[TABLE] * np.float32(1 - dropout), weights["projection"]
 
@@ -104,10 +93,5 @@ def fit_tables(
     return basis @ weights
 
 
-def centred(logits: Floats) -> Floats:
-    """The same softmax with each row's best lane at zero, so that only losers' sums saturate."""
-    return logits - logits.max(axis=1, keepdims=True)
-
-
-def quantised(logits: Floats) -> NDArray[np.int8]:
-    return np.rint(logits * STEPS_PER_LOGIT).clip(-127, 127).astype(np.int8)
+def quantised(logits: Floats) -> Integers:
+    return to_int8(logits * STEPS_PER_LOGIT)

@@ -3,14 +3,14 @@
 from itertools import permutations
 
 import numpy as np
-from numpy.typing import NDArray
 
-from model_export.syntax.draft import Draft, Mask
-from model_export.syntax.linear import Integers
+from model_export.learning.arrays import Flags, Integers
 from stream_app.analysis.layout import Analysis, Shape
 from stream_app.analysis.lexicon import Lexicon
 from stream_app.analysis.syntax.codes import TAG_COUNT, Chunk, Mistake, Role, Tag
 from stream_app.analysis.tokeniser import Tokeniser
+
+from .draft import Draft
 
 _DISAGREEING = "is are, was were, has have, does do"
 _CONFUSED = (
@@ -43,9 +43,7 @@ class MistakeMaker:
         self._blanks["shape"] &= ~np.uint16(Shape.LINE_START)
         self._blanks["shape"][self._id(",")] |= np.uint16(Shape.JOINED)
 
-    def spoil(
-        self, clean: Analysis, rng: np.random.Generator
-    ) -> tuple[Analysis, NDArray[np.uint8]]:
+    def spoil(self, clean: Analysis, rng: np.random.Generator) -> tuple[Analysis, Integers]:
         draft = Draft(clean, self._blanks, rng)
         fields = {name: clean.tokens[name].copy() for name in ("word", "tag", "chunk", "role")}
         for spoil in (self._sentences, self._words, self._verbs, self._nouns, self._links):
@@ -55,7 +53,7 @@ class MistakeMaker:
     def _id(self, word: str) -> int:
         return self._ids.get(word, 0)
 
-    def _is(self, word: Integers, *spellings: str) -> Mask:
+    def _is(self, word: Integers, *spellings: str) -> Flags:
         wanted = np.zeros(len(self._blanks), bool)
         wanted[[self._id(spelling) for spelling in spellings]] = True
         return wanted[word]
@@ -140,5 +138,5 @@ class MistakeMaker:
             draft.insert(Mistake.USAGE, after_verb, 0.004, self._id(each))
 
 
-def _tagged(tag: Integers, *wanted: int) -> Mask:
+def _tagged(tag: Integers, *wanted: int) -> Flags:
     return np.isin(np.arange(TAG_COUNT), wanted)[tag]

@@ -1,31 +1,22 @@
 """Trains the tagger, and the word classes that it reads a word's neighbours by."""
 
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import softmax
 from sklearn.cluster import KMeans
 
-from model_export.syntax.linear import (
-    Floats,
-    Integers,
-    backoff_basis,
-    centred,
-    fit_softmax,
-    one_hot,
-    quantised,
-)
-from model_export.syntax.word_vectors import WordVectors
+from model_export.learning.arrays import Arrays, Floats, Integers, one_hot
 from stream_app.analysis.layout import Analysis, Shape
 from stream_app.analysis.syntax import tagger
-from stream_app.analysis.syntax.arrays import Arrays
 from stream_app.analysis.syntax.codes import TAG_COUNT, Tag
 from stream_app.analysis.syntax.entries import WORD_CLASSES, WORD_KINDS, entries
 
-_OWN_CLASS = 600
+from .linear import backoff_basis, fit_softmax, quantised
+from .word_vectors import WordVectors
+
+_SINGLETONS = 600  # the commonest words, each of which is a class
 # Below this count a word's classes come from its guessed tags, as an unseen word's must.
 _TRUSTED_COUNT = 12
 _SURE_COUNT, _SURE_SHARE = 10, 0.995
@@ -45,21 +36,21 @@ def _tag_profiles(words: WordVectors, counts: Integers) -> Floats:
     return profiles.astype(np.float32)
 
 
-def _clusters(points: Floats, weights: NDArray[Any], count: int) -> Integers:
+def _clusters(points: Floats, weights: Floats, count: int) -> Integers:
     heaviest = np.argsort(-weights, kind="stable")[:12_000]
     model = KMeans(min(count, len(heaviest)), n_init=1, max_iter=20, random_state=0)
     return model.fit(points[heaviest], sample_weight=weights[heaviest]).predict(points)
 
 
-def _word_classes(words: WordVectors, counts: Integers) -> dict[str, NDArray[Any]]:
+def _word_classes(words: WordVectors, counts: Integers) -> Arrays:
     profiles = np.sqrt(_tag_profiles(words, counts))
     weights = (words.counts + 1.0) ** 0.75
     kinds = 1 + _clusters(profiles, weights, WORD_KINDS - 1)
-    own = np.argsort(-words.counts, kind="stable")[: min(_OWN_CLASS, len(kinds) // 2)]
-    weights[own] = 0
+    commonest = np.argsort(-words.counts, kind="stable")[: min(_SINGLETONS, len(kinds) // 2)]
+    weights[commonest] = 0
     points = np.hstack([4 * profiles, words.vectors / 2])
-    classes = 1 + _OWN_CLASS + _clusters(points, weights, WORD_CLASSES - _OWN_CLASS - 1)
-    classes[own] = 1 + np.arange(len(own))
+    classes = 1 + _SINGLETONS + _clusters(points, weights, WORD_CLASSES - _SINGLETONS - 1)
+    classes[commonest] = 1 + np.arange(len(commonest))
     return {
         "endings": words.endings,
         "word_classes": classes.astype(np.uint16),
@@ -68,9 +59,7 @@ def _word_classes(words: WordVectors, counts: Integers) -> dict[str, NDArray[Any
     }
 
 
-def train_tagger(
-    analysis: Analysis, tags: Integers, words: WordVectors, vocabulary: int
-) -> dict[str, NDArray[Any]]:
+def train_tagger(analysis: Analysis, tags: Integers, words: WordVectors, vocabulary: int) -> Arrays:
     """Everything known of a word is summed into its one row, so its spelling is never read."""
     size, basis = len(words.counts), backoff_basis(tagger.TABLES)
     entry = entries(analysis, {"endings": words.endings}, vocabulary)
@@ -83,9 +72,11 @@ def train_tagger(
     analysis.tokens["tag"] = tags
     tagged = tags != Tag.NO_TAG
     rows, entry = tagger.Tagger(arrays, vocabulary).features(analysis)[tagged], entry[tagged]
-    own = sparse.hstack([sparse.eye_array(size, dtype=np.float32), words.spelling], format="csr")
+    of_entry = sparse.hstack(
+        [sparse.eye_array(size, dtype=np.float32), words.spelling], format="csr"
+    )
     weights, projection = fit_softmax(
-        sparse.hstack([own[entry], one_hot(rows, basis.shape[0]) @ basis], format="csr"),
+        sparse.hstack([of_entry[entry], one_hot(rows, basis.shape[0]) @ basis], format="csr"),
         tags[tagged],
         TAG_COUNT,
         vectors=words.vectors,
@@ -93,13 +84,14 @@ def train_tagger(
         epochs=10,
         dropout=0.2,
     )
-    alone = own @ weights[: own.shape[1]] + words.vectors @ projection
-    arrays["entry_weights"] = quantised(centred(alone))
-    arrays["tag_weights"] = quantised(basis @ weights[own.shape[1] :])
+    alone = of_entry @ weights[: of_entry.shape[1]] + words.vectors @ projection
+    # Each row's best tag is put at zero, so that only the sums of unlikely tags saturate.
+    arrays["entry_weights"] = quantised(alone - alone.max(axis=1, keepdims=True))
+    arrays["tag_weights"] = quantised(basis @ weights[of_entry.shape[1] :])
     return arrays
 
 
-def sure_tags(sample: Iterable[Analysis], arrays: Arrays, vocabulary: int) -> NDArray[np.uint8]:
+def sure_tags(sample: Iterable[Analysis], arrays: Arrays, vocabulary: int) -> Integers:
     """The tag of each entry that the model nearly always tags alike, so that it can be skipped."""
     model = tagger.Tagger(arrays, vocabulary)
     counts = np.zeros((len(arrays["sure_tags"]), TAG_COUNT), np.int64)

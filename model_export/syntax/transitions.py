@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import NDArray
 
-from model_export.syntax.linear import Integers, quantised
+from model_export.learning.arrays import Integers
 from stream_app.analysis.layout import Analysis, Shape
 from stream_app.analysis.syntax.annotator import Syntax
 from stream_app.analysis.syntax.codes import TAG_COUNT, Tag
+
+from .linear import quantised
 
 _SHAPE = (TAG_COUNT,) * 3
 _SMOOTHING = 10.0
@@ -33,7 +34,7 @@ def _shuffled(analysis: Analysis, rng: np.random.Generator) -> Analysis:
     return Analysis(analysis.texts, tokens, sentences, analysis.documents)
 
 
-def train_transitions(parsed: Iterable[Analysis], syntax: Syntax) -> NDArray[np.int8]:
+def train_transitions(parsed: Iterable[Analysis], syntax: Syntax) -> Integers:
     rng = np.random.default_rng(0)
     prose, salad = np.zeros(TAG_COUNT**3), np.zeros(TAG_COUNT**3)
     for analysis in parsed:

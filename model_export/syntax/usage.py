@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import NDArray
 
-from model_export.syntax.linear import fit_softmax, one_hot, quantised
-from model_export.syntax.mistakes import MistakeMaker
+from model_export.learning.arrays import Arrays, Integers, one_hot
 from stream_app.analysis.layout import Analysis
 from stream_app.analysis.syntax.annotator import Syntax
-from stream_app.analysis.syntax.arrays import Arrays
 from stream_app.analysis.syntax.codes import MISTAKE_COUNT
 from stream_app.analysis.syntax.usage import LANE_KINDS, ROWS, UsageModel
+
+from .linear import fit_softmax, quantised
+from .mistakes import MistakeMaker
 
 _CORRECT_KEPT = 0.2
 # Real text has fewer mistakes than was put in, so a mistake needs this much more in log odds.
@@ -20,7 +20,7 @@ _CAUTION = 0.25
 
 def train_usage(
     parsed: Iterable[Analysis], maker: MistakeMaker, syntax: Syntax, arrays: Arrays, vocabulary: int
-) -> NDArray[np.int8]:
+) -> Integers:
     rng = np.random.default_rng(0)
     untrained = np.zeros((ROWS, len(LANE_KINDS)), np.int8)
     model = UsageModel({**arrays, "usage_weights": untrained}, vocabulary)

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import NDArray
 
+from model_export.learning.arrays import Flags, Integers
 from stream_app.analysis.layout import Analysis, Listed, Reserved, Shape
 from stream_app.analysis.lexicon import Lexicon
 from stream_app.analysis.syntax.codes import TAG_COUNT, Tag
@@ -53,7 +53,7 @@ class WordUse:
             for tag in (Tag.NN, Tag.VB, Tag.JJ)
         }
 
-    def traits(self) -> NDArray[np.uint8]:
+    def traits(self) -> Integers:
         inner, small, doubled, after_a, after_an = self._counts
         words = np.array(self._lexicon.words)
         lettered = np.char.isalpha(words)
@@ -65,7 +65,7 @@ class WordUse:
         after_an = after_an + 2 * (spelt & vowel)
         article_matters = (np.char.str_len(words) > 1) & (self._listed & Listed.STOP == 0)
         named = (self._listed & Listed.PROPER > 0) | (words == "i")
-        traits: dict[Trait, NDArray[np.bool_]] = {
+        traits: dict[Trait, Flags] = {
             Trait.TAKES_A: article_matters & (after_a > 4 * after_an + 1),
             Trait.TAKES_AN: article_matters & (after_an > 4 * after_a + 1),
             Trait.MISSPELT: np.isin(words, _USUAL_MISSPELLINGS),

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from model_export.syntax.corpus import corpus_batches
-from model_export.syntax.linear import Floats, Integers
+from model_export.data.corpora import edited_batches
+from model_export.learning.arrays import Floats, Integers
 from stream_app.analysis.layout import Analysis, Reserved, Shape
 from stream_app.analysis.lexicon import Lexicon
 from stream_app.analysis.syntax.entries import ENDING_KEYS, ENDINGS, ending_keys, entries
@@ -26,13 +25,13 @@ _INFLECTIONS = ("s", "es", "ed", "d", "ing", "ly", "er", "est", "ness")
 
 @dataclass(frozen=True)
 class WordVectors:
-    endings: NDArray[np.uint8]
+    endings: Integers
     counts: Integers
     vectors: Floats
     spelling: sparse.csr_array
 
 
-def _choose_endings(sample: Iterable[Analysis]) -> tuple[NDArray[np.uint8], list[str]]:
+def _choose_endings(sample: Iterable[Analysis]) -> tuple[Integers, list[str]]:
     """Number the commonest endings of unknown words; each key gets the longest that it has."""
     unknown = (Reserved.UNKNOWN_WORD, Reserved.RARE_WORD)
     keys = np.concatenate([ending_keys(a)[np.isin(a.tokens["word"], unknown)] for a in sample])
@@ -76,13 +75,13 @@ def _reduced(neighbours: sparse.csr_array) -> Floats:
 def learn_word_vectors(data: Path, lexicon: Lexicon) -> WordVectors:
     tokeniser, vocabulary = Tokeniser(lexicon), len(lexicon.words)
     endings, spellings = _choose_endings(
-        map(tokeniser.analyse, corpus_batches(data, _GENRE_CHARACTERS // 20))
+        map(tokeniser.analyse, edited_batches(data, _GENRE_CHARACTERS // 20))
     )
     size = vocabulary + len(spellings)
     sides = [sparse.csr_array((size, _CONTEXT_WORDS + ENDINGS), dtype=np.float32)] * 2
     counts, inner, capitals = (np.zeros(size, np.int64) for _ in range(3))
     listed = np.zeros(size, np.uint16)
-    for analysis in map(tokeniser.analyse, corpus_batches(data, _GENRE_CHARACTERS)):
+    for analysis in map(tokeniser.analyse, edited_batches(data, _GENRE_CHARACTERS)):
         tokens, firsts = analysis.tokens, analysis.sentences["first"]
         entry = entries(analysis, {"endings": endings}, vocabulary)
         by_ending = endings[ending_keys(analysis)].astype(np.int32) + _CONTEXT_WORDS

@@ -172,7 +172,7 @@ def _genres(settings: tuple[str, ...]) -> dict[str, Iterator[str]]:
                 param_hint="--add-genre",
             )
         paths.setdefault(name, []).append(path)
-    return {name: _texts(own) for name, own in paths.items()}
+    return {name: _texts(files) for name, files in paths.items()}
 
 
 def _texts(paths: list[str]) -> Iterator[str]:

@@ -8,8 +8,6 @@ from hypothesis import given, settings
 
 from model_export.bundle.stage_cache import taken_from
 from model_export.discourse.agreement import train_agreement
-from model_export.evaluation.pronouns import marked_entities
-from model_export.syntax.treebank import TreebankDocument, Word
 from stream_app.analysis.discourse.entities import EntityLinker, Kind
 from stream_app.analysis.discourse.lsa import WORD_IDS, LsaSpace
 from stream_app.errors import BundleError
@@ -112,12 +110,6 @@ def test_a_bundle_from_before_the_linker_goes_without_it():
     old = Bundle.open(Path(__file__).parents[1] / "compatibility/first_release/bundle")
     assert not any(name.startswith("entity_") for name in coherence_features(old).names)
     assert not taken_from(old, "entities").files
-
-
-def test_a_word_is_marked_with_its_innermost_mention():
-    marks = ["Entity=(1-person", "_", "Entity=(2-place)|SpaceAfter=No", "Entity=1)", "_"]
-    tree = [Word("", "", "", "", "", 0, "", mark) for mark in marks]
-    assert marked_entities([TreebankDocument("", [tree])]) == [1, 1, 2, 1, -1]
 
 
 @pytest.mark.parametrize("name", TABLES)

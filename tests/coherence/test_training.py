@@ -5,10 +5,9 @@ from random import Random
 import numpy as np
 import pytest
 
-from model_export.coherence.evidence import Evidence
 from model_export.coherence.examples import Example, broken_copies
-from model_export.coherence.paper import best_threshold, precision_recall_f
-from model_export.coherence.regressor import RELATED, Regressor
+from model_export.coherence.regressor import RELATED, Evidence, Regressor
+from model_export.coherence.train import best_threshold
 from model_export.discourse import links, lsa
 from model_export.discourse.parseval import measure_rst
 from model_export.discourse.rst import train_rst
@@ -16,6 +15,7 @@ from model_export.discourse.treebank import RstDocument, read_tree
 from model_export.language.vocabulary import make_lexicon
 from model_export.learning.export import run_onnx
 from model_export.learning.joining import join
+from model_export.learning.metrics import precision_recall_f
 from stream_app.analysis.discourse.links import Link, LinkModel
 from stream_app.analysis.discourse.lsa import LsaSpace, similarities
 from stream_app.analysis.discourse.rhetoric import RELATIONS, Nucleus
@@ -88,7 +88,7 @@ def test_the_order_model_learns_which_sentence_comes_next():
     steps = ["First go.", "Second go.", "Third go.", "Fourth go.", "Last go."]
     analyse = Tokeniser(make_lexicon([step.split()[0].lower() for step in steps], {})).analyse
     space = LsaSpace(random_model())
-    arrays = links.train_links({"steps": [" ".join(steps)] * 3200}, analyse, space)
+    arrays = links.train_links([" ".join(steps)] * 3200, analyse, space)
     analysis = analyse([" ".join(steps), " ".join(reversed(steps))])
     logits = LinkModel(arrays, space).link(analysis, space.embed(analysis))
     said = logits[: Link.UNRELATED].argmax(axis=0)
@@ -118,7 +118,7 @@ def test_the_regressor_learns_from_ratings_sets_and_pairs():
     rows[500:] = rows[400:500] - np.float32([0, 0, 0.3, 0])
     pairs = np.column_stack([np.arange(400, 500), np.arange(500, 600)])
     weights, sets = 1.0 * (np.arange(600) < 300), [(np.arange(300, 400), 1)]
-    regressor = Regressor.fit(Evidence(rows, ratings, weights, 2 * ratings - 1, sets, pairs), names)
+    regressor = Regressor(Evidence(rows, ratings, weights, 2 * ratings - 1, sets, pairs), names)
     sound = np.float32([0.5, 0, 0, 0])
     probes = np.vstack([sound, sound + np.eye(4)[1:3] / 2, -sound, sound - np.eye(4)[3], [9] * 4])
     base, people, order, poor, unrelated, far = run_onnx(join(regressor.predict, rows), probes)[

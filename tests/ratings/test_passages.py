@@ -6,7 +6,9 @@ import orjson
 import pytest
 from xopen import xopen
 
-from model_export.data.labelled import Passage
+from model_export.data.folder import free_texts, mixed_file
+from model_export.data.json_lines import read_json_lines
+from model_export.data.labelled import Passage, read_rated
 from model_export.data.ratings import extra_passages, read_ratings
 from model_export.data.ratings.passages import EXTRA_TABLE, MIXED_TABLE, WEB_TABLE
 from stream_app.errors import ReadgateError
@@ -53,6 +55,21 @@ def test_passages_are_cut_by_character_offsets(data):
 def test_a_rating_that_does_not_fit_the_data_is_refused(data, row, message):
     with pytest.raises(ReadgateError, match=message):
         load(data, row)
+
+
+def test_nothing_of_a_test_page_is_read_for_training(data):
+    with xopen(mixed_file(data), "wb", threads=0) as file:
+        for group in "raw-1", "web-1":
+            file.write(orjson.dumps({"id": "m", "group": group, "text": TEXT}) + b"\n")
+    assert list(free_texts(data, "raw")) == [TEXT]
+
+    (data / "pages").mkdir()
+    (data / "pages" / "test-ids.txt").write_text("raw-1\n")
+    assert list(free_texts(data, "raw")) == []
+    assert [each.group for each in read_rated(mixed_file(data))] == ["web-1"]
+    assert [each.group for each in load(data, "raw-1 0 5 5 3 -", "ocr-1 0 5 5 3 -")] == ["ocr-1"]
+    measured = read_json_lines(data / "crawl" / "raw.jsonl.zst", with_reserved=True)
+    assert [row["id"] for row in measured] == ["raw-1"]
 
 
 def test_markup_counts_towards_the_offsets(data):

@@ -31,7 +31,7 @@ def folder(tmp_path_factory):
         patch.setenv("READGATE_CACHE_DIR", str(folder / "cache"))
         patch.setattr("model_export.data.ratings.passages.EXTRA_TABLE", make_data(folder / "data"))
         patch.setattr("model_export.data.ratings.passages.WEB_TABLE", make_web(folder / "data"))
-        for count in "COPIES", "HARMLESS_COPIES", "WORDING_COPIES", "PROBE_COPIES", "FOLDS":
+        for count in "COPIES", "HARMLESS_COPIES", "BAG_COPIES", "PROBE_COPIES", "FOLDS":
             patch.setattr(f"model_export.readability.recipe.{count}", 2)
         patch.setattr("model_export.coherence.network.NETWORKS", 1)
         patch.setattr("model_export.coherence.examples.FOLDS", 2)
@@ -82,6 +82,12 @@ def test_reused_stages_come_whole_from_another_bundle(folder, monkeypatch):
 def test_every_shipped_file_has_a_stage():
     made = {file for stage in STAGES.values() for file in stage.files}
     assert made == Bundle.open().manifest.files.keys() - {SCOWL_NOTICE}
+
+
+def test_a_folder_without_the_list_of_test_pages_is_refused(folder, tmp_path):
+    shutil.copytree(folder / "data", tmp_path / "data", ignore=shutil.ignore_patterns("test-ids.*"))
+    result = train("--data", tmp_path / "data", "--output", tmp_path / "no", "--profile", "fast")
+    assert "lacks pages/test-ids.txt" in result.stderr
 
 
 def test_an_unknown_stage_is_named(folder):

@@ -108,6 +108,7 @@ def make_data(data):
     for name in "asr", "forum", "ocr", "pdf", "raw", "spam", "web", "pages":
         write_rows(data / f"crawl/{name}.jsonl.zst", pages if name == "web" else [])
     write_rows(data / "pages/wcxb.jsonl.zst", web_pages(texts[:200:5]))
+    write(data / "pages/test-ids.txt", "")
     forums = ({**page, "set": "harvest", "page_type": None} for page in web_pages(texts[1:50:5]))
     write_rows(data / "pages/more.jsonl.zst", forums)
     for name in "manuals", "recipes":

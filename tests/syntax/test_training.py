@@ -5,9 +5,9 @@ import orjson
 import pytest
 from xopen import xopen
 
-from model_export.evaluation.error_scores import detection
-from model_export.evaluation.parser_scores import chunk_spans, parser_scores, retrieval
+from model_export.evaluation.syntax_scores import chunk_spans, detection, parser_scores
 from model_export.language.vocabulary import make_lexicon
+from model_export.learning.metrics import retrieval
 from model_export.syntax.draft import Draft
 from model_export.syntax.gold import annotations
 from model_export.syntax.train import train_syntax

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from model_export.learning.export import ExportError, run_onnx, to_onnx
+from model_export.learning.figures import agreement
 from model_export.learning.joining import join, predicted
 from model_export.learning.learners import make_learner
 from model_export.learning.tracing import OPERATORS
 from model_export.readability.adjustment import KEEP, THRESHOLD, Adjustment, shifted
 from model_export.readability.blend import Blend
 from model_export.readability.examples import Example, damaged, reformatted
-from model_export.readability.figures import agreement
 from model_export.readability.quick import Quick, cascaded
 from model_export.readability.reasons import DEFECTS, fit_reasons
 from model_export.readability.training_set import TrainingSet
@@ -34,7 +34,7 @@ def training():
 
 @pytest.mark.slow
 def test_the_blend_follows_real_text_until_it_sees_damage(training):
-    blend = Blend.fit(training, training.scorable)
+    blend = Blend.fit(training)
     probes = np.array([[0.1, 0.3, 0.5, 0.5], [0.9, 0.3, 0.5, 0.5], [0.9, 0.95, 0.5, 0.5]], "f4")
     scores = run_onnx(join(blend.predict, training.rows), probes)[:, 0]
     assert scores == pytest.approx([3.2, 4.8, 1.5], abs=0.4)
@@ -64,7 +64,7 @@ def test_a_joined_graph_that_computes_something_else_is_refused(training, monkey
     rows = training.rows
     model = make_learner("linear").fit(rows, training.scores)
     monkeypatch.setitem(OPERATORS, "tanh", "Neg")
-    with pytest.raises(ExportError, match="joined model is off"):
+    with pytest.raises(ExportError, match=r"differ by up to .* for the joined model"):
         join(lambda rows: np.tanh(predicted(model, rows)), rows)
 
 

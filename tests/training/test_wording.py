@@ -1,17 +1,20 @@
-"""The wording models learn from words, and describe a text without having seen its label."""
+"""The bag-of-words models learn from words, and describe a text without having seen its label."""
 
 import numpy as np
 import pytest
 
+from model_export.readability.bag_of_words import NAMES, SPAM_KIND, BagOfWords
 from model_export.readability.examples import Example
 from model_export.readability.training_set import TrainingSet
-from model_export.readability.wording import NAMES, SPAM, Wording
 from stream_app.errors import BundleError
 from stream_app.features.wording import WordingFeatures
 from stream_app.scoring.bundle import WORDING, Bundle
 from stream_app.scoring.pipeline import Pipeline
 
-UNRATED = [Example("Win at the casino.", 2, (), "", SPAM), Example("We had tea.", 4, (), "", "")]
+UNRATED = [
+    Example("Win at the casino.", 2, (), "", SPAM_KIND),
+    Example("We had tea.", 4, (), "", ""),
+]
 
 
 @pytest.fixture(scope="module")
@@ -31,10 +34,10 @@ def examples(pipeline):
 
 
 def test_a_word_of_other_groups_counts_and_a_texts_own_label_does_not(pipeline, examples):
-    wording = Wording.fit(examples, UNRATED, pipeline)
+    bag = BagOfWords.fit(examples, UNRATED, pipeline)
 
     def scores(texts):
-        return TrainingSet.describe(texts, pipeline, wording).rows[:, NAMES.index("wording_score")]
+        return TrainingSet.describe(texts, pipeline, bag).rows[:, NAMES.index("wording_score")]
 
     held_out = scores(examples)
     seen = scores([Example(each.text, 0, (), "another host", "web") for each in examples])

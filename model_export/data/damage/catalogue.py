@@ -1,6 +1,6 @@
 """Every transformation, with the rubric's tag and score for its result."""
 
-from model_export.data.damage import (
+from . import (
     clutter,
     encoding,
     genres,
@@ -12,13 +12,12 @@ from model_export.data.damage import (
     spacing,
     speech,
     spinning,
-    splicing,
     stuffing,
     tables,
     unseen,
     writing,
 )
-from model_export.data.damage.kinds import Damage, Harmless
+from .kinds import Damage, Harmless
 
 TRAINED = (
     Damage("shuffled_words", "salad", salad.shuffled_words, 1.5),
@@ -49,7 +48,6 @@ TRAINED = (
     Damage("shuffled_lines", "layout", spacing.shuffled_lines, 2.0),
     Damage("stuffed_templates", "salad", stuffing.stuffed_templates, 1.5),
     Damage("stuffed_bare", "salad", stuffing.stuffed_bare, 1.0),
-    Damage("stuffed_prose", "salad", stuffing.stuffed_prose, 2.0),
     Damage("planted_keywords", "salad", stuffing.planted_keywords, 2.0),
     Damage("keyword_list", "salad", stuffing.keyword_list, 1.0),
     Damage("looping_sentence", "repetition", looping.looping_sentence, 1.5),
@@ -75,15 +73,14 @@ TRAINED = (
     Damage("markup_residue", "layout", residue.markup_residue, 2.0),
     Damage("encoded_data", "garbled", residue.encoded_data, 1.0),
     Damage("unpunctuated", "speech", speech.unpunctuated, 3.0),
-    Damage("disfluent_speech", "speech", speech.disfluent_speech, 2.5),
     Damage("misheard_speech", "speech", speech.misheard_speech, 2.0),
     Damage("few_typos", "grammar", writing.few_typos, 4.0),
     Damage("constant_typos", "garbled", writing.constant_typos, 2.0),
     Damage("few_learner_errors", "grammar", writing.few_learner_errors, 4.0),
     Damage("many_learner_errors", "grammar", writing.many_learner_errors, 3.0),
     Damage("constant_learner_errors", "grammar", writing.constant_learner_errors, 2.5),
-    Damage("spliced_sentences", "disjointed", splicing.spliced_sentences, 3.5),
-    Damage("spliced_fragments", "salad", splicing.spliced_fragments, 1.5),
+    Damage("spliced_sentences", "disjointed", salad.spliced_sentences, 3.5),
+    Damage("spliced_fragments", "salad", salad.spliced_fragments, 1.5),
 )
 """Kinds to train on. Those that score 3 or more stay readable and should be kept."""
 
@@ -112,7 +109,6 @@ HARMLESS = (
     Harmless("capitals", harmless.capitals),
     Harmless("title_case", harmless.title_case),
     Harmless("word_per_line", harmless.word_per_line),
-    Harmless("nameless", harmless.nameless),
     Harmless("with_formulas", genres.with_formulas, 4.5),
     Harmless("with_code", genres.with_code, 4.5),
     Harmless("as_verse", genres.as_verse, 4.5),

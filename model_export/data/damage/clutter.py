@@ -2,15 +2,8 @@
 
 from random import Random
 
-from model_export.data.damage.kinds import Donors
-from model_export.data.damage.pieces import (
-    borrowed,
-    content_words,
-    filled,
-    listed,
-    sentences,
-    target_length,
-)
+from .kinds import Donors
+from .pieces import borrowed, content_words, filled, listed, sentences, target_length
 
 _LINKS = listed(
     """Home, About Us, Contact, Contact Us, Log in, Sign up, Register, My Account, Search, Menu,

@@ -5,8 +5,8 @@ from random import Random
 from string import ascii_letters
 from urllib.parse import quote, quote_plus
 
-from model_export.data.damage.kinds import Donors
-from model_export.data.damage.pieces import change_words
+from .kinds import Donors
+from .pieces import change_words
 
 _ACCENTED = str.maketrans("aeiouncsyAEIOU", "áéíöüñçšýÁÉÍÖÜ")
 

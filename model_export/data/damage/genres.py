@@ -3,16 +3,8 @@
 import re
 from random import Random
 
-from model_export.data.damage.kinds import Donors
-from model_export.data.damage.pieces import (
-    capitalised,
-    change_words,
-    content_words,
-    in_case_of,
-    listed,
-    runs,
-    sentences,
-)
+from .kinds import Donors
+from .pieces import capitalised, change_words, content_words, in_case_of, listed, runs, sentences
 
 _ATOMS = listed(r"x y n k t f A B S X 0 1 2 \alpha \beta \lambda \epsilon \pi \omega \infty \phi")
 _TERMS = listed(
@@ -77,12 +69,12 @@ def with_formulas(text: str, rng: Random, donors: Donors) -> str:
     inline, shown = rng.choice((("${}$", "\n$${}$$\n"), (r"\({}\)", "\n\\[{}\\]\n")))
     rate, depth, kept = rng.uniform(0.4, 1), rng.randint(0, 2), rng.uniform(0.3, 1)
 
-    def add(found: re.Match[str]) -> str:
+    def add(match: re.Match[str]) -> str:
         if rng.random() > rate:
-            return found[0]
+            return match[0]
         formula = rng.choice(_RELATIONS).join(_term(rng, depth) for _ in range(rng.randint(1, 2)))
         formula = (shown if rng.random() < 0.08 else inline).format(formula)
-        return f"{found[0]} {formula}" if rng.random() < kept else formula
+        return f"{match[0]} {formula}" if rng.random() < kept else formula
 
     return _PHRASE_END.sub(add, text)
 

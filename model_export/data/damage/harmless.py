@@ -3,20 +3,11 @@
 import re
 from random import Random
 
-from model_export.data.damage.kinds import Donors
-from model_export.data.damage.pieces import (
-    WORD,
-    capitalised,
-    content_words,
-    runs,
-    sentences,
-    wrapped,
-)
+from .kinds import Donors
+from .pieces import WORD, capitalised, content_words, runs, sentences, wrapped
 
 _MARKERS = ("- ", "- ", "* ", "• ", "• ", "– ", "  * ", "▪ ", "·\t", "{}. ", "{}) ", "({}) ")
 _SHORTEST_EXCERPT = 20
-_PLAIN = re.compile(r"[A-Z](?:[a-z ,'’-]|\bI\b){30,}\.")
-_SHORTEST_NAMELESS = 200
 
 
 def hard_wrapped(text: str, rng: Random, donors: Donors) -> str:
@@ -26,7 +17,7 @@ def hard_wrapped(text: str, rng: Random, donors: Donors) -> str:
 
 
 def one_column(text: str, rng: Random, donors: Donors) -> str:
-    """From a newspaper's width to that of two columns, which it must not be taken for."""
+    """The widest is as wide as two columns, which it must not be taken for."""
     return "\n".join(wrapped(text, rng.randint(22, 135)))
 
 
@@ -86,16 +77,10 @@ def capitals(text: str, rng: Random, donors: Donors) -> str:
 
 
 def title_case(text: str, rng: Random, donors: Donors) -> str:
-    return WORD.sub(lambda found: capitalised(found[0]), text)
+    return WORD.sub(lambda match: capitalised(match[0]), text)
 
 
 def word_per_line(text: str, rng: Random, donors: Donors) -> str:
-    """As some PDF readers give it. A few words may share a line."""
+    """Some PDF readers give text so. A few words may share a line."""
     lines = runs(text.split(), rng, 1, rng.choice((1, 1, 1, 2, 4)))
     return rng.choice(("\n", "\n", "\n \n", "\n\n", "\r\n")).join(map(" ".join, lines))
-
-
-def nameless(text: str, rng: Random, donors: Donors) -> str:
-    """Only the sentences that have no name, number or quotation in them."""
-    plain = [each for each in sentences(text) if _PLAIN.fullmatch(each)]
-    return " ".join(plain) if sum(map(len, plain)) > _SHORTEST_NAMELESS else text

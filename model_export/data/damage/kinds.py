@@ -10,6 +10,11 @@ Donors = Sequence[str]
 Transform = Callable[[str, Random, Donors], str]
 
 
+def graded(change: Callable[[str, Random, float], str], low: float, high: float) -> Transform:
+    """The change at a strength that each call draws from this range."""
+    return lambda text, rng, donors: change(text, rng, rng.uniform(low, high))
+
+
 @dataclass(frozen=True)
 class Damage:
     """A way to wreck text. Each call draws its own style and strength from the generator."""

@@ -2,8 +2,8 @@
 
 from random import Random
 
-from model_export.data.damage.kinds import Donors
-from model_export.data.damage.pieces import content_words, filled, runs, sentences, target_length
+from .kinds import Donors
+from .pieces import content_words, filled, runs, sentences, target_length
 
 
 def _loop(unit: str, length: int) -> list[str]:

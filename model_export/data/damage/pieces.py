@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from random import Random
 
-from model_export.data.damage.kinds import Donors
+from .kinds import Donors
 
 WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
 _SENTENCE_GAP = re.compile(
@@ -20,6 +20,11 @@ _SENTENCE_GAP = re.compile(
 def listed(items: str, separator: str | None = None) -> tuple[str, ...]:
     """The items of a table written as one string."""
     return tuple(item.strip() for item in items.split(separator))
+
+
+def substitutes(table: str) -> dict[str, tuple[str, ...]]:
+    """In "a b c, d e", either b or c may stand for a, and e for d."""
+    return {entry[0]: entry[1:] for entry in map(listed, listed(table, ","))}
 
 
 FUNCTION_WORDS = frozenset(
@@ -65,7 +70,7 @@ def in_case_of(original: str, word: str) -> str:
 
 def change_words(text: str, rng: Random, rate: float, change: Callable[[str], str]) -> str:
     """Change a share of the words, leaving what lies between them alone."""
-    return WORD.sub(lambda found: change(found[0]) if rng.random() < rate else found[0], text)
+    return WORD.sub(lambda match: change(match[0]) if rng.random() < rate else match[0], text)
 
 
 def runs(words: list[str], rng: Random, shortest: int, longest: int) -> list[list[str]]:

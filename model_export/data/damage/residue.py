@@ -3,15 +3,8 @@
 import base64
 from random import Random
 
-from model_export.data.damage.kinds import Donors
-from model_export.data.damage.pieces import (
-    content_words,
-    filled,
-    listed,
-    runs,
-    target_length,
-    wrapped,
-)
+from .kinds import Donors
+from .pieces import content_words, filled, listed, runs, target_length, wrapped
 
 _CODE = (
     listed(

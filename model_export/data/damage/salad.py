@@ -1,16 +1,17 @@
-"""Real words in an order that means nothing."""
+"""Real words, or whole sentences, in an order that means nothing."""
 
 from collections import defaultdict
 from random import Random
 
-from model_export.data.damage.kinds import Donors
-from model_export.data.damage.pieces import (
+from .kinds import Donors
+from .pieces import (
     FUNCTION_WORDS,
     WORD,
     borrowed,
     capitalised,
     content_words,
     dressed,
+    filled,
     runs,
     sentences,
     target_length,
@@ -60,8 +61,8 @@ def shuffled_nearby(text: str, rng: Random, donors: Donors) -> str:
     """Every word moved by a few places."""
     reach = rng.uniform(4, 9)
     words = text.split()
-    order = sorted(range(len(words)), key=lambda place: place + rng.uniform(0, reach))
-    return " ".join(words[place] for place in order)
+    order = sorted(range(len(words)), key=lambda index: index + rng.uniform(0, reach))
+    return " ".join(words[index] for index in order)
 
 
 def random_words(text: str, rng: Random, donors: Donors) -> str:
@@ -83,18 +84,18 @@ def markov_chain(text: str, rng: Random, donors: Donors) -> str:
     words = " ".join([text, *borrowed(text, rng, donors, rng.randint(5, 14))]).split()
     if not words:
         return text
-    places = defaultdict(list)
-    for place, word in enumerate(words):
-        places[word].append(place)
+    positions = defaultdict(list)
+    for index, word in enumerate(words):
+        positions[word].append(index)
     # Staying in the source for a while imitates a higher order on a larger corpus.
     jump_rate = rng.uniform(0.55, 1)
-    place = 0
+    index = 0
     result = []
     for _ in range(target_length(text)):
-        result.append(words[place])
+        result.append(words[index])
         if rng.random() < jump_rate:
-            place = rng.choice(places[words[place]])
-        place = (place + 1) % len(words)
+            index = rng.choice(positions[words[index]])
+        index = (index + 1) % len(words)
     return " ".join(result).rstrip(".,;:") + "."
 
 
@@ -122,3 +123,22 @@ def inserted_words(text: str, rng: Random, donors: Donors) -> str:
     return " ".join(
         f"{rng.choice(pool)} {word}" if rng.random() < rate else word for word in text.split()
     )
+
+
+def spliced_sentences(text: str, rng: Random, donors: Donors) -> str:
+    def sentence() -> str:
+        return rng.choice(sentences(borrowed(text, rng, donors, 1)[0]) or [""])
+
+    return " ".join(filled(max(target_length(text), 60), sentence))
+
+
+def spliced_fragments(text: str, rng: Random, donors: Donors) -> str:
+    """Scraped snippets that break off in mid-sentence."""
+    longest = rng.randint(5, 10)
+
+    def fragment() -> str:
+        words = borrowed(text, rng, donors, 1)[0].split()
+        start = rng.randint(0, max(0, len(words) - longest))
+        return " ".join(words[start : start + rng.randint(3, longest)])
+
+    return rng.choice((" ", " ", " ", " ... ", ", ")).join(filled(target_length(text), fragment))

@@ -4,8 +4,8 @@ import re
 from itertools import zip_longest
 from random import Random
 
-from model_export.data.damage.kinds import Donors
-from model_export.data.damage.pieces import borrowed, change_words, wrapped
+from .kinds import Donors
+from .pieces import borrowed, change_words, wrapped
 
 
 def _without_spaces(text: str, rng: Random, rate: float) -> str:
@@ -56,11 +56,6 @@ def hyphenated_lines(text: str, rng: Random, donors: Donors) -> str:
     return "".join(result).strip()
 
 
-def interleaved_columns(text: str, rng: Random, donors: Donors) -> str:
-    """Columns read straight across the page."""
-    return _read_across(text, rng, donors, rng.randint(20, 44), rng.choice((2, 2, 3)))
-
-
 def wide_columns(text: str, rng: Random, donors: Donors) -> str:
     """The two columns of a paper, with a line of each on every line."""
     width = rng.randint(34, 66)
@@ -69,7 +64,9 @@ def wide_columns(text: str, rng: Random, donors: Donors) -> str:
     return "\n".join(map(gap.join, zip(left, right, strict=False)))
 
 
-def _read_across(text: str, rng: Random, donors: Donors, width: int, count: int) -> str:
+def interleaved_columns(text: str, rng: Random, donors: Donors) -> str:
+    """Narrow columns read straight across the page."""
+    width, count = rng.randint(20, 44), rng.choice((2, 2, 3))
     lines = wrapped(text, width)
     height = -(-len(lines) // count)
     columns = [lines[i * height : (i + 1) * height] for i in range(count)]

@@ -2,18 +2,14 @@
 
 from random import Random
 
-from model_export.data.damage.kinds import Donors
-from model_export.data.damage.pieces import WORD, borrowed, listed
+from .kinds import Donors
+from .pieces import WORD, borrowed, listed
 
 _FILLERS = listed("uh, um, uh, um, you know, like, i mean, so, er, yeah, kind of, well, and", ",")
 
 
 def unpunctuated(text: str, rng: Random, donors: Donors) -> str:
     return _transcribed(text, rng, donors, rng.uniform(0, 0.04), 0)
-
-
-def disfluent_speech(text: str, rng: Random, donors: Donors) -> str:
-    return _transcribed(text, rng, donors, rng.uniform(0.15, 0.3), rng.uniform(0.05, 0.12))
 
 
 def misheard_speech(text: str, rng: Random, donors: Donors) -> str:

@@ -2,17 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable
+from functools import partial
 from random import Random
 
-from model_export.data.damage.kinds import Donors
-from model_export.data.damage.pieces import (
-    FUNCTION_WORDS,
-    borrowed,
-    change_words,
-    content_words,
-    in_case_of,
-)
-from model_export.data.damage.thesaurus import thesaurus
+from .kinds import Donors, graded
+from .pieces import FUNCTION_WORDS, borrowed, change_words, content_words, in_case_of
+from .thesaurus import thesaurus
 
 _LIKENESSES: tuple[Callable[[str], Hashable], ...] = (
     lambda word: word[-2:],
@@ -23,7 +18,7 @@ _LIKENESSES: tuple[Callable[[str], Hashable], ...] = (
 )
 
 
-def _with_synonyms(text: str, rng: Random, rate: float, familiar: bool) -> str:
+def _with_synonyms(text: str, rng: Random, rate: float, familiar: bool = True) -> str:
     """Commercial spinners keep to familiar words, and the crude ones take any."""
     synonyms = thesaurus().synonyms
 
@@ -54,12 +49,9 @@ def _with_strangers(text: str, rng: Random, donors: Donors, rate: float) -> str:
     return change_words(text, rng, rate, swap)
 
 
-def spun_synonyms(text: str, rng: Random, donors: Donors) -> str:
-    return _with_synonyms(text, rng, rng.uniform(0.5, 1), familiar=True)
-
-
-def spun_thesaurus(text: str, rng: Random, donors: Donors) -> str:
-    return _with_synonyms(text, rng, rng.uniform(0.4, 1), familiar=False)
+lightly_spun = graded(_with_synonyms, 0.04, 0.1)
+spun_synonyms = graded(_with_synonyms, 0.5, 1)
+spun_thesaurus = graded(partial(_with_synonyms, familiar=False), 0.4, 1)
 
 
 def spun_random(text: str, rng: Random, donors: Donors) -> str:
@@ -69,11 +61,7 @@ def spun_random(text: str, rng: Random, donors: Donors) -> str:
 def spun_mixed(text: str, rng: Random, donors: Donors) -> str:
     """Synonyms and strangers among them, for the synonyms of a sense that no reader knows."""
     strange = _with_strangers(text, rng, donors, rng.uniform(0.25, 0.5))
-    return _with_synonyms(strange, rng, rng.uniform(0.3, 0.7), familiar=True)
-
-
-def lightly_spun(text: str, rng: Random, donors: Donors) -> str:
-    return _with_synonyms(text, rng, rng.uniform(0.04, 0.1), familiar=True)
+    return _with_synonyms(strange, rng, rng.uniform(0.3, 0.7))
 
 
 def unresolved_spintax(text: str, rng: Random, donors: Donors) -> str:

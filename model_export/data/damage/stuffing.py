@@ -2,8 +2,8 @@
 
 from random import Random
 
-from model_export.data.damage.kinds import Donors
-from model_export.data.damage.pieces import (
+from .kinds import Donors
+from .pieces import (
     borrowed,
     capitalised,
     content_words,
@@ -58,8 +58,8 @@ def _keywords(text: str, rng: Random, donors: Donors) -> list[str]:
     longest = rng.randint(1, 4)
     return [
         " ".join(
-            rng.choice(_MODIFIERS if place != 1 and rng.random() < modifier_rate else topics)
-            for place in range(rng.randint(max(1, longest - 1), longest))
+            rng.choice(_MODIFIERS if index != 1 and rng.random() < modifier_rate else topics)
+            for index in range(rng.randint(max(1, longest - 1), longest))
         )
         for _ in range(rng.choice((4, 8, 20, 60)))
     ]
@@ -88,15 +88,6 @@ def stuffed_bare(text: str, rng: Random, donors: Donors) -> str:
 
     result = dressed(" ".join(filled(target_length(text), phrase)).split(), rng)
     return result.title() if rng.random() < 0.15 else result
-
-
-def stuffed_prose(text: str, rng: Random, donors: Donors) -> str:
-    """Real sentences with a keyword pushed in every few words."""
-    keywords = _keywords(text, rng, donors)[: rng.randint(2, 10)]
-    rate = rng.uniform(0.25, 0.55)
-    return " ".join(
-        f"{rng.choice(keywords)} {word}" if rng.random() < rate else word for word in text.split()
-    )
 
 
 def planted_keywords(text: str, rng: Random, donors: Donors) -> str:

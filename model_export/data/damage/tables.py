@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from random import Random
 
-from model_export.data.damage.kinds import Donors
-from model_export.data.damage.pieces import borrowed, content_words, listed
+from .kinds import Donors
+from .pieces import borrowed, content_words, listed
 
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}(?: [A-Z][a-z]+)?")
 _UNITS = listed("kg g mg km m cm mm in ft lb mph km/h kW W V GB MHz mAh ml l min h °C % m² years")

@@ -4,8 +4,9 @@ import os
 from functools import cache
 from pathlib import Path
 
-from model_export.data.damage.pieces import FUNCTION_WORDS
 from stream_app.errors import ReadgateError
+
+from .pieces import FUNCTION_WORDS
 
 VARIABLE = "MYTHES_THESAURUS"
 _DEBIAN = "/usr/share/mythes/th_en_US_v2.dat"
@@ -42,28 +43,26 @@ class Thesaurus:
                 senses = self._senses[line.partition("|")[0]] = []
         if not any(self._senses.values()):
             raise ReadgateError(f"{path} is no thesaurus in the MyThes format")
-        self._found: dict[tuple[str, bool], list[str]] = {}
+        self.synonyms = cache(self._synonyms)
 
-    def synonyms(self, word: str, familiar: bool = False) -> list[str]:
-        """Of every sense, as a spinner offers them, and with the word's own ending."""
-        if (word, familiar) not in self._found:
-            found = self._listed(word, familiar)
-            for ending, replaced, parts in _ENDINGS:
-                if word.endswith(ending) and word not in FUNCTION_WORDS and not found:
-                    others = self._listed(word.removesuffix(ending) + replaced, familiar, parts)
-                    found = [_inflected(other, ending) for other in others if " " not in other]
-            self._found[word, familiar] = found
-        return self._found[word, familiar]
+    def _synonyms(self, word: str, familiar: bool = False) -> list[str]:
+        """The synonyms of every sense, as a spinner offers them, with the word's ending."""
+        offered = self._listed(word, familiar)
+        for ending, replaced, parts in _ENDINGS:
+            if word.endswith(ending) and word not in FUNCTION_WORDS and not offered:
+                others = self._listed(word.removesuffix(ending) + replaced, familiar, parts)
+                offered = [_inflected(other, ending) for other in others if " " not in other]
+        return offered
 
     def _listed(self, word: str, familiar: bool, parts: str = "") -> list[str]:
-        found = []
+        words = []
         # Short words are listed as symbols: "in" is indium.
         for sense in self._senses.get(word, ()) if len(word) > 2 else ():
             part, *others = sense.replace(" (similar term)", "").split("|")
             if not parts or part in parts:
-                found += [each for each in others if each.islower() and "(" not in each]
+                words += [each for each in others if each.islower() and "(" not in each]
         least = _FAMILIAR_SENSES * familiar
-        return [each for each in found if each != word and len(self._senses.get(each, ())) >= least]
+        return [each for each in words if each != word and len(self._senses.get(each, ())) >= least]
 
 
 def _inflected(word: str, ending: str) -> str:
@@ -76,10 +75,8 @@ def _inflected(word: str, ending: str) -> str:
     return word + ("es" if word.endswith(("s", "x", "ch", "sh")) else "s")
 
 
+_load = cache(Thesaurus)
+
+
 def thesaurus() -> Thesaurus:
-    return _loaded(os.environ.get(VARIABLE, _DEBIAN))
-
-
-@cache
-def _loaded(path: str) -> Thesaurus:
-    return Thesaurus(Path(path))
+    return _load(Path(os.environ.get(VARIABLE, _DEBIAN)))

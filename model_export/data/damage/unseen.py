@@ -4,8 +4,8 @@ import re
 from random import Random
 from string import ascii_letters, ascii_lowercase
 
-from model_export.data.damage.kinds import Donors
-from model_export.data.damage.pieces import change_words, sentences
+from .kinds import Donors
+from .pieces import change_words, sentences
 
 _HOMOGLYPHS = dict(zip("aceopxyinrtuwkmhbs", "асεσρχуιηгτυωκмнвѕ", strict=True))
 

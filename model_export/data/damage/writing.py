@@ -3,29 +3,22 @@
 import re
 from random import Random
 
-from model_export.data.damage.kinds import Donors
-from model_export.data.damage.pieces import change_words, in_case_of, listed, sentences
+from .kinds import graded
+from .pieces import change_words, in_case_of, sentences, substitutes
 
 # Agreement, articles, verb forms, prepositions and homophones; "-" leaves the word out.
-_MISTAKES = {
-    entry[0]: entry[1:]
-    for entry in map(
-        listed,
-        listed(
-            """is are - be, are is - be, was were is, were was are, has have, have has -, had have,
-            does do, do does, did do, been be -, be - is, will - would, would will, can could,
-            a - the an, an a -, the - - a, this these, these this, those that, that what -,
-            in on at -, on in at, at in on, to - for too, for to of, of - for from, with by whit,
-            from of, by with, their there they, there their, they their them, your you're you,
-            its it's, it's its, it - is, than then, then than, too to, who which, which who wich,
-            went goed go, made maked make, said say, took taked, thought thinked, people peoples,
-            children childs, information informations, many much, much many, more most,
-            because becuase cause, don't dont doesn't, doesn't don't, not no, i i me, you u yo,
-            we us, he him, she he, other others, know no now, want wants, think thing""",
-            ",",
-        ),
-    )
-}
+_MISTAKES = substitutes(
+    """is are - be, are is - be, was were is, were was are, has have, have has -, had have,
+    does do, do does, did do, been be -, be - is, will - would, would will, can could,
+    a - the an, an a -, the - - a, this these, these this, those that, that what -,
+    in on at -, on in at, at in on, to - for too, for to of, of - for from, with by whit,
+    from of, by with, their there they, there their, they their them, your you're you,
+    its it's, it's its, it - is, than then, then than, too to, who which, which who wich,
+    went goed go, made maked make, said say, took taked, thought thinked, people peoples,
+    children childs, information informations, many much, much many, more most,
+    because becuase cause, don't dont doesn't, doesn't don't, not no, i i me, you u yo,
+    we us, he him, she he, other others, know no now, want wants, think thing"""
+)
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|s|ly)$")
 _BY_EAR = (("ie", "ei"), ("ph", "f"), ("tion", "cion"), ("ou", "o"), ("ea", "e"), ("ce", "se"))
 
@@ -36,8 +29,8 @@ def _misspelt(word: str, rng: Random) -> str:
     right, wrong = rng.choice(_BY_EAR)
     if right in word:
         return word.replace(right, wrong, 1)
-    place = rng.randrange(1, len(word) - 1)
-    head, letter, tail = word[:place], word[place], word[place + 1 :]
+    index = rng.randrange(1, len(word) - 1)
+    head, letter, tail = word[:index], word[index], word[index + 1 :]
     return rng.choice(
         (
             head + tail,
@@ -48,24 +41,8 @@ def _misspelt(word: str, rng: Random) -> str:
     )
 
 
-def few_typos(text: str, rng: Random, donors: Donors) -> str:
-    return change_words(text, rng, rng.uniform(0.02, 0.06), lambda word: _misspelt(word, rng))
-
-
-def constant_typos(text: str, rng: Random, donors: Donors) -> str:
-    return change_words(text, rng, rng.uniform(0.6, 1), lambda word: _misspelt(word, rng))
-
-
-def few_learner_errors(text: str, rng: Random, donors: Donors) -> str:
-    return _as_learner(text, rng, rng.uniform(0.03, 0.08))
-
-
-def many_learner_errors(text: str, rng: Random, donors: Donors) -> str:
-    return _as_learner(text, rng, rng.uniform(0.16, 0.28))
-
-
-def constant_learner_errors(text: str, rng: Random, donors: Donors) -> str:
-    return _as_learner(text, rng, rng.uniform(0.5, 0.75))
+def _with_typos(text: str, rng: Random, rate: float) -> str:
+    return change_words(text, rng, rate, lambda word: _misspelt(word, rng))
 
 
 def _as_learner(text: str, rng: Random, strength: float) -> str:
@@ -85,9 +62,9 @@ def _as_learner(text: str, rng: Random, strength: float) -> str:
     result = []
     for sentence in sentences(text):
         words = change_words(sentence, rng, 1, mistaken).split()
-        for place in range(1, len(words) - 2):
+        for index in range(1, len(words) - 2):
             if rng.random() < order / 10:
-                words[place], words[place + 1] = words[place + 1], words[place]
+                words[index], words[index + 1] = words[index + 1], words[index]
         written = " ".join(words)
         if rng.random() < stops * 1.5:
             written = written.replace(",", "").rstrip(".") + rng.choice(("", "", ",", " ,"))
@@ -95,3 +72,10 @@ def _as_learner(text: str, rng: Random, strength: float) -> str:
             written = written[:1].lower() + written[1:]
         result.append(written)
     return " ".join(result)
+
+
+few_typos = graded(_with_typos, 0.02, 0.06)
+constant_typos = graded(_with_typos, 0.6, 1)
+few_learner_errors = graded(_as_learner, 0.03, 0.08)
+many_learner_errors = graded(_as_learner, 0.16, 0.28)
+constant_learner_errors = graded(_as_learner, 0.5, 0.75)

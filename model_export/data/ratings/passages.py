@@ -1,4 +1,4 @@
-"""Joins a table of ratings to the documents in the data folder. docs/data.md has the columns."""
+"""Joins a table of ratings to the documents in the data folder. See docs/research/data.md."""
 
 import csv
 from pathlib import Path
@@ -47,8 +47,8 @@ def read_ratings(data: Path, table: Path) -> list[Passage]:
     for name, genre in _GENRE_OF_FILE.items():
         if not wanted:
             break
-        found = [row for row in read_json_lines(data / f"{name}.jsonl.zst") if row["id"] in wanted]
-        for document in found:
+        rated = [row for row in read_json_lines(data / f"{name}.jsonl.zst") if row["id"] in wanted]
+        for document in rated:
             if free is not None and name.startswith("crawl/") and document["id"] not in free:
                 raise ReadgateError(f"{document['id']} may not be trained on: it is not a free id")
             documents[document["id"]] = document, genre

@@ -1,16 +1,18 @@
-"""Passages that the language models never saw, with the score that is usual for their source.
-
-Nobody read them. They are weak evidence, of registers that the rated passages have little of.
-"""
+"""Weak evidence of the registers that our rated passages have little of."""
 
 import random
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
-from model_export.data.corpora import genre_files, is_held_out
-from model_export.data.json_lines import read_json_lines
+import numpy as np
 
-from .examples import Example
+from model_export.data.corpora import genre_files, is_held_out
+from model_export.data.folder import rated_file
+from model_export.data.json_lines import read_json_lines
+from model_export.data.labelled import read_rated
+
+from .examples import Example, rated
 
 _WEIGHT = 0.25
 # For each source: its score, its defects, and how many passages to take at most.
@@ -29,18 +31,27 @@ _SOURCES: dict[str, tuple[float, tuple[str, ...], int]] = {
 }
 
 
-def genre_rated(data: Path, seed: int = 0) -> list[Example]:
-    rng = random.Random(seed)
-    found: dict[str, list[tuple[str, str]]] = defaultdict(list)
+def learners_essays(data: Path) -> list[Example]:
+    """People's ratings are moved to where the rubric puts learners' writing."""
+    essays = rated(read_rated(rated_file(data, "essayjudge")), 0.3, "essayjudge")
+    ratings = np.array([essay.score for essay in essays])
+    scores = np.clip(3.7 + 0.5 * (ratings - ratings.mean()) / ratings.std(), 1, 5).tolist()
+    return [replace(essay, score=score) for essay, score in zip(essays, scores, strict=True)]
+
+
+def rated_by_source(data: Path) -> list[Example]:
+    """Passages that the language models never saw get the usual score of their source, unread."""
+    rng = random.Random(0)
+    pools: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for path in genre_files(data).values():
         for document in read_json_lines(path):
             if document["source"] in _SOURCES and is_held_out(document):
                 passages = _passages(document["text"], rng)[:6]
-                found[document["source"]] += [(text, document["group"]) for text in passages]
+                pools[document["source"]] += [(text, document["group"]) for text in passages]
     return [
         Example(text, score, defects, group, "genre_rated", _WEIGHT)
         for source, (score, defects, most) in _SOURCES.items()
-        for text, group in rng.sample(found[source], min(most, len(found[source])))
+        for text, group in rng.sample(pools[source], min(most, len(pools[source])))
     ]
 
 

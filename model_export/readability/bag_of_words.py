@@ -1,20 +1,20 @@
-"""Fits the linear models behind the `wording_*` features.
+"""Fits the bag-of-words models behind the `wording_*` features.
 
 The regressor must see these features as they will be on new text. So a text whose group was
 learnt from is described by the models that left its fold out, and the bundle gets their mean.
 """
 
-import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.linear_model import Ridge
 
+from model_export.data.folds import assign_folds
 from model_export.data.labelled import BAD
+from model_export.learning.arrays import Arrays, Flags, to_int8
+from model_export.learning.tokens import document_of_tokens
 from stream_app.analysis.layout import Analysis
 from stream_app.features.group import Matrix, Ranges
 from stream_app.features.wording import CUES, FITS, KIND_BITS, MODELS, PRIOR, WordingFeatures, cues
@@ -23,17 +23,17 @@ from stream_app.scoring.pipeline import Pipeline, batches
 from .examples import Example
 
 FOLDS = 5
-SPAM = "spam"
-# Of rated text: the score, and each of these groups of tags.
+SPAM_KIND = "spam"
+# Models of rated text predict the score, and each of these groups of tags.
 _TAGGED = {
     "spun": {"translation"},
     "scraped": {"salad", "disjointed"},
     "boilerplate": {"boilerplate"},
     "grammar": {"grammar"},
 }
-# Of unrated pages and their copies: a model tells these kinds from all the others.
+# Models of unrated pages and their copies tell these kinds from all the others.
 GENERATED = {
-    SPAM: (SPAM,),
+    SPAM_KIND: (SPAM_KIND,),
     "synonyms": ("spun_synonyms", "spun_thesaurus"),
     "disorder": ("markov_chain", "spliced_fragments", "interleaved_columns", "planted_keywords"),
 }
@@ -46,53 +46,41 @@ _MOST_STEPS = 30
 # A longer text is no surer a witness.
 _MOST_TOKENS = 150
 
-Arrays = dict[str, NDArray[Any]]
 
-
-@dataclass(frozen=True)
-class Wording:
-    """A table for each fold, of the models that did not see it, and last the bundle's."""
-
-    tables: list[Arrays]
-    groups: frozenset[str]
+class BagOfWords(NamedTuple):
+    tables: list[Arrays]  # of the models that did not see each fold, and last the bundle's
+    fold_of_group: dict[str, int]
 
     @classmethod
     def fit(cls, rated: Sequence[Example], unrated: Sequence[Example], pipeline: Pipeline) -> Self:
         """`unrated` shares no host with any text that will be described."""
         tags = [[each.score, *(_tagged(each, tags) for tags in _TAGGED.values())] for each in rated]
         kinds = [[each.kind in kinds for kinds in GENERATED.values()] for each in unrated]
-        folds, design = (
-            np.array([_fold(each.group) for each in rated]),
-            _Design(rated, pipeline, weighted=True),
-        )
+        groups, design = [each.group for each in rated], _Design(rated, pipeline, weighted=True)
+        folds = assign_folds(groups, folds=FOLDS)
         tables = [design.solve(tags, folds != fold) for fold in range(FOLDS)]
-        shared = _Design(unrated, pipeline, weighted=False).solve(
-            kinds, np.ones(len(unrated), bool)
-        )
-        return cls(
-            [_quantised(np.hstack([own, shared])) for own in [*tables, np.mean(tables, axis=0)]],
-            frozenset(each.group for each in rated),
-        )
+        shared = _Design(unrated, pipeline, weighted=False).solve(kinds, slice(None))
+        tables.append(np.mean(tables, axis=0))
+        whole = [_quantised(np.hstack([table, shared])) for table in tables]
+        return cls(whole, dict(zip(groups, folds.tolist(), strict=True)))
 
-    def features(self, examples: Sequence[Example], analysis: Analysis, ranges: Ranges) -> Matrix:
-        """Of the analysis of these examples, each by models that did not see its group."""
-        folds = np.array([_fold(e.group) if e.group in self.groups else FOLDS for e in examples])
+    def features(
+        self, examples: Sequence[Example], batch: slice, analysis: Analysis, ranges: Ranges
+    ) -> Matrix:
+        """Describes the windows of a batch, each by the models that did not see its group."""
+        folds = np.array([self.fold_of_group.get(each.group, FOLDS) for each in examples[batch]])
         folds = folds[analysis.sentences["document"][ranges[:, 0]]]
         rows = np.empty((len(ranges), MODELS), np.float32)
         for fold in np.unique(folds):
-            own = rows[folds == fold]
-            WordingFeatures(self.tables[fold]).fill(analysis, ranges[folds == fold], own)
-            rows[folds == fold] = own
+            part = rows[folds == fold]
+            WordingFeatures(self.tables[fold]).fill(analysis, ranges[folds == fold], part)
+            rows[folds == fold] = part
         return rows
 
 
 def _tagged(example: Example, tags: set[str]) -> float:
     """A defect counts in full only where it makes the text unreadable."""
     return bool(tags & {*example.defects}) * (1 if example.score <= BAD else 0.5)
-
-
-def _fold(group: str) -> int:
-    return zlib.crc32(f"wording:{group}".encode()) % FOLDS
 
 
 class _Design:
@@ -115,7 +103,7 @@ class _Design:
         if weighted:
             self._weights *= np.sqrt([example.weight for example in examples], dtype=np.float32)
 
-    def solve(self, targets: Sequence[Any], kept: NDArray[np.bool_]) -> Matrix:
+    def solve(self, targets: Sequence[Any], kept: Flags | slice) -> Matrix:
         ridge = Ridge(_PENALTY, solver="lsqr", max_iter=_MOST_STEPS)
         ridge.fit(self._rows[kept], np.array(targets, np.float32)[kept], self._weights[kept])
         return self._spread @ ridge.coef_.T
@@ -123,8 +111,8 @@ class _Design:
 
 def _counts(analysis: Analysis, words: int) -> sparse.csr_array:
     """How often each text reads each row of the table."""
-    sentences, rows = analysis.sentences, cues(analysis, words).ravel().astype(np.int32)
-    owners = np.repeat(sentences["document"], CUES * (sentences["end"] - sentences["first"]))
+    rows = cues(analysis, words).ravel().astype(np.int32)
+    owners = document_of_tokens(analysis).repeat(CUES)
     shape = len(analysis.texts), (1 << KIND_BITS) + FITS * words
     return sparse.csr_array((np.ones(len(rows), np.float32), (owners, rows)), shape)
 
@@ -132,7 +120,7 @@ def _counts(analysis: Analysis, words: int) -> sparse.csr_array:
 def _quantised(table: Matrix) -> Arrays:
     steps = np.maximum(np.abs(table).max(axis=0), 1e-6) / 127
     return {
-        "weights": np.rint(table / steps).astype(np.int8),
+        "weights": to_int8(table / steps),
         "steps": steps.astype(np.float32),
         "models": np.array(_MODELS),
     }
