@@ -39,4 +39,4 @@ def test_a_table_that_nothing_measures_is_refused(measure):
 
 @pytest.mark.parametrize("name", PAGES)
 def test_each_page_has_marks(name):
-    assert marked((ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8"))
+    assert marked((ROOT / "docs/research" / f"{name}.md").read_text(encoding="utf-8"))

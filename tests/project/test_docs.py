@@ -7,12 +7,16 @@ import click
 import pytest
 
 import stream_app
-from model_export.evaluation.model_card_page import recorded_tables
+from model_export.evaluation import coherence_page, model_card_page
 from stream_app.cli.main import COMMANDS, main
 from stream_app.features.screening import REASONS
 from tests.project.checkout import ROOT
 
-_PAGES = {path.name: path.read_text(encoding="utf-8") for path in (ROOT / "docs").glob("*.md")}
+_DOCS = ROOT / "docs"
+_PAGES = {
+    path.relative_to(_DOCS).as_posix(): path.read_text(encoding="utf-8")
+    for path in _DOCS.rglob("*.md")
+}
 _CONFIGURATION = _PAGES["configuration.md"]
 
 
@@ -47,14 +51,17 @@ def test_the_library_the_verdict_and_its_reasons_are_documented():
 def test_links_between_pages_lead_somewhere():
     broken = [
         (page.name, target)
-        for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+        for page in [ROOT / "README.md", *_DOCS.rglob("*.md")]
         for target in re.findall(r"\]\(([\w./-]+)[)#]", page.read_text(encoding="utf-8"))
         if not (page.parent / target).exists()
     ]
     assert broken == []
 
 
-def test_the_model_card_shows_the_shipped_bundles_figures():
-    tables = recorded_tables(stream_app.Scorer.load().manifest)
-    card = _PAGES["model-card.md"]
-    assert [table.name for table in tables if table.to_markdown() not in card] == []
+@pytest.mark.parametrize(
+    ("name", "source"), [("model-card", model_card_page), ("coherence", coherence_page)]
+)
+def test_a_page_shows_the_shipped_bundles_figures(name, source):
+    tables = source.recorded_tables(stream_app.Scorer.load().manifest)
+    page = _PAGES[f"research/{name}.md"]
+    assert [table.name for table in tables if table.to_markdown() not in page] == []
