@@ -48,6 +48,7 @@ TRAINED = (
     Damage("shuffled_lines", "layout", spacing.shuffled_lines, 2.0),
     Damage("stuffed_templates", "salad", stuffing.stuffed_templates, 1.5),
     Damage("stuffed_bare", "salad", stuffing.stuffed_bare, 1.0),
+    Damage("stuffed_prose", "salad", stuffing.stuffed_prose, 2.0),
     Damage("planted_keywords", "salad", stuffing.planted_keywords, 2.0),
     Damage("keyword_list", "salad", stuffing.keyword_list, 1.0),
     Damage("looping_sentence", "repetition", looping.looping_sentence, 1.5),

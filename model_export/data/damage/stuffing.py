@@ -90,6 +90,15 @@ def stuffed_bare(text: str, rng: Random, donors: Donors) -> str:
     return result.title() if rng.random() < 0.15 else result
 
 
+def stuffed_prose(text: str, rng: Random, donors: Donors) -> str:
+    """Real sentences with a keyword pushed in every few words."""
+    keywords = _keywords(text, rng, donors)[: rng.randint(2, 10)]
+    rate = rng.uniform(0.25, 0.55)
+    return " ".join(
+        f"{rng.choice(keywords)} {word}" if rng.random() < rate else word for word in text.split()
+    )
+
+
 def planted_keywords(text: str, rng: Random, donors: Donors) -> str:
     """Sentences scraped from many pages, with a search phrase in place of some of their words."""
     keywords = _keywords(text, rng, donors)[: rng.choice((1, 2, 4, 20))]
