@@ -1,8 +1,10 @@
 """What the shipped packs learn from in the data folder."""
 
 import csv
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from model_export.data.corpora import genre_files
 from model_export.data.folder import free_ids
@@ -19,7 +21,7 @@ TRAIN, MEASURE = "train", "measure"
 
 _ENGLISH_WORDS = {"fiction": 500_000, "wikipedia": 400_000, "legal": 300_000, "newswire": 300_000}
 _OLD_SPELLING = "openboek-old-spelling"
-_RATED_FILES = ("web/other", "languages/turku", "crawl/raw")
+_RATED_FILES = ("web/other", "languages/turku", "languages/cjk-web", "crawl/raw", "pages/more")
 
 
 def corpus(data: Path, code: str) -> Iterator[tuple[str, str]]:
@@ -35,22 +37,27 @@ def corpus(data: Path, code: str) -> Iterator[tuple[str, str]]:
             yield row["group"], row["text"]
 
 
+def web_documents(data: Path) -> dict[str, dict[str, Any]]:
+    """The web documents that may be rated and trained on, by id."""
+    free = free_ids(data)
+    tested = set((data / "pages" / "test-ids.txt").read_text(encoding="utf-8").splitlines())
+    return {
+        row["id"]: {"text": row.get("main_text")} | row
+        for name in _RATED_FILES
+        for row in read_json_lines(data / f"{name}.jsonl.zst")
+        if row["id"] not in tested and (row["id"] in free or not name.startswith("crawl/"))
+    }
+
+
 def web_ratings(data: Path, use: str) -> dict[str, list[Example]]:
-    """The model-labelled web passages of each language that are set aside for this use."""
+    """The model-labelled web passages that are set aside for this use, by language, pack or not."""
     with RATINGS.open(encoding="utf-8", newline="") as table:
         rows = [row for row in csv.DictReader(table, delimiter="\t") if row["use"] == use]
-    free = free_ids(data)
-    texts = {
-        document["id"]: document["text"]
-        for name in _RATED_FILES
-        for document in read_json_lines(data / f"{name}.jsonl.zst")
-        if not name.startswith("crawl/") or document["id"] in free
-    }
-    examples: dict[str, list[Example]] = {code: [] for code in CODES}
+    documents, examples = web_documents(data), defaultdict(list)
     for row in rows:
-        if row["document"] not in texts:
+        if row["document"] not in documents:
             raise ReadgateError(f"{row['document']} is rated, but is not a free text of {data}")
-        text = texts[row["document"]][int(row["start"]) : int(row["end"])]
+        text = documents[row["document"]]["text"][int(row["start"]) : int(row["end"])]
         defects = () if row["defects"] == "-" else tuple(row["defects"].split(","))
         examples[row["language"]].append(
             Example(text, float(row["readability"]), defects, row["document"], "rated")
