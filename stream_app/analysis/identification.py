@@ -1,9 +1,12 @@
 """Names a text's language with fastText's compressed identifier (Joulin et al. 2016)."""
 
+from collections.abc import Container
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from stream_app.analysis.han import chinese_or_japanese
 
 _ISO_639_1 = """
 aa ab ae af ak am an ar as av ay az ba be bg bi bm bn bo br bs ca ce ch co cr cs cu cv cy da de dv
@@ -23,22 +26,31 @@ _VARIETIES = {
 # Its time goes by characters, so it reads a few slices, and more only if those leave it unsure.
 _SLICE = 50
 _FEW_SLICES, _MANY_SLICES = 3, 18
-_SURE = 0.75
+_SURE, _FAIRLY_SURE = 0.75, 0.5
 _LIKELY = 0.4
+_EVERY_ANSWER = CODES | {None}
 
 
 class Guess(NamedTuple):
-    code: str | None
+    code: str | None  # None also for a language that has no code
     chance: float
 
     @property
+    def is_likely(self) -> bool:
+        return self.chance >= _LIKELY
+
+    @property
     def language(self) -> str | None:
-        return self.code if self.chance >= _LIKELY else None
+        return self.code if self.is_likely else None
 
 
-def identify(text: str) -> Guess:
+def identify(text: str, weighty: Container[str | None] = _EVERY_ANSWER) -> Guess:
+    """An answer that is not among the `weighty` ones need not be as sure."""
     guess = _guess(sample(text, _FEW_SLICES))
-    if guess.chance < _SURE and len(text) > _FEW_SLICES * _SLICE:
+    if (
+        guess.chance < (_SURE if guess.code in weighty else _FAIRLY_SURE)
+        and len(text) > _FEW_SLICES * _SLICE
+    ):
         return _guess(sample(text, _MANY_SLICES))
     return guess
 
@@ -55,6 +67,8 @@ def sample(text: str, slices: int, size: int = _SLICE) -> str:
 def _guess(text: str) -> Guess:
     if not any(map(str.isalpha, text)):
         return Guess(None, 0)
+    if code := chinese_or_japanese(text):
+        return Guess(code, 1)
     # It misreads text in capitals, stops at a line break, and refuses a lone surrogate.
     line = " ".join(text.lower().split()).encode(errors="ignore") + b"\n"
     ((chance, label),) = _model().predict(line, 1, 0.0, "strict")

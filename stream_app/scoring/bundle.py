@@ -22,6 +22,7 @@ SHIPPED = Path(__file__).parent.parent / "model"
 MANIFEST = "manifest.json"
 LEXICON = "lexicon.npz"
 NGRAMS = "ngrams.npz"
+CHARACTERS = "characters.npz"  # of the generic judge, in place of n-grams
 SYNTAX = "syntax.npz"
 VECTORS = "vectors.npz"
 WORDING = "wording.npz"

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from stream_app.analysis.layout import Analysis
 from stream_app.features.group import Matrix, Ranges
 
-from .bundle import QUICK_REGRESSOR, Bundle
+from .bundle import CHARACTERS, QUICK_REGRESSOR, Bundle
 from .manifest import HIGHEST_SCORE, LOWEST_SCORE
 from .named_inputs import NamedInputs
-from .pipeline import Pipeline
+from .pipeline import GenericPipeline, Pipeline
 from .readability import ReadabilityModel
 
 
@@ -37,7 +37,8 @@ class Cascade:
     @classmethod
     def load(cls, bundle: Bundle, engine: str = "fused", profile: str = "fast") -> Self:
         """It computes only the features that the bundle names."""
-        pipeline = Pipeline(bundle, engine, profile, bundle.inputs(profile))
+        kind = GenericPipeline if CHARACTERS in bundle.manifest.files else Pipeline
+        pipeline = kind(bundle, engine, profile, bundle.inputs(profile))
         return cls(pipeline, ReadabilityModel(bundle, profile, pipeline.names), profile)
 
     def score(self, analysis: Analysis, ranges: Ranges) -> WindowScores:

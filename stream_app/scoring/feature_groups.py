@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from stream_app.features.characters import CharacterFeatures
 from stream_app.features.fluency import FluencyFeatures
 from stream_app.features.grammar import GrammarFeatures
 from stream_app.features.group import FeatureGroup
@@ -15,7 +16,7 @@ from stream_app.features.surface import SurfaceFeatures
 from stream_app.features.syntax import SyntaxFeatures
 from stream_app.features.wording import WordingFeatures
 
-from .bundle import NGRAMS, SYNTAX, VECTORS, WORDING, Bundle
+from .bundle import CHARACTERS, NGRAMS, SYNTAX, VECTORS, WORDING, Bundle
 
 
 class Listing(NamedTuple):
@@ -31,19 +32,24 @@ def _deep_parse(_: Bundle) -> FeatureGroup:
 
 # Computed from tokens and their n-gram costs: for every window, if the quick regressor reads them.
 QUICK = [
-    Listing(NGRAMS, lambda own: LanguageModelFeatures(own.genres, own.manifest.added_genres)),
-    Listing(NGRAMS, lambda own: LexicalFeatures(own.genres, own.top_words, own.lexicon)),
+    Listing(
+        NGRAMS, lambda bundle: LanguageModelFeatures(bundle.genres, bundle.manifest.added_genres)
+    ),
+    Listing(
+        NGRAMS, lambda bundle: LexicalFeatures(bundle.genres, bundle.top_words, bundle.lexicon)
+    ),
     Listing(NGRAMS, lambda _: FluencyFeatures()),
     Listing(NGRAMS, lambda _: SurfaceFeatures()),
     Listing(NGRAMS, lambda _: RepetitionFeatures()),
     Listing(NGRAMS, lambda _: SeamFeatures()),
-    Listing(WORDING, lambda own: WordingFeatures(own.arrays(WORDING))),
+    Listing(WORDING, lambda bundle: WordingFeatures(bundle.arrays(WORDING))),
+    Listing(CHARACTERS, lambda bundle: CharacterFeatures(bundle.arrays(CHARACTERS)["table"])),
 ]
 # Computed after parsing, for the windows that the quick regressor leaves in doubt.
 THOROUGH = [
-    Listing(SYNTAX, lambda own: SyntaxFeatures(own.arrays(SYNTAX, "tag_transitions"))),
+    Listing(SYNTAX, lambda bundle: SyntaxFeatures(bundle.arrays(SYNTAX, "tag_transitions"))),
     Listing(SYNTAX, lambda _: GrammarFeatures()),
-    Listing(VECTORS, lambda own: MeaningFeatures(own.arrays(VECTORS)["vectors"])),
+    Listing(VECTORS, lambda bundle: MeaningFeatures(bundle.arrays(VECTORS)["vectors"])),
 ]
 # Only in the full profile.
 DEEP = [Listing(SYNTAX, _deep_parse)]

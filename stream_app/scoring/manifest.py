@@ -27,6 +27,7 @@ class Manifest:
     defects: list[str] = field(default_factory=list)
     added_genres: list[str] = field(default_factory=list)  # language models of the user's text
     evens_form: bool = False  # whether its models learnt from what analysis/evening.pyx gives
+    scores_foreign_text: bool = False  # Older bundles do, if their lexicon lets it through.
     files: dict[str, str] = field(default_factory=dict)  # name to SHA-256
     trained_on: dict[str, str] = field(default_factory=dict)  # labelled file to SHA-256
     sources: list[dict[str, str]] = field(default_factory=list)
@@ -45,6 +46,7 @@ class Manifest:
                 "a newer bundle needs a newer readgate"
             )
         fields.setdefault("evens_form", False)
+        fields.setdefault("scores_foreign_text", True)
         fields.setdefault("paper_features", [])
         for name, is_valid in _CHECKS.items():
             if not is_valid(fields.get(name)):
@@ -81,6 +83,7 @@ _CHECKS = {
     "defects": _is_names,
     "added_genres": _is_names,
     "evens_form": lambda value: isinstance(value, bool),
+    "scores_foreign_text": lambda value: isinstance(value, bool),
     "files": _is_table,
     "trained_on": _is_table,
     "sources": lambda value: isinstance(value, list),

@@ -10,7 +10,7 @@ from stream_app.analysis.identification import CODES
 from stream_app.errors import ReadgateError
 
 PathLike = str | os.PathLike[str]
-ALL = "all"
+ALL, ANY = "all", "any"
 
 
 class Declared(NamedTuple):
@@ -58,10 +58,10 @@ def _path(help: str, kind: Literal["file", "folder"]) -> Any:
 def _codes(given: str | Iterable[str]) -> tuple[str, ...]:
     parts = [given] if isinstance(given, str) else list(given)
     codes = tuple(dict.fromkeys(" ".join(map(str, parts)).lower().replace(",", " ").split()))
-    wrong = [code for code in codes if code not in CODES and code != ALL]
+    wrong = [code for code in codes if code not in {*CODES, ALL, ANY}]
     if wrong or (parts and not codes):
         raise ReadgateError(
-            f"languages are ISO 639-1 codes such as de,fr,en, or {ALL}; "
+            f"languages are ISO 639-1 codes such as de,fr,en, or {ALL} or {ANY}; "
             f"{(wrong or parts)[0]!r} is neither"
         )
     return codes
@@ -76,8 +76,8 @@ class Options:
         "The lowest readable score. By default the bundle's, 3.0.", 1, 5
     )
     languages: Sequence[str] = _list(
-        "Codes of the languages to score, such as de,fr,en, or 'all'. By default en, and any that "
-        "were added to --model."
+        "Codes of the languages to score, such as de,fr,en. 'all' is every pack, and 'any' adds a "
+        "generic judge for all other languages. By default en, and those added to --model."
     )
     clean: bool = _switch(
         "Drop boilerplate and unreadable passages, and judge what is left. Implies --emit text."

@@ -9,6 +9,7 @@ from stream_app.analysis.evening import EveningTokeniser
 from stream_app.analysis.layout import Analysis
 from stream_app.analysis.ngrams.fused import FusedTable
 from stream_app.analysis.ngrams.kenlm_engine import KenlmEngine, arpa_file
+from stream_app.analysis.segmenter import Segmenter
 from stream_app.analysis.syntax.annotator import Syntax
 from stream_app.analysis.syntax.error_finder import ErrorFinder
 from stream_app.analysis.tokeniser import Tokeniser
@@ -17,7 +18,7 @@ from stream_app.features.runs import Runs, pieces
 from stream_app.features.screening import screen
 from stream_app.features.selection import Selection
 
-from .bundle import LEXICON, NGRAMS, SYNTAX, Bundle
+from .bundle import CHARACTERS, LEXICON, NGRAMS, SYNTAX, Bundle
 from .feature_groups import DEEP, QUICK, THOROUGH, make_groups
 from .windows import Windows
 
@@ -58,12 +59,7 @@ class Pipeline:
         self.bundle = bundle
         self.lexicon = lexicon = bundle.lexicon
         self.language = lexicon.language
-        with bundle.parsing(LEXICON):
-            evens = bundle.manifest.evens_form
-            self.tokeniser = EveningTokeniser(lexicon) if evens else Tokeniser(lexicon)
-            self.screen(self.tokeniser.analyse([]))  # so that wrong rules fail at loading
-        with bundle.parsing(NGRAMS):
-            self.ngrams = self._ngram_engine(engine, bundle.genres)
+        self._load_analysers(engine)
         self.parsers: list[Syntax | ErrorFinder] = []
         if SYNTAX in bundle.manifest.files:
             with bundle.parsing(SYNTAX):
@@ -80,6 +76,15 @@ class Pipeline:
         self.quick_names = self._quick.names
         self.names = self._quick.names + self._thorough.names
 
+    def _load_analysers(self, engine: str) -> None:
+        bundle, lexicon = self.bundle, self.lexicon
+        with bundle.parsing(LEXICON):
+            evens = bundle.manifest.evens_form
+            self.tokeniser = EveningTokeniser(lexicon) if evens else Tokeniser(lexicon)
+            self.screen(self.tokeniser.analyse([]))  # so that wrong rules fail at loading
+        with bundle.parsing(NGRAMS):
+            self.ngrams = self._ngram_engine(engine, bundle.genres)
+
     def _ngram_engine(self, engine: str, genres: Sequence[str]) -> FusedTable | KenlmEngine:
         path, checksum = self.bundle.path(NGRAMS), self.bundle.checksum(NGRAMS)
         if engine == "fused":
@@ -92,9 +97,9 @@ class Pipeline:
         self.parse(analysis)
         return analysis
 
-    def skim(self, texts: Sequence[str]) -> Analysis:
+    def skim(self, texts: Sequence[str], *limits: int) -> Analysis:
         """Tokens and n-gram costs: all that the quick features read."""
-        analysis = self.tokeniser.analyse(texts)
+        analysis = self.tokeniser.analyse(texts, *limits)
         self.ngrams.annotate(analysis)
         return analysis
 
@@ -133,3 +138,14 @@ class Pipeline:
             cut = Windows(analysis)
             rows[batch][cut.documents] = cut.mean(self.features(analysis, cut.ranges))
         return rows
+
+
+class GenericPipeline(Pipeline):
+    """The generic judge has a table of characters in place of words and n-grams."""
+
+    def _load_analysers(self, engine: str) -> None:
+        with self.bundle.parsing(CHARACTERS):
+            self._segmenter = Segmenter(self.bundle.arrays(CHARACTERS)["table"])
+
+    def skim(self, texts: Sequence[str], *limits: int) -> Analysis:
+        return self._segmenter.analyse(texts, *limits)

@@ -49,7 +49,7 @@ def test_from_files_to_the_extractor(shell, tmp_path):
     names = shell(EXTRACT)
     assert all(name in names for name in ("Arbroath", "Dublin", "Holyliead"))
     assert not any(name in names for name in ("Facebook", "Kingstovvn"))
-    shell(f"{CLEAN} --languages en,de")
+    shell(f"{CLEAN} --languages any")
     assert "german" in verdicts(tmp_path / "clean.jsonl")
     assert re.match(r"(?s)readable .*Avon Gorge", shell("python", input=LIBRARY))
     shell(REPORT)

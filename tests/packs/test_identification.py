@@ -1,14 +1,23 @@
 """Every verdict names its language, whether or not that language is scored."""
 
+import shutil
+
+import orjson
 import pytest
 
 from stream_app import Scorer
 from stream_app.analysis.identification import identify
-from stream_app.scoring.steps import screen
+from stream_app.scoring.bundle import MANIFEST, SHIPPED
+from stream_app.scoring.steps import languages
 from tests.packs.texts import WEB, WITHOUT_A_PACK
-from tests.scoring.prose import GOOD, MENU
+from tests.scoring.prose import GOOD, MENU, PARAGRAPHS
 
 TEXTS = WEB | WITHOUT_A_PACK
+# Digits in its words get it past the screen, as they do OCR.
+GERMAN_BOOK = (
+    "Sei U1 eine offene Umgebung von x0 und V2 eine von y0. Dann ist f1 auf U1 stetig, weil das "
+    "Urbild jeder offenen Menge wieder offen ist. Daraus folgt mit Satz 3b, dass g2 stetig ist."
+)
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +32,7 @@ def test_by_default_another_language_is_named_and_not_scored(english, code):
 
 
 def test_plain_english_never_reaches_the_identifier(english, monkeypatch):
-    monkeypatch.setattr(screen, "identify", None)
+    monkeypatch.setattr(languages, "identify", None)
     assert english.score(GOOD).language == "en"
 
 
@@ -48,3 +57,41 @@ def test_capitals_and_stray_characters_do_not_mislead(change):
 
 def test_a_page_that_opens_and_ends_in_english_is_named_for_its_body():
     assert identify("\n".join([GOOD[:400], *[WEB["it"]] * 6, GOOD[:400]])).language == "it"
+
+
+@pytest.mark.parametrize("clean", [False, True])
+@pytest.mark.parametrize("wanted", ["en", "en,fr", "fr"])
+def test_a_readable_verdict_names_a_wanted_language(wanted, clean):
+    english = " ".join(PARAGRAPHS)
+    texts = [
+        gap.join([other[:size], english[:length], other[size:]])
+        for other in (WEB["it"], WEB["de"], WEB["ru"], TEXTS["sv"], TEXTS["zh"])
+        for length in range(100, 900, 100)
+        for size, gap in ((0, "\n"), (90, "\n"), (90, " "))
+    ]
+    verdicts = Scorer.load(languages=wanted, clean=clean).score_batch([*texts, WEB["fr"]])
+    readable = {verdict.language for verdict in verdicts if verdict.route == "readable"}
+    assert readable == {*wanted.split(",")}
+
+
+def test_names_that_mislead_the_identifier_cost_english_nothing(english):
+    text = "Wojciech Szczęsny and Jakub Błaszczykowski beat Górnik Zabrze in Łódź on Sunday night."
+    verdict = english.score(text)
+    assert (identify(text).language, verdict.language, bool(verdict.score)) == ("pl", "en", True)
+
+
+@pytest.mark.parametrize("clean", [False, True])
+@pytest.mark.parametrize(("wanted", "reason"), [("en", "not_english"), ("en,fr", "other_language")])
+def test_a_foreign_text_that_passes_the_screen_gets_a_true_reason(wanted, reason, clean):
+    verdict = Scorer.load(languages=wanted, clean=clean, explain=True).score(GERMAN_BOOK)
+    assert (verdict.language, verdict.score, verdict.reasons) == ("de", None, [reason])
+    assert verdict.spans == []
+
+
+def test_an_older_bundle_keeps_its_score_for_such_a_text(tmp_path):
+    folder = shutil.copytree(SHIPPED, tmp_path / "model")
+    manifest = orjson.loads((folder / MANIFEST).read_bytes())
+    del manifest["scores_foreign_text"]
+    (folder / MANIFEST).write_bytes(orjson.dumps(manifest))
+    verdict = Scorer.load(folder).score(GERMAN_BOOK)
+    assert (verdict.score < 3, verdict.reasons) == (True, ["not_english"])

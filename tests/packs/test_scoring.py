@@ -123,7 +123,7 @@ def test_what_needs_an_english_parser_is_left_out():
     ("given", "message"),
     [
         ("de,sv", r"no pack for the language 'sv', only for de, en, .* train --language sv"),
-        ("german", "ISO 639-1 codes such as de,fr,en, or all; 'german' is neither"),
+        ("german", "ISO 639-1 codes such as de,fr,en, or all or any; 'german' is neither"),
         ("../de", "is neither"),
         (",", "is neither"),
     ],

@@ -18,6 +18,8 @@ class Clean(Step):
         self.feature_names = [name for step in closing for name in step.feature_names]
 
     def run(self, batch: Batch) -> None:
+        for verdict in batch.verdicts:
+            verdict.doubtful_spans = []
         for trims_left in range(_TRIMS, -1, -1):
             batch.run(self._scoring)
             trimmed = self._trimmer.trim(batch) if trims_left else {}
@@ -29,5 +31,5 @@ class Clean(Step):
                 return
             # The caller still holds the first batch, and would keep its older texts alive.
             batch.pages, batch.texts, batch = {}, [], batch.part(list(trimmed))
-            for place, rest in enumerate(trimmed.values()):
-                batch.judge(place, rest, rest.prose())
+            for at, rest in enumerate(trimmed.values()):
+                batch.judge(at, rest, rest.prose())

@@ -15,12 +15,12 @@ class NothingLeft(Step):
 
     def run(self, batch: Batch) -> None:
         emptied = batch.emptied
-        for place in emptied:
-            verdict = batch.verdicts[place]
+        for at in emptied:
+            verdict = batch.verdicts[at]
             verdict.score = verdict.rating = None
             if not verdict.reasons:
                 verdict.reject(BOILERPLATE)
-            elif verdict.reasons == ["layout"] and batch.pages[place][0].kept_share < _SMALL_SHARE:
+            elif verdict.reasons == ["layout"] and batch.pages[at][0].kept_share < _SMALL_SHARE:
                 verdict.reasons.insert(0, BOILERPLATE)
         if emptied and batch.scored:
             batch.withdraw(np.isin(batch.windows.documents, emptied))

@@ -1,0 +1,1 @@
+"""The generic judge, which scores the languages that have no pack."""
