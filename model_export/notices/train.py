@@ -110,9 +110,11 @@ def _fit(rows: Sequence[Row]) -> tuple[NDArray[np.int8], float]:
     slots, is_notice, weights, _ = zip(*rows, strict=True)
     sizes = np.array([len(each) for each in slots]) // np.dtype(np.int32).itemsize
     columns = np.frombuffer(bytearray().join(slots), np.int32)
-    values = np.repeat([slot_value(size) for size in sizes], sizes)
-    matrix = csr_matrix((values, columns, np.append(0, sizes.cumsum())), (len(rows), SLOTS))
+    starts = np.append(0, sizes.cumsum())
+    matrix = csr_matrix((np.ones(len(columns)), columns, starts), (len(rows), SLOTS))
     matrix.sum_duplicates()
+    distinct = np.diff(matrix.indptr)
+    matrix.data *= np.repeat([*map(slot_value, sizes, distinct)], distinct)
     model = LogisticRegression(
         C=_INVERSE_PENALTY, solver="liblinear", dual=True, tol=0.3, random_state=0
     ).fit(matrix, is_notice, np.array(weights))

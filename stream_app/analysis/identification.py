@@ -26,9 +26,9 @@ _VARIETIES = {
 # Its time goes by characters, so it reads a few slices, and more only if those leave it unsure.
 _SLICE = 50
 _FEW_SLICES, _MANY_SLICES = 3, 18
-_SURE, _FAIRLY_SURE = 0.75, 0.5
+_QUICK_SLICES = 2, 8
+_VERY_SURE, _SURE, _FAIRLY_SURE = 0.9, 0.75, 0.5
 _LIKELY = 0.4
-_EVERY_ANSWER = CODES | {None}
 
 
 class Guess(NamedTuple):
@@ -44,14 +44,20 @@ class Guess(NamedTuple):
         return self.code if self.is_likely else None
 
 
-def identify(text: str, weighty: Container[str | None] = _EVERY_ANSWER) -> Guess:
-    """An answer that is not among the `weighty` ones need not be as sure."""
+def identify(text: str) -> Guess:
     guess = _guess(sample(text, _FEW_SLICES))
-    if (
-        guess.chance < (_SURE if guess.code in weighty else _FAIRLY_SURE)
-        and len(text) > _FEW_SLICES * _SLICE
-    ):
+    if guess.chance < _SURE and len(text) > _FEW_SLICES * _SLICE:
         return _guess(sample(text, _MANY_SLICES))
+    return guess
+
+
+def identify_quickly(text: str, weighty: Container[str | None]) -> Guess:
+    """It reads less, and an answer that is not among the `weighty` ones need not be as sure."""
+    for slices in _QUICK_SLICES:
+        guess = _guess(sample(text, slices))
+        is_sure = guess.chance >= (_VERY_SURE if guess.code in weighty else _FAIRLY_SURE)
+        if is_sure or len(text) <= slices * _SLICE:
+            break
     return guess
 
 

@@ -5,7 +5,8 @@ It reads characters and not tokens, so that one table of weights serves every la
 
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_GET_LENGTH, PyUnicode_KIND, PyUnicode_READ
 from libc.math cimport INFINITY, sqrt
-from libc.stdint cimport int8_t, uint32_t, uint64_t
+from libc.stdint cimport int8_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memset
 
 from stream_app.analysis.folding cimport absorb, digest
 
@@ -21,10 +22,12 @@ cpdef enum:
     STEPS = 8              # weights are whole eighths of a logit
     LONGEST_TEXT = 5000    # characters; a consent dialogue with all its tabs open is shorter
     MOST_SLOTS = 300       # of a sentence
+    MARKS = 4096           # Slots are told apart by their remainder, which is near enough.
     FULL_SENTENCE = 6      # words; menus, buttons and headings have fewer
     SHORT_SENTENCE = 3     # words, which are enough before a full stop
     STEM = 5               # letters, which is enough to join the forms of an inflected word
-    PLAIN_WORDS = 30       # beside a notice, this much prose is worth an extractor's time
+    PLAIN_LEAN = 1         # logits; a sentence that leans no further is prose
+    PLAIN_WORDS = 35       # beside a notice, this much prose is worth an extractor's time
     FRAGMENT_WORDS = 10    # count as one word of prose
 
 cdef struct Reader:
@@ -115,19 +118,24 @@ def sentence_slots(str text not None):
     return sentences
 
 
-cpdef double slot_value(int slots) noexcept:
-    """Evidence adds up only to a sentence's length, so a long text is no notice by a slight lean."""
-    return sqrt(min(slots, <int>MOST_SLOTS)) / slots
+cpdef double slot_value(int slots, int distinct) noexcept:
+    """Evidence adds up only to a sentence's length, so a long text is no notice by a slight lean.
+
+    Nor is a loop or mojibake, whose few slots come again and again.
+    """
+    return sqrt(min(distinct, <int>MOST_SLOTS)) / slots
 
 
-cdef inline double logit(int weight, int slots, double bias) noexcept:
-    return bias + weight * slot_value(slots) / <int>STEPS
+cdef inline double evidence(int weight, int slots, int distinct) noexcept:
+    return weight * slot_value(slots, distinct) / <int>STEPS
 
 
 cdef double text_logit(Reader* reader, const int8_t* weights, double bias) noexcept:
-    """A sentence is plain if its weights sum to less than 0. Plain fragments are left out, as menus."""
-    cdef double plain_words = 0, notice_words = 0
-    cdef int count, at, weight, total = 0, slots = 0
+    """Fragments whose weights sum to less than 0 are left out, as menus."""
+    cdef double plain_words = 0, notice_words = 0, lean
+    cdef int count, at, weight, total = 0, slots = 0, distinct = 0
+    cdef uint8_t[MARKS] seen
+    memset(seen, 0, MARKS)
     cdef bint has_message = False
     while count := next_sentence(reader):
         weight = 0
@@ -135,16 +143,21 @@ cdef double text_logit(Reader* reader, const int8_t* weights, double bias) noexc
             weight += weights[reader.slots[at]]
         if weight >= 0 or not reader.is_fragment:
             total, slots = total + weight, slots + count
-        if weight < 0:
+            for at in range(count):
+                distinct += not seen[reader.slots[at] % MARKS]
+                seen[reader.slots[at] % MARKS] = True
+        lean = evidence(weight, count, count)
+        if lean < <int>PLAIN_LEAN:
             plain_words += reader.words / (<int>FRAGMENT_WORDS if reader.is_fragment else 1)
-        elif logit(weight, count, bias) > 0:
+        elif lean + bias > 0:
             notice_words += reader.words
+            has_message |= reader.words >= SHORT_SENTENCE
         has_message |= weight >= 0 and not reader.is_fragment
         # A long notice has a few sentences that could stand anywhere.
-        if plain_words > <int>PLAIN_WORDS + notice_words / 2:
+        if plain_words > <int>PLAIN_WORDS + notice_words / 4:
             return -INFINITY
     # A menu is no notice, whatever it links to.
-    return logit(total, slots, bias) if has_message else -INFINITY
+    return bias + evidence(total, slots, distinct) if has_message else -INFINITY
 
 
 def notice_logits(list texts not None, const int8_t[::1] weights not None, double bias):

@@ -8,7 +8,7 @@ from stream_app.errors import BundleError, ReadgateError
 from .bundle import Bundle
 from .options import ALL, ANY
 
-SHIPPED_PACKS = Path(__file__).parent.parent / "packs"
+SHIPPED_PACKS = Path(__file__).resolve().parent.parent / "packs"
 ADDED_PACKS = "languages"  # a folder of a bundle
 # Among a pack's metrics. The second is the identifier's code for its language, if that differs.
 EXPERIMENTAL, IDENTIFIED_AS = "experimental", "identified_as"
@@ -38,8 +38,9 @@ def open_wanted(bundle: Bundle, languages: Sequence[str]) -> dict[str, Bundle]:
     for code, folder in folders.items():
         if code != main and named & {code, ALL, ANY}:
             pack = Bundle.open(folder)
-            if code in named or code in added or not pack.manifest.metrics.get(EXPERIMENTAL):
-                if (stored := pack.lexicon.language.code) != code:
-                    raise BundleError(f"{folder} holds the pack for {stored}, not {code}")
+            is_chosen = code in added or code in named
+            if is_chosen and (stored := pack.lexicon.language.code) != code:
+                raise BundleError(f"{folder} holds the pack for {stored}, not {code}")
+            if is_chosen or not pack.manifest.metrics.get(EXPERIMENTAL):
                 wanted[code] = pack
     return wanted

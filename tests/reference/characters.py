@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, namedtuple
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 from math import log2
 
 from stream_app.analysis import segmenter
@@ -13,6 +13,7 @@ from stream_app.features.characters import BINS, KIND_NAMES, LENGTHS, PROBE, REA
 
 Character = namedtuple("Character", "at code kind traits script width")
 LETTERS, WHITE = (Kind.LETTER, Kind.CAPITAL), (Kind.SPACE, Kind.NEWLINE)
+SOUNDS = Trait.VOWEL | Trait.CONSONANT
 GOLDEN_RATIO = 0x9E3779B97F4A7C15
 
 
@@ -116,11 +117,21 @@ def features(text, start, end, table):
             inside = sum(each for each in sizes if min(each.bit_length(), BINS) == size + 1)
             result[f"in_{name}_of_{2**size}"] = inside / max(sum(widths), 1)
 
-    count = max(len(letters), 1)
-    for length in LENGTHS:
-        times = times_before([each.code for each in letters], length)
-        result[f"letters_{length}_repeated"] = sum(map(bool, times)) / count
-        result[f"letters_{length}_coincidence"] = 2 * sum(times) / max(count * (count - 1), 1)
+    words = [[at for at in range(*span) if shown[at].kind in LETTERS] for span in runs["words"]]
+    words, count = [word for word in words if word], max(len(letters), 1)
+    sequences = {
+        f"letters_{length}": hashes([each.code for each in letters], 2 ** (64 // length))
+        for length in LENGTHS
+    }
+    sequences["words"] = [hashes([shown[at].code for at in word], 31)[-1] for word in words]
+    for name, hashed in sequences.items():
+        times, total = times_before(hashed), len(hashed)
+        result[f"{name}_repeated"] = sum(map(bool, times)) / max(total, 1)
+        result[f"{name}_coincidence"] = 2 * sum(times) / max(total * (total - 1), 1)
+    endings = [(shown[word[-1] - 1].kind, shown[word[-1]].kind) for word in words]
+    result["words_ending_in_capitals"] = endings.count(LETTERS) / max(len(words), 1)
+    wide = re.findall(r"[^\0-\x7f]+", text[start:end])
+    result["wide_in_groups"] = sum(len(run) > 1 for run in wide) / (len(wide) + 1)
     traits = {"cased": Trait.CASED, "unspaced": Trait.UNSPACED, "latin_1": Trait.LATIN_1}
     traits |= {"vowels": Trait.VOWEL, "consonants": Trait.CONSONANT}
     counts = {name: sum(bool(c.traits & trait) for c in letters) for name, trait in traits.items()}
@@ -134,6 +145,10 @@ def features(text, start, end, table):
         ),
         "in_clusters": sum(
             max(len([*run]) + 1 - characters.CLUSTER, 0) for is_one, run in clusters if is_one
+        ),
+        "alternating": sum(
+            {a.traits & SOUNDS, b.traits & SOUNDS} == {Trait.VOWEL, Trait.CONSONANT}
+            for a, b in pairs
         ),
         "doubled": sum(a.code == b.code for a, b in pairwise(letters)),
     }
@@ -151,11 +166,15 @@ def features(text, start, end, table):
     )
 
 
-def times_before(codes, length):
-    """How often the `length` letters up to each have come before, since their slot last changed."""
-    slots, hashed, result = {}, 0, []
-    for code in codes:
-        hashed = ((hashed << 64 // length) + code * GOLDEN_RATIO) % 2**64
+def hashes(codes, factor):
+    terms = [code * GOLDEN_RATIO for code in codes]
+    return [*accumulate(terms, lambda hashed, term: (hashed * factor + term) % 2**64)]
+
+
+def times_before(sequences):
+    """How often each has come before, since its slot last changed."""
+    slots, result = {}, []
+    for hashed in sequences:
         mixed = hashed * GOLDEN_RATIO % 2**64
         slot, check = mixed >> 64 - characters.SLOT_BITS, (mixed >> 32) % 2**16
         earlier, times = slots.get(slot, (None, 0))

@@ -84,18 +84,21 @@ def notice_logit(text, weights, bias):
     def weight(slots):
         return sum(int(weights[slot]) for slot in slots) / sizes.STEPS
 
-    def logit(slots):
-        return bias + weight(slots) / len(slots) * sqrt(min(len(slots), sizes.MOST_SLOTS))
+    def lean(slots, distinct):
+        return weight(slots) * (sqrt(min(distinct, sizes.MOST_SLOTS)) / len(slots))
 
     counted, plain_words, notice_words, has_message = [], 0, 0, False
     for slots, words, is_fragment in sentences(text):
         is_plain = weight(slots) < 0
         counted += [] if is_plain and is_fragment else slots
-        if is_plain:
+        if lean(slots, len(slots)) < sizes.PLAIN_LEAN:
             plain_words += words / sizes.FRAGMENT_WORDS if is_fragment else words
-        elif logit(slots) > 0:
+        elif lean(slots, len(slots)) + bias > 0:
             notice_words += words
+            has_message |= words >= sizes.SHORT_SENTENCE
         has_message |= not (is_plain or is_fragment)
-        if plain_words > sizes.PLAIN_WORDS + notice_words / 2:
+        if plain_words > sizes.PLAIN_WORDS + notice_words / 4:
             return -inf
-    return logit(counted) if has_message and len(text) <= sizes.LONGEST_TEXT else -inf
+    if not has_message or len(text) > sizes.LONGEST_TEXT:
+        return -inf
+    return bias + lean(counted, len({slot % sizes.MARKS for slot in counted}))

@@ -20,7 +20,8 @@ _KINDS = (
     # Tibetan and Ethiopic divide their words with a mark.
     (Kind.SPACE, r"\s[\p{Po}&&\p{Line_Break=Break_After}]"),
     (Kind.STOP, r"\p{Sentence_Terminal}…[\p{Tibetan}&&\p{Terminal_Punctuation}]"),
-    (Kind.NEWLINE, r"\n\r\v\f\u2028\u2029"),
+    # A tab divides the items of a menu or a table, as a line break does.
+    (Kind.NEWLINE, r"\t\n\r\v\f\u2028\u2029"),
     (Kind.DIGIT, r"\p{Nd}"),
     (Kind.LETTER, r"\p{L}\p{M}"),
     (Kind.CAPITAL, r"\p{Lu}\p{Lt}"),

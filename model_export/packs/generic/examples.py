@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from random import Random
-from string import ascii_lowercase
+from string import ascii_letters, ascii_lowercase
 
 import regex
 
@@ -13,7 +13,7 @@ from model_export.data.damage.kinds import Donors
 from model_export.readability.examples import Example
 
 from .characters import UNSPACED
-from .respelling import respelt
+from .respelling import CASELESS, respelt
 
 NATURAL = "natural"  # the kind of a passage that has no rating, from a page of running text
 _CLUTTER = {"boilerplate", "layout"}
@@ -27,6 +27,7 @@ _LATIN_ONLY = """wrecked_ocr heavy_ocr light_ocr mojibake light_mojibake lost_ch
 _WORD = regex.compile(rf"(?V1)\p{{Han}}{{1,3}}|{UNSPACED}{{1,6}}|[\w--{UNSPACED}]+")
 _UNSPACED = regex.compile(UNSPACED)
 _MENU_GAPS = (*["\n"] * 6, "\n\n", " | ", " | ", "|", " » ", " > ", " / ", " · ", "\n• ", "\n- ")
+_MENU_GAPS += (" ", " ", " - ", ", ")
 _WRONG_SETS = (*["cp1252", "latin-1"] * 5, "ascii", "cp1250", "cp1251", "cp1256", "cp874", "cp437")
 _WRONG_SETS += ("mac-roman", "koi8-r", "gbk", "shift_jis")
 _OLD_SETS = ("cp1251", "cp1253", "cp1255", "cp1256", "cp874", "euc-kr", "gbk", "shift_jis")
@@ -61,10 +62,11 @@ def menu(text: str, rng: Random, donors: Donors) -> str:
 
 def word_list(text: str, rng: Random, donors: Donors) -> str:
     words = _words(text.lower() if rng.random() < 0.4 else text)
-    if rng.random() < 0.7:
+    gap = rng.choice((", ", ", ", ", ", ",", " ", " ", " ", "\n", "; ", " #", " - "))
+    # With all its words and only spaces, a list looks like prose that has no punctuation.
+    if gap == " " or rng.random() < 0.6:
         words = [word for word in dict.fromkeys(words) if len(word) > rng.randint(1, 3)] or words
     words = rng.sample(words, len(words))
-    gap = rng.choice((", ", ", ", ", ", ",", " ", " ", " ", "\n", "; ", " #", " - "))
     return gap.join(sorted(words) if rng.random() < 0.2 else words)
 
 
@@ -72,7 +74,7 @@ def loop(text: str, rng: Random, donors: Donors) -> str:
     """A sentence or a phrase many times, sometimes after a sound start."""
     unit = rng.choice(regex.findall(r"[^\n\p{STerm}]{15,}\p{STerm}?", text) or [text]).strip()
     unit = unit[: rng.choice((15, 30, 60, 200, 400, 400))]
-    looped = rng.choice((" ", " ", "\n")).join([unit] * max(rng.randint(5, 15), 300 // len(unit)))
+    looped = rng.choice((" ", " ", "\n")).join([unit] * max(rng.randint(3, 15), 300 // len(unit)))
     return text[: rng.choice((0, 0, len(looped) // 4))] + looped
 
 
@@ -93,13 +95,12 @@ def misdecoded(text: str, rng: Random, donors: Donors) -> str:
 
 def _wrong_letters(text: str, rng: Random, donors: Donors) -> str:
     """Text drawn backwards, keys hit at random, or a font's codes: no stray symbol shows it."""
-    if rng.random() < 0.25:
+    if rng.random() < 0.3:
         return text[::-1] if rng.random() < 0.5 else " ".join(text[::-1].split()[::-1])
-    if rng.random() < 0.5:
+    if rng.random() < 0.3:
         return regex.sub("[a-z]", lambda _: rng.choice(ascii_lowercase), text)
-    consonants = "bcdfghjklmnpqrstvwxz"
-    key = rng.choices(consonants, k=3) + rng.sample(ascii_lowercase, 23)
-    return text.translate(str.maketrans("eaoiu" + consonants + "y", "".join(key)))
+    key = "".join(rng.sample(ascii_lowercase, len(ascii_lowercase)))
+    return text.translate(str.maketrans(ascii_letters, key + key.upper()))
 
 
 def _words(text: str) -> list[str]:
@@ -118,12 +119,12 @@ KINDS = (
 )
 # The judge knows no word of what it reads, so a good page that it loses costs far more than a poor
 # one that it keeps, unless that is plain junk.
-_READABLE_WEIGHT, _DAMAGE_WEIGHT = 12, 4
-_WEIGHTS = dict(zip(KINDS, (12, 12, 12, 24), strict=True))
+_READABLE_WEIGHT, _DAMAGE_WEIGHT, _JUNK_WEIGHT = 12, 4, 2
+_WRONG_LETTERS = Damage("wrong_letters", "garbled", _wrong_letters, 1.0)
+_WEIGHTS = dict(zip((*KINDS, _WRONG_LETTERS), (12, 12, 12, 24, 8), strict=True))
 _HARMLESS = [form for form in HARMLESS if form.name in _FORMS.split()]
 _SPACED_KINDS = [kind for kind in TRAINED if kind.name in _ANY_SCRIPT.split()]
 _LATIN_KINDS = [kind for kind in TRAINED if kind.name in _LATIN_ONLY.split()]
-_LATIN_KINDS += [Damage("wrong_letters", "garbled", _wrong_letters, 1.0)] * 3
 
 
 def examples_of(passages: Sequence[Example], rng: Random) -> Iterator[Example]:
@@ -135,24 +136,24 @@ def examples_of(passages: Sequence[Example], rng: Random) -> Iterator[Example]:
         spell = partial(respelt, rng=rng) if is_alphabetic else str
         # Many crawls lose line breaks, and cut a text anywhere.
         copies = [text, spell(text), " ".join(text[: rng.randint(100, 900)].split())]
-        weight = _READABLE_WEIGHT if passage.score >= _READABLE else 1
+        weight = _READABLE_WEIGHT if passage.score >= _READABLE else _JUNK_WEIGHT
         yield from (Example(copy, passage.score, defects, "", "rated", weight) for copy in copies)
         if passage.score < _SOURCE_SCORE or len(text) < _SHORTEST_SOURCE or passage.kind == NATURAL:
             continue
-        forms = [
-            Harmless(
-                "untidy", rng.choice((_cluttered, _cluttered, _teased, _decorated)), _SOURCE_SCORE
-            )
-        ]
+        untidy = rng.choice((_cluttered, _cluttered, _teased, _decorated))
+        forms = [Harmless("untidy", untidy, _SOURCE_SCORE)]
         for form in forms + rng.sample(_HARMLESS, is_alphabetic):
             copy = rng.choice((str, spell))(form.apply(text, rng, clutter or [menu(text, rng, ())]))
             yield Example(copy, min(form.highest, passage.score), (), "", form.name, weight)
+        if is_alphabetic:
+            copy = _chatty(text[: rng.randint(200, 1400)], rng)
+            yield Example(copy, _SOURCE_SCORE, (), "", "chatty", weight)
         kinds = rng.choices(KINDS, k=2) + rng.sample(_SPACED_KINDS, is_alphabetic)
         damage = [(kind, rng.choice((str, spell))(text)) for kind in kinds]
         # Mojibake is hardest to see where few letters have accents.
         damage += [(KINDS[-1], text)] * (is_alphabetic and not text.isascii())
         if text[:40].isascii():
-            damage.append((rng.choice(_LATIN_KINDS), text))
+            damage += [(rng.choice(_LATIN_KINDS), text), (_WRONG_LETTERS, text)]
         for kind, source in damage:
             if (copy := kind.apply(source, rng, [source])) != source:
                 # Spans and cuts are found by scoring single lines.
@@ -172,6 +173,19 @@ def _decorated(text: str, rng: Random, clutter: Donors) -> str:
     """As in a blog or a shop: bullets, smileys and line breaks in place of some punctuation."""
     signs = [*rng.sample(_DECORATIONS, 3), *["\n"] * rng.randint(0, 4)]
     return regex.sub(r"\p{Term}\s*", lambda mark: rng.choice((mark[0], *signs)), text)
+
+
+def _chatty(text: str, rng: Random) -> str:
+    """Forums and blogs in scripts without capitals often have no punctuation, or break each line."""
+    # Arabic and Korean join their short words to others, and so repeat as few as a list does.
+    text = respelt(text, rng, rng.choice(CASELESS), rng.uniform(0.15, 0.6))
+    kept, shortest = rng.choice((0, 0, 0.1, 0.3)), rng.choice((3, 4, 6, 12, 20, 50))
+    words = regex.sub(r"\p{P}", lambda mark: mark[0] * (rng.random() < kept), text).split()
+    lines = []
+    while words:
+        size = rng.randint(shortest, 2 * shortest)
+        lines, words = [*lines, " ".join(words[:size])], words[size:]
+    return "\n".join(lines)
 
 
 def _teased(text: str, rng: Random, clutter: Donors) -> str:

@@ -21,19 +21,26 @@ _ALPHABETS = {
 }
 _SYLLABARIES = {"Hangul": (0xAC00, 900, (".", ".", ".", "")), "Ethiopic": (0x12D8, 56, ("።", "::"))}
 _SCRIPTS = _ALPHABETS | _SYLLABARIES
+CASELESS = ("Arabic", "Arabic", "Devanagari", "Hangul")
 _CHOICES = (*_SCRIPTS, "Arabic", "Thai", "Thai", *["Latin"] * 5)
 
 
-def respelt(text: str, rng: Random) -> str:
+def respelt(text: str, rng: Random, script: str = "", length: float = 0) -> str:
     """The text in some script, with longer or shorter words, and that script's punctuation."""
-    script, length = rng.choice(_CHOICES), rng.random()
-    if (script in _ALPHABETS and script != "Thai") or script == "Latin":
-        if length < 0.15:
+    script, length = script or rng.choice(_CHOICES), length or rng.random()
+    if script != "Thai":
+        if length < 0.15 and script not in _SYLLABARIES:
             text = _SYLLABLE.sub(lambda syllable: syllable[0] + " ", text)
             text = re.sub(r" +(?=[ \n.,;:!?)])", "", text)
         elif length < 0.5:
             longest = rng.randint(2, 5)
             text = re.sub(rf" (\w{{1,{longest}}})\b", lambda word: word[1].lower(), text)
+    if rng.random() < (0.5 if script == "Thai" else 0.1):
+        # Thai news shortens titles, months and districts to a letter or two and a stop.
+        text = change_words(
+            text, rng, rng.uniform(0.02, 0.2), lambda w: f"{w[: rng.randint(1, 2)]}.\0"
+        )
+        text = re.sub(r"\0 ?", "", text)
     if script == "Latin":
         return _latin(text, rng)
     first, size, stops = _SCRIPTS[script]

@@ -1,21 +1,24 @@
 """Names each document's language, and hands it to the steps of that language."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from functools import partial
-from itertools import compress, islice
+from itertools import compress
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from stream_app.analysis.identification import Guess, identify, sample
+from stream_app.analysis.identification import Guess, identify, identify_quickly, sample
 from stream_app.analysis.language import ENGLISH, OTHER_LANGUAGE
 from stream_app.analysis.layout import Listed, Shape
 from stream_app.features.screening import plainly_own, reasons
+from stream_app.scoring.bundle import Bundle
 from stream_app.scoring.options import ANY
 from stream_app.scoring.packs import IDENTIFIED_AS
 from stream_app.scoring.pipeline import Pipeline
+from stream_app.scoring.readability import LOW_SCORE
 
 from .step import Batch, Step
 
@@ -79,7 +82,7 @@ class NameLanguage(Step):
             if not screened and (
                 guess.code == self._code
                 or (is_kept and guess.chance < _CLEAR)
-                or _are_english(self._pipeline, [(text, guess)])[0]
+                or _are_english(self._pipeline, [(sample(text, _MORE_SLICES, _SLICE), guess)])[0]
             ):
                 guess = Guess(self._code, 1)
             elif not screened and guess.chance < _CLEAR:
@@ -92,24 +95,34 @@ class NameLanguage(Step):
 class Languages(Step):
     """Text in none of the languages goes to the generic judge, or else to the first, to reject."""
 
-    def __init__(self, judges: Mapping[str, Judge]) -> None:
-        self._judges, self._fallback = judges, ANY if ANY in judges else next(iter(judges))
-        self._packs = {code: judge.pipeline for code, judge in judges.items() if code != ANY}
+    def __init__(
+        self, bundles: Mapping[str, Bundle], load: Callable[[Bundle], Judge], later: Container[str]
+    ) -> None:
+        """The judges of the `later` languages are loaded when their first text comes."""
+        self._bundles, self._load, self._loading = bundles, load, Lock()
+        self._judges = {code: load(each) for code, each in bundles.items() if code not in later}
+        self._packs = [code for code in bundles if code != ANY]
+        self._fallback = ANY if ANY in bundles else self._packs[0]
         self._aliases = {
             alias: code
-            for code, pipeline in self._packs.items()
-            if (alias := pipeline.bundle.manifest.metrics.get(IDENTIFIED_AS))
-            and alias not in judges
+            for code, bundle in bundles.items()
+            if (alias := bundle.manifest.metrics.get(IDENTIFIED_AS)) and alias not in bundles
         }
         # Text for the generic judge would be tried on every lexicon in vain, and its name decides
         # nothing, so the identifier comes sooner and reads less.
         self._tried, self._identify = self._packs, identify
-        if ANY in judges:
-            self._tried = dict(islice(self._packs.items(), 1))
-            self._identify = partial(identify, weighty={*self._packs, *self._aliases})
-        steps = [step for judge in judges.values() for step in judge.steps]
+        if ANY in bundles:
+            self._tried = self._packs[:1]
+            self._identify = partial(identify_quickly, weighty={*self._packs, *self._aliases})
+        steps = [step for judge in self._judges.values() for step in judge.steps]
         self.fields = [name for step in steps for name in step.fields]
         self.feature_names = [*dict.fromkeys(name for step in steps for name in step.feature_names)]
+
+    def _judge(self, code: str) -> Judge:
+        with self._loading:
+            if code not in self._judges:
+                self._judges[code] = self._load(self._bundles[code])
+            return self._judges[code]
 
     def run(self, batch: Batch) -> None:
         groups = defaultdict(list)
@@ -117,22 +130,24 @@ class Languages(Step):
             verdict = batch.verdicts[at]
             verdict.language = code
             # Only English's lexicon tells other languages by itself.
-            is_unwanted = code and code not in self._judges
+            is_unwanted = code and code not in self._bundles
             if is_unwanted and self._fallback not in (ENGLISH.code, ANY) and not verdict.reasons:
                 verdict.reject(OTHER_LANGUAGE)
-            groups[code if code in self._judges else self._fallback].append(at)
-        for code, (pipeline, steps) in self._judges.items():
+            groups[code if code in self._bundles else self._fallback].append(at)
+        for code, bundle in self._bundles.items():
             if not groups[code]:
                 continue
-            batch.part(groups[code]).run(steps)
+            batch.part(groups[code]).run(self._judge(code).steps)
+            defects = {*bundle.manifest.defects, LOW_SCORE}
             for at in groups[code]:
                 verdict = batch.verdicts[at]
-                if ANY in self._judges and verdict.reasons == [OTHER_LANGUAGE]:
+                if self._fallback == ANY and verdict.reasons == [OTHER_LANGUAGE]:
                     # The generic judge comes last, and takes what a pack has turned down.
                     verdict.route, verdict.score, verdict.reasons = "readable", None, []
                     groups[ANY].append(at)
-                elif verdict.score is not None:
-                    verdict.model = pipeline.bundle.manifest.version
+                # A page of which `--clean` leaves nothing has no score, but has the judge's reason.
+                elif verdict.score is not None or defects.intersection(verdict.reasons):
+                    verdict.model = bundle.manifest.version
 
     def _languages(self, texts: Sequence[str]) -> list[str | None]:
         samples = [sample(text, _SLICES, _SLICE) for text in texts]
@@ -145,17 +160,26 @@ class Languages(Step):
             for at, guess in guesses.items()
             if is_latin[at] and guess.chance < _SURE and guess.language not in self._packs
         ]
-        if doubted and (english := self._packs.get(ENGLISH.code)):
-            chosen = _are_english(english, [(texts[at], guesses[at]) for at in doubted])
+        if doubted and ENGLISH.code in self._packs:
+            english = self._judge(ENGLISH.code).pipeline
+            chosen = _are_english(english, [(samples[at], guesses[at]) for at in doubted])
             guesses |= dict.fromkeys(compress(doubted, chosen), Guess(ENGLISH.code, 1))
+        unsure = {}
         for at, guess in guesses.items():
-            codes[at] = self._language(texts[at], guess)
-        return codes
+            code = self._aliases.get(guess.code, guess.code)
+            is_sure = guess.chance >= _SURE if code in self._packs else guess.is_likely
+            if self._fallback == ANY and not is_sure:
+                unsure[at] = Guess(code, guess.chance)
+            elif guess.is_likely:
+                codes[at] = code
+        confirmed = self._confirmed(samples, unsure)
+        return [confirmed.get(at, code) for at, code in enumerate(codes)]
 
     def _plain_languages(self, samples: list[str], is_latin: list[bool]) -> list[str | None]:
         """A lexicon takes a fraction of the identifier's time, but two may claim the same text."""
         claims: list[list[str]] = [[] for _ in samples]
-        for code, pipeline in self._tried.items():
+        for code in self._tried:
+            pipeline = self._judge(code).pipeline
             script = pipeline.language.script == "LATIN"
             tried = [at for at, latin in enumerate(is_latin) if latin == script]
             if tried := [at for at in tried if ENGLISH.code not in claims[at]]:
@@ -164,19 +188,18 @@ class Languages(Step):
                     claims[at].append(code)
         return [codes[0] if len(codes) == 1 else None for codes in claims]
 
-    def _language(self, text: str, guess: Guess) -> str | None:
-        code = self._aliases.get(guess.code, guess.code)
-        if ANY not in self._judges or (
-            guess.chance >= _SURE if code in self._packs else guess.is_likely
-        ):
-            return code if guess.is_likely else None
-        for each, bar in (code, _OF_A_PACK), (ENGLISH.code, _OF_ENGLISH):
-            lacking = bar - guess.chance * (each == code)
-            if each in self._packs and (
-                lacking <= 0 or _common_shares(self._packs[each], [text])[0] >= lacking
-            ):
-                return each
-        return None
+    def _confirmed(self, samples: list[str], unsure: Mapping[int, Guess]) -> dict[int, str]:
+        """The texts that have enough words of the pack that was guessed, or else of English."""
+        codes: dict[int, str] = {}
+        for code in self._packs:
+            is_english = code == ENGLISH.code
+            if tried := [at for at, guess in unsure.items() if is_english or guess.code == code]:
+                shares = _common_shares(self._judge(code).pipeline, [samples[at] for at in tried])
+                shares += [unsure[at].chance * (unsure[at].code == code) for at in tried]
+                is_enough = shares >= (_OF_ENGLISH if is_english else _OF_A_PACK)
+                chosen = dict.fromkeys(compress(tried, is_enough), code)
+                codes = chosen | codes if is_english else codes | chosen
+        return codes
 
 
 def _are_english(pipeline: Pipeline, guessed: Sequence[tuple[str, Guess]]) -> list[bool]:
@@ -189,7 +212,7 @@ def _are_english(pipeline: Pipeline, guessed: Sequence[tuple[str, Guess]]) -> li
 
 def _common_shares(pipeline: Pipeline, texts: Sequence[str]) -> NDArray[np.float64]:
     """How much of each text, by letters, consists of the language's common words."""
-    analysis = pipeline.tokeniser.analyse([sample(text, _MORE_SLICES, _SLICE) for text in texts])
+    analysis = pipeline.tokeniser.analyse(texts)
     tokens, sentences = analysis.tokens, analysis.sentences
     # Languages in Latin script share many short words by chance, so a word's first letter is free.
     weights = tokens["end"] - tokens["start"] - float(pipeline.language.script == "LATIN")

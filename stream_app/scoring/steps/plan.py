@@ -1,14 +1,12 @@
 """Which steps the options ask for, in their order."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 from stream_app.analysis.language import OTHER_LANGUAGE
 from stream_app.scoring.bundle import Bundle
 from stream_app.scoring.cascade import Cascade
 from stream_app.scoring.options import ANY, Options
-from stream_app.scoring.packs import open_wanted
+from stream_app.scoring.packs import SHIPPED_PACKS, open_wanted
 from stream_app.scoring.pipeline import Pipeline
 
 from .clean import Clean
@@ -36,22 +34,29 @@ def plan(bundle: Bundle, options: Options) -> list[Step]:
         reading.append(Status())
     wanted = open_wanted(bundle, options.languages)
     is_alone = list(wanted.values()) == [bundle]
-    judge = partial(
-        _judge,
-        notices=notice_steps(bundle, options),
-        foreign=bundle.lexicon.language.screening.other_language if is_alone else OTHER_LANGUAGE,
-    )
-    if is_alone:
-        return [*reading, *judge(bundle, options).steps]
+    foreign = bundle.lexicon.language.screening.other_language if is_alone else OTHER_LANGUAGE
+    notices = notice_steps(bundle, options)
+    perplexity: list[Step] = []
+    if (path := options.kenlm_model) is not None:
+        perplexity = [Perplexity(path, options.min_perplexity, options.max_perplexity)]
     # A pack has no parser.
     unparsed = replace(options, profile="fast", coherence=False, min_coherence=None)
-    judges = {
-        code: judge(each, options if each is bundle else unparsed) for code, each in wanted.items()
-    }
-    return [*reading, Languages(judges)]
+
+    def judge(each: Bundle) -> Judge:
+        return _judge(each, options if each is bundle else unparsed, notices, perplexity, foreign)
+
+    if is_alone:
+        return [*reading, *judge(bundle).steps]
+    # A user's pack is loaded now, so that its faults stop the program before any record. So is
+    # every pack if the names of its features are needed.
+    later = [code for code, each in wanted.items() if each.folder == SHIPPED_PACKS / code]
+    may_wait = ANY in wanted and not options.features
+    return [*reading, Languages(wanted, judge, later if may_wait else ())]
 
 
-def _judge(bundle: Bundle, options: Options, notices: Sequence[Step], foreign: str) -> Judge:
+def _judge(
+    bundle: Bundle, options: Options, notices: list[Step], perplexity: list[Step], foreign: str
+) -> Judge:
     cascade = Cascade.load(bundle, options.engine, options.profile)
     by_sentence = cascade
     if options.profile == "full" and (options.explain or options.salvage or options.clean):
@@ -67,6 +72,7 @@ def _judge(bundle: Bundle, options: Options, notices: Sequence[Step], foreign: s
         *naming,
         NothingLeft(),
         *_extras(options, cascade.pipeline, by_sentence),
+        *perplexity,
         Write(options),
     ]
     steps = [Clean(scoring, Trimmer(by_sentence), closing)] if options.clean else scoring + closing
@@ -89,8 +95,4 @@ def _extras(options: Options, pipeline: Pipeline, by_sentence: Cascade) -> list[
         from .coherence import Coherence
 
         steps.append(Coherence(pipeline, options))
-    if options.kenlm_model is not None:
-        steps.append(
-            Perplexity(options.kenlm_model, options.min_perplexity, options.max_perplexity)
-        )
     return steps
