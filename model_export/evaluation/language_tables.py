@@ -18,17 +18,18 @@ def language_tables() -> list[Table]:
         figures, rated = manifest.metrics, manifest.metrics["rated"]
         name = f"{code} (experimental)" if figures[EXPERIMENTAL] else code
         people.append([name, *_people(figures.get("people"))])
-        caught = [f"{figures['caught'][kind]:.0%}" for kind in _DAMAGE]
-        shares = [f"{rated[each]:.0%}" for each in ("kept", "caught")]
-        agreement = [f"{rated[each]:.2f}" for each in ("pearson", "perplexity_pearson")]
+        caught = _cells(figures["caught"], _DAMAGE, ".0%")
+        shares = _cells(rated, ("kept", "caught"), ".0%")
+        agreement = _cells(rated, ("pearson", "perplexity_pearson"), ".2f")
         damage.append([code, rated["texts"], *shares, *agreement, *caught])
         for source in manifest.sources:
             users.setdefault(tuple(source.values()), []).append(code)
+    people.append(["de, es, nl, pl, ru", *_people(figures["pooled"])])
     credits: list[list[Cell]] = [[" ".join(codes), *source] for source, codes in users.items()]
-    judged = ["Judged by people", "Named", "Kept", "Shuffled caught", "AUC", "Perplexity's AUC"]
+    judged = ["Judged by people", "Named", "Kept", "Shuffled caught", "Marked caught", "AUC"]
     labelled = ["Passages", "Kept", "Caught", "r", "Perplexity's r", *map(str.title, _DAMAGE)]
     return [
-        Table("languages", "", ["Pack", *judged], people),
+        Table("languages", "", ["Pack", *judged, "Perplexity's AUC"], people),
         Table("language-damage", "", ["Pack", *labelled], damage),
         Table("language-credits", "", ["Packs", "Data", "Credit", "Licence"], credits),
     ]
@@ -36,12 +37,13 @@ def language_tables() -> list[Table]:
 
 def _people(figures: dict[str, Any] | None) -> list[Cell]:
     if figures is None:
-        return ["No labels by people", *[None] * 5]
+        return ["No labels by people", *[None] * 6]
     return [
         f"{figures['set']}: {figures['texts']}, of which {figures['unnatural']} marked",
-        *(f"{figures[each]:.1%}" for each in ("named", "kept", "shuffled")),
-        *(
-            f"{figures[each]:.2f}" if each in figures else None
-            for each in ("auc", "perplexity_auc")
-        ),
+        *_cells(figures, ("named", "kept", "shuffled", "caught"), ".1%"),
+        *_cells(figures, ("auc", "perplexity_auc"), ".2f"),
     ]
+
+
+def _cells(figures: dict[str, Any], names: tuple[str, ...], form: str) -> list[Cell]:
+    return [format(figures[name], form) if name in figures else None for name in names]

@@ -15,7 +15,7 @@ from stream_app.scoring.bundle import MANIFEST, SHIPPED, Bundle
 from stream_app.scoring.packs import ADDED_PACKS, SHIPPED_PACKS
 
 from .draft import Draft
-from .measuring import judged_by_people, measure
+from .measuring import HPLT, against_people, judged_by_people, measure
 from .networks import Networks
 from .pack import write_pack
 from .sources import CODES, MEASURE, TEACHER, TRAIN, corpus, credits, english_ratings, web_ratings
@@ -49,11 +49,14 @@ def record_figures(data: Path, output: Path) -> None:
         shutil.copytree(SHIPPED, folder, dirs_exist_ok=True)
         shutil.copytree(output, Path(folder, ADDED_PACKS))
         scorer = Scorer.load(folder, features=True)
-    trained, rated = web_ratings(data, TRAIN), web_ratings(data, MEASURE)
+    trained = {each.group for examples in web_ratings(data, TRAIN).values() for each in examples}
+    rated, judged = web_ratings(data, MEASURE), judged_by_people(data, trained)
+    spaced = [row for row in judged if row["set"] == HPLT and row["lang"] not in ("zh", "ja")]
+    pooled = {"pooled": against_people(scorer, spaced)}
     for code in tqdm(CODES, desc="measuring", unit="language"):
-        people = judged_by_people(data, code, {example.text for example in trained[code]})
+        people = [row for row in judged if row["lang"] == code]
         manifest = Bundle.open(output / code).manifest
-        metrics = manifest.metrics | measure(scorer, code, rated[code], people)
+        metrics = manifest.metrics | measure(scorer, rated[code], people) | pooled
         (output / code / MANIFEST).write_bytes(replace(manifest, metrics=metrics).serialise())
 
 

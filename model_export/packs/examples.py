@@ -26,7 +26,7 @@ _CLEAN_SCORE, _SOURCE_SCORE, _FEWEST_WORDS = 4.8, 4.0, 25
 _CLEAN_PASSAGES, _CLEAN_WEIGHT = 400, 0.3
 _DAMAGED_COPIES, _DAMAGED_WEIGHT = 30, 0.25
 _HARMLESS_COPIES, _HARMLESS_WEIGHT = 50, 0.25
-_EMPHASIS = {"shuffled_words": 3, "shuffled_inside": 4, "shuffled_throughout": 3}
+_EMPHASIS = {"shuffled_words": 3, "shuffled_inside": 4, "shuffled_throughout": 3, "spun_random": 2}
 _ANY_LANGUAGE_FORMS = """hard_wrapped two_sentences bullets typographic padded paragraphs_joined
     heading_added"""
 # The kinds that need no table of English words, or whose English is found on pages of any language.
@@ -55,6 +55,14 @@ def shuffled_throughout(text: str, rng: Random, donors: Donors) -> str:
     """Over the whole text, or within each line."""
     parts = [part.split() for part in (text.splitlines() if rng.random() < 0.5 else [text])]
     return "\n".join(" ".join(rng.sample(words, len(words))) for words in parts)
+
+
+def _partly_shuffled(text: str, rng: Random, donors: Donors) -> str:
+    """A window that holds the edge of a ruined passage must score low enough to be searched."""
+    at = int(len(text) * rng.uniform(0.25, 0.45))
+    if rng.random() < 0.5:
+        return f"{shuffled_throughout(text[:at], rng, donors)}\n{text[at:]}"
+    return f"{text[:-at]}\n{shuffled_throughout(text[-at:], rng, donors)}"
 
 
 def _accents_misdecoded(text: str, rng: Random, donors: Donors) -> str:
@@ -116,6 +124,7 @@ KINDS = (
     ),
     Damage("shuffled_characters", "salad", shuffled_characters, 1.0),
     Damage("shuffled_throughout", "salad", shuffled_throughout, 1.0),
+    Damage("partly_shuffled", "salad", _partly_shuffled, 3.0),
     Damage("accents_misdecoded", "garbled", _accents_misdecoded, 3.5),
     Damage("misread_heavily", "garbled", partial(_misread, rates=(0.14, 0.35)), 1.5),
     Damage("misread_moderately", "garbled", partial(_misread, rates=(0.025, 0.05)), 3.0),

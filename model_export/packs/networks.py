@@ -1,44 +1,50 @@
 """The networks that all packs share. Each reads a text's features less its language's centre."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import pairwise
 from random import Random
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import onnx
 import orjson
 from onnx import helper, numpy_helper
+from sklearn.ensemble import GradientBoostingRegressor
 
 from model_export.doubt.train import fit_doubt, word_examples
 from model_export.learning.export import INPUT, to_onnx
 from model_export.learning.joining import join, predicted
-from model_export.learning.learners import BoostedTrees, Floats, Learner, Network
+from model_export.learning.learners import Floats, Network
+from model_export.readability.blend import overruled
 from model_export.readability.examples import Example, clean
 from model_export.readability.reasons import DEFECTS, fit_reasons
 from model_export.readability.training_set import TrainingSet
-from stream_app.features import fluency, lexical, repetition, surface
+from stream_app.features import fluency, lexical, repetition, seams, surface
 from stream_app.features.group import Matrix
 from stream_app.scoring.bundle import REASONS, REGRESSORS, Bundle
-from stream_app.scoring.manifest import HIGHEST_SCORE, LOWEST_SCORE, Manifest
+from stream_app.scoring.manifest import Manifest
 from stream_app.scoring.packs import SHIPPED_PACKS, packs_in
 from stream_app.scoring.steps import doubt
 
 from .draft import Draft
-from .examples import language_examples
+from .examples import KINDS, language_examples
 from .sources import TEACHER
 
 # These mean one thing in English and another elsewhere.
 _ENGLISH_ONLY = ("surface_accented", "surface_other_script", "words_name_in_small")
-_RATED_WEIGHT, _TEACHER_WEIGHT, _PENALTY = 2.0, 0.5, 1.0
-# A pack knows less than the English model, so it gives the benefit of the doubt: the scale is bent
-# so that this score reaches the threshold.
-_LOWEST_KEPT = 2.5
-_THRESHOLD = Manifest.threshold
+# It is about 1 where a character is the token, so it tells the networks that a script is unspaced.
+_UNCENTRED = "surface_word_length"
+_RATED_WEIGHT, _TEACHER_WEIGHT = 2.0, 0.5
+# The loss is an expectile's: to overrate real text costs this much of what underrating it does.
+_OVERRATING_COST = 0.1
+_PENALTY, _WARY_PENALTY, _WARY_SHARE = 3.0, 0.45, 0.1
 _DOUBT_TEXTS = 130
 _CENTRED = (REGRESSORS["fast"], REASONS)
 _CENTRE = "language_centre"
+
+Ratings = Mapping[str, Sequence[Example]]
 
 
 @dataclass(frozen=True)
@@ -46,6 +52,7 @@ class Networks:
     files: Mapping[str, bytes]
     features: list[str]
     defects: list[str]
+    centres: Mapping[str, Matrix] = field(default_factory=dict)  # of the languages of the fit
 
     @classmethod
     def shipped(cls) -> Self:
@@ -55,26 +62,28 @@ class Networks:
         return cls(files, pack.manifest.features, pack.manifest.defects)
 
     @classmethod
-    def fit(
-        cls, drafts: Sequence[Draft], ratings: Mapping[str, Sequence[Example]], seed: int = 0
-    ) -> Self:
-        own = (*lexical.NAMES, *fluency.NAMES, *surface.NAMES, *repetition.NAMES)
-        names = ["perplexity_base", "oov_base", *(n for n in own if n not in _ENGLISH_ONLY)]
-        training = _training_set(drafts, ratings, names, seed)
+    def fit(cls, drafts: Sequence[Draft], ratings: Ratings, seed: int = 0) -> Self:
+        groups = (
+            *lexical.NAMES,
+            *fluency.NAMES,
+            *surface.NAMES,
+            *repetition.NAMES,
+            *seams.SeamFeatures.names,
+        )
+        names = ["perplexity_base", "oov_base", *(n for n in groups if n not in _ENGLISH_ONLY)]
+        centres = _centres(drafts, ratings, names)
+        training = _training_set(drafts, ratings, names, centres, seed)
         rows = training.rows
-        members = [
-            learner.fit(rows, training.scores, training.weights)
-            for learner in (Network(seed, _PENALTY), BoostedTrees(seed))
-        ]
         files = {
-            REGRESSORS["fast"]: join(partial(_score, members), rows[::9]),
+            REGRESSORS["fast"]: join(partial(_score, _fit_regressors(training, seed)), rows[::9]),
             REASONS: to_onnx(fit_reasons(training, training.scorable, seed), rows[::9]),
         }
         files = {name: _with_centre(model, len(names)) for name, model in files.items()}
-        return cls(files | _doubt_files(drafts, ratings, seed), names, list(DEFECTS))
+        return cls(files | _doubt_files(drafts, ratings, seed), names, list(DEFECTS), centres)
 
-    def centred_on(self, centre: Matrix) -> dict[str, bytes]:
+    def centred_on(self, draft: Draft) -> dict[str, bytes]:
         files = dict(self.files)
+        centre = self.centres.get(draft.code, _centre(draft, self.features))
         for name in _CENTRED:
             model = onnx.load_from_string(files[name])
             (tensor,) = (each for each in model.graph.initializer if each.name == _CENTRE)
@@ -83,30 +92,89 @@ class Networks:
         return files
 
 
+def _centre(draft: Draft, names: Sequence[str]) -> Matrix:
+    return draft.centre(names) * (np.array(names) != _UNCENTRED)
+
+
+def _centres(drafts: Sequence[Draft], ratings: Ratings, names: list[str]) -> dict[str, Matrix]:
+    """Each centre lies as far from its language's good web text as the others do from theirs.
+
+    Statutes and speeches are easier to predict than old novels, so beside a corpus of them the
+    same web text would look worse. A pack without ratings is taken to have the mean gap.
+    """
+    centres, gaps = {draft.code: _centre(draft, names) for draft in drafts}, {}
+    for draft in drafts:
+        if not draft.pipeline.language.unspaced:
+            web = replace(draft, held_out=_good(ratings[draft.code]))
+            gaps[draft.code] = _centre(web, names) - centres[draft.code]
+    usual = np.mean([*gaps.values()], axis=0)
+    return centres | {code: centres[code] + gap - usual for code, gap in gaps.items()}
+
+
+def _good(rated: Sequence[Example]) -> list[str]:
+    return [example.text for example in rated if example.score >= 4]
+
+
 def _training_set(
-    drafts: Sequence[Draft], ratings: Mapping[str, Sequence[Example]], names: list[str], seed: int
+    drafts: Sequence[Draft],
+    ratings: Ratings,
+    names: list[str],
+    centres: Mapping[str, Matrix],
+    seed: int,
 ) -> TrainingSet:
     english = [example.text for example in clean(ratings[TEACHER])]
     examples, rows = [], []
-    for place, draft in enumerate(drafts):
+    for number, draft in enumerate(drafts):
         weight = _TEACHER_WEIGHT if draft.code == TEACHER else _RATED_WEIGHT
         rated = [replace(example, weight=weight) for example in ratings[draft.code]]
-        own = language_examples(draft.held_out, rated, english, seed + place)
-        rows.append(draft.describe([each.text for each in own], names) - draft.centre(names))
-        examples += own
+        added = language_examples(draft.held_out, rated, english, seed + number)
+        added += _joined(rated) if draft.code != TEACHER else ()
+        rows.append(draft.describe([each.text for each in added], names) - centres[draft.code])
+        examples += added
     columns = (
-        np.array([getattr(example, field) for example in examples])
-        for field in ("score", "weight", "kind", "group")
+        np.array([getattr(example, name) for example in examples])
+        for name in ("score", "weight", "kind", "group")
     )
     return TrainingSet(examples, np.vstack(rows), np.ones(len(examples), bool), *columns)
 
 
-def _score(members: Sequence[Learner], rows: Matrix) -> Floats:
-    network, trees = (predicted(member, rows) for member in members)
-    scores, lowest = (network + trees) * 0.5, _LOWEST_KEPT
-    below = np.clip((scores - LOWEST_SCORE) * (1 / (lowest - LOWEST_SCORE)), 0, 1)
-    above = np.clip((scores - lowest) * (1 / (HIGHEST_SCORE - lowest)), 0, 1)
-    return below * (_THRESHOLD - LOWEST_SCORE) + above * (HIGHEST_SCORE - _THRESHOLD) + LOWEST_SCORE
+def _joined(rated: Sequence[Example]) -> Iterator[Example]:
+    """Two passages of one page, since a window is longer than a passage and often mixed."""
+    for pair in pairwise(sorted(rated, key=lambda example: example.group)):
+        if pair[0].group == pair[1].group:
+            texts, worse = [each.text for each in pair], min(pair, key=lambda each: each.score)
+            score = np.average([each.score for each in pair], weights=[*map(len, texts)])
+            yield replace(worse, text="\n\n".join(texts), score=score, weight=worse.weight / 4)
+
+
+def _fit_regressors(training: TrainingSet, seed: int) -> list[Any]:
+    """The first is spared wrecked text, which would make it noisier on real text."""
+    rows, scores, real = training.rows, training.scores, training.kinds == "rated"
+    sound = ~np.isin(training.kinds, [kind.name for kind in KINDS if kind.score < 2.5])
+    weights = training.weights
+    # Least squares reaches an expectile if each round weighs down what the last one overrated.
+    for members in 1, 1, 2:
+        natural = Network(seed, _PENALTY, members).fit(rows, scores, weights * sound)
+        costs = np.where(scores < natural.predict(rows), _OVERRATING_COST, 1)
+        weights = training.weights * np.where(real, costs / costs[real].mean(), 1)
+    trees = GradientBoostingRegressor(
+        n_estimators=110,
+        max_depth=7,
+        max_leaf_nodes=20,
+        min_samples_leaf=12,
+        subsample=0.3,
+        max_features=0.1,
+        random_state=seed,
+    )
+    # The wary network looks for damage alone, so real junk is kept from it.
+    junk = real & (scores < Manifest.threshold)
+    wary = Network(seed + 1, _WARY_PENALTY, 1).fit(rows, scores, training.weights * ~junk)
+    return [natural, wary, trees.fit(rows, scores, weights)]
+
+
+def _score(regressors: Sequence[Any], rows: Matrix) -> Floats:
+    natural, wary, trees = (predicted(each, rows) for each in regressors)
+    return overruled(natural, (wary + trees) * 0.5, _WARY_SHARE)
 
 
 def _with_centre(content: bytes, width: int) -> bytes:
@@ -119,14 +187,13 @@ def _with_centre(content: bytes, width: int) -> bytes:
     return model.SerializeToString()
 
 
-def _doubt_files(
-    drafts: Sequence[Draft], ratings: Mapping[str, Sequence[Example]], seed: int
-) -> dict[str, bytes]:
-    rng, found = Random(seed), []
+def _doubt_files(drafts: Sequence[Draft], ratings: Ratings, seed: int) -> dict[str, bytes]:
+    rng, parts = Random(seed), []
     for draft in drafts:
-        web = [example.text for example in ratings[draft.code] if example.score >= 4]
-        found.append(word_examples([*web, *draft.held_out][:_DOUBT_TEXTS], draft.pipeline, rng))
-    names, rows, wrong = zip(*found, strict=True)
+        if not draft.pipeline.language.unspaced:
+            texts = [*_good(ratings[draft.code]), *draft.held_out]
+            parts.append(word_examples(texts[:_DOUBT_TEXTS], draft.pipeline, rng))
+    names, rows, wrong = zip(*parts, strict=True)
     table = np.vstack(rows)
     model = to_onnx(fit_doubt(table, np.concatenate(wrong), seed), table[::9])
     return {doubt.MODEL_FILE: model, doubt.INPUTS_FILE: orjson.dumps(names[0])}

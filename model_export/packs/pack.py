@@ -35,7 +35,7 @@ def write_pack(
     folder: Path, draft: Draft, networks: Networks, sources: Iterable[Mapping[str, str]] = ()
 ) -> Bundle:
     """Its metrics say how it does on the passages that were held out, and on those shuffled."""
-    files = networks.centred_on(draft.centre(networks.features))
+    files = networks.centred_on(draft)
     rng, texts = Random(0), draft.held_out[:_CHECKED_PASSAGES]
 
     def passing(texts: Iterable[str]) -> float:

@@ -13,7 +13,7 @@ from model_export.data.ratings.passages import EXTRA_TABLE, WEB_TABLE, read_rati
 from model_export.readability.examples import Example, rated
 from stream_app.errors import ReadgateError
 
-CODES = ("de", "fr", "es", "pt", "it", "nl", "pl", "ru")
+CODES = ("de", "fr", "es", "pt", "it", "nl", "pl", "ru", "zh", "ja")
 # English gets a pack like theirs, which is not shipped, so that its many ratings can teach.
 TEACHER = "en"
 RATINGS = Path(__file__).with_name("ratings.tsv")
