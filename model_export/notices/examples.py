@@ -1,4 +1,4 @@
-"""Notices, and the texts that must not be taken for them. docs/data.md describes the labels."""
+"""Notices, and the texts that must not be taken for them. The labels: docs/research/data.md."""
 
 import csv
 import html
@@ -42,8 +42,7 @@ def read_examples(data: Path) -> list[Example]:
     labels: dict[str, list[dict[str, str]]] = {}
     for row in _rows(LABELS):
         labels.setdefault(row["document"], []).append(row)
-    test_ids = (data / "pages" / "test-ids.txt").read_text(encoding="utf-8").split()
-    free = free_ids(data).difference(test_ids)
+    free = free_ids(data)
     examples: list[Example] = []
     for name in FILES:
         for document in read_json_lines(data / f"{name}.jsonl.zst"):

@@ -40,12 +40,11 @@ def corpus(data: Path, code: str) -> Iterator[tuple[str, str]]:
 def web_documents(data: Path) -> dict[str, dict[str, Any]]:
     """The web documents that may be rated and trained on, by id."""
     free = free_ids(data)
-    tested = set((data / "pages" / "test-ids.txt").read_text(encoding="utf-8").splitlines())
     return {
         row["id"]: {"text": row.get("main_text")} | row
         for name in _RATED_FILES
         for row in read_json_lines(data / f"{name}.jsonl.zst")
-        if row["id"] not in tested and (row["id"] in free or not name.startswith("crawl/"))
+        if row["id"] in free or not name.startswith("crawl/")
     }
 
 

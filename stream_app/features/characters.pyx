@@ -109,6 +109,7 @@ cdef void count(const Character* table, Text text, Py_ssize_t at, Py_ssize_t end
                 out.stops += 1
                 out.small_openings += each.kind == Kind.LETTER and each.traits & Trait.CASED != 0
             out.width, stopped = out.width + each.width, False
+            ends_in_capital = each.kind == Kind.CAPITAL and before.kind == Kind.LETTER
             if each.kind != Kind.DIGIT:
                 # Each shift drops the oldest letter out of the 64 bits.
                 letter = code * GOLDEN_RATIO
@@ -116,7 +117,6 @@ cdef void count(const Character* table, Text text, Py_ssize_t at, Py_ssize_t end
                 remember(out, 0, letter)
                 remember(out, 1, last_4)
                 remember(out, 2, last_16)
-                ends_in_capital = each.kind == Kind.CAPITAL and before.kind == Kind.LETTER
                 out.alternations += (each.traits ^ before.traits) & sounds == sounds
                 out.letters += 1
                 out.doubled, last_letter = out.doubled + (code == last_letter), code

@@ -147,11 +147,11 @@ cdef double text_logit(Reader* reader, const int8_t* weights, double bias) noexc
                 distinct += not seen[reader.slots[at] % MARKS]
                 seen[reader.slots[at] % MARKS] = True
         lean = evidence(weight, count, count)
-        if lean < <int>PLAIN_LEAN:
-            plain_words += reader.words / (<int>FRAGMENT_WORDS if reader.is_fragment else 1)
-        elif lean + bias > 0:
+        if lean + bias > 0:
             notice_words += reader.words
             has_message |= reader.words >= SHORT_SENTENCE
+        elif lean < <int>PLAIN_LEAN:
+            plain_words += reader.words / (<int>FRAGMENT_WORDS if reader.is_fragment else 1)
         has_message |= weight >= 0 and not reader.is_fragment
         # A long notice has a few sentences that could stand anywhere.
         if plain_words > <int>PLAIN_WORDS + notice_words / 4:

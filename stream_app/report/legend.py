@@ -2,7 +2,7 @@
 
 MEANINGS = {
     "empty": "The text is blank.",
-    "too_short": "The text has under five words.",
+    "too_short": "The text has under five words, or eight characters of a script without spaces.",
     "not_english": "The text is not in English.",
     "other_language": "The text is in a language or a script that was not asked for.",
     "notice": "A cookie wall, a bot check, a paywall or a similar notice.",

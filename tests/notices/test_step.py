@@ -25,6 +25,7 @@ NOTICES = [
     "This app cannot run without JavaScript. Please enable it in your browser and reload.",
     "This domain is parked and may be for sale. Contact the owner to make an offer.",
     "The site is temporarily down for maintenance. We are sorry, and we will be back shortly.",
+    "Error establishing a database connection",
 ]
 ARTICLE = (
     "The harbour at Whitby silted up during the winter storms, and the fishing fleet could sail "
@@ -173,6 +174,17 @@ def test_the_model_knows_other_scripts(texts):
     arrays = Bundle.open().arrays(WEIGHTS_FILE)
     notice, article = notice_logits(list(texts), arrays["weights"], float(arrays["bias"]))
     assert article < 0 < notice
+
+
+@pytest.mark.xfail(strict=True, reason="sentences that address the reader lean towards a notice")
+def test_a_short_description_beside_a_notice_passes():
+    text = (
+        "Herzlich willkommen in unserer Werkstatt im Norden der Stadt! Wir kümmern uns um Ihr "
+        "Fahrrad, damit Sie sicher ans Ziel kommen. Unter Service erreichen Sie uns jederzeit, und "
+        "auf Wunsch holen wir Ihr Rad auch zu Hause ab. Seit 1987 führen wir Ersatzteile aller "
+        "großen Hersteller.\nDiese Website verwendet Cookies. Bitte stimmen Sie ihrer Nutzung zu."
+    )
+    assert Scorer.load(languages="de").score(text).route == "readable"
 
 
 def test_keep_notices_scores_them():

@@ -83,3 +83,21 @@ UNNAMED = {
     "kapin sa baynte mil ka mga libro ug usa ka lawak alang sa mga bata. Matod sa tagdumala nga "
     "ablihan usab kini sa gabii kon daghan ang moanhi.",
 }
+# As forums, blogs and local news are written: without stops, in short lines, or much abbreviated.
+UNTIDY = {
+    "Arabic": "السلام عليكم ورحمة الله وبركاته\nاخواني عندي مشكله في السياره من اسبوع كل ما "
+    "اشغلها الصبح تطلع صوت غريب وبعدين يروح الصوت لما تحمى المكينه وديتها للورشه "
+    "وقالو لي لازم تغير السير بس انا مو مقتنع لاني غيرته قبل شهرين\nياليت اللي عنده "
+    "خبره يفيدني وجزاكم الله خير",
+    "Korean": "안녕하세요~ 오늘은 주말에 다녀온\n강릉 여행 후기를 올려볼게요 ㅎㅎ\n\n"
+    "아침 일찍 KTX 타고 출발했는데\n두 시간도 안 걸리더라구요!\n\n"
+    "도착하자마자 순두부 먹으러 갔는데\n줄이 너무 길어서 "
+    "ㅠㅠ\n한 시간이나 기다렸어요\n\n그래도 맛은 정말 최고였답니다",
+    "Thai": "เมื่อวันที่ 12 ม.ค. 2566 พ.ต.อ.สมชาย ใจดี ผกก.สภ.เมืองขอนแก่น เปิดเผยว่า "
+    "เมื่อเวลา 02.30 น. ได้รับแจ้งเหตุรถกระบะชนเสาไฟฟ้า บริเวณ ถ.มิตรภาพ ต.ในเมือง "
+    "อ.เมือง จ.ขอนแก่น จึงรุดไปตรวจสอบพร้อมหน่วยกู้ภัย พบผู้บาดเจ็บ 2 ราย",
+    "Xhosa": "Umphathiswa wezeMpilo eMpuma Koloni uthe izibhedlele zaseMthatha naseGqeberha "
+    "ziza kufumana iiambulensi ezintsha ezixabisa izigidi ezingama-R45. Ngokwengxelo "
+    "yeSebe, iikontraka zokuthengwa kwezixhobo ziza kuphandwa yiSIU ngaphambi "
+    "kokuphela kukaDisemba.",
+}

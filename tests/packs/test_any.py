@@ -2,21 +2,27 @@
 
 import pickle
 import random
+import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import orjson
 import pytest
 import regex
 from click.testing import CliRunner
 
-from model_export.data.damage import TRAINED
-from stream_app import Scorer
+from model_export.data.damage import HELD_OUT, TRAINED
+from model_export.packs.generic.examples import KINDS
+from stream_app import BundleError, Scorer
 from stream_app.cli.main import main
+from stream_app.scoring import packs
 from stream_app.scoring.bundle import Bundle
+from stream_app.scoring.cascade import Cascade
 from stream_app.scoring.packs import SHIPPED_PACKS
 from stream_app.scoring.routes import Routes
-from tests.packs.scripts import PROSE, UNNAMED
+from stream_app.scoring.steps import perplexity
+from tests.packs.scripts import PROSE, UNNAMED, UNTIDY
 from tests.packs.texts import WEB
-from tests.scoring.prose import GOOD, MENU
+from tests.scoring.prose import GOOD, MENU, PARAGRAPHS
 
 JUDGE = Bundle.open(SHIPPED_PACKS / "any").manifest.version
 TEXTS = PROSE | UNNAMED
@@ -44,23 +50,40 @@ def test_prose_is_kept_and_named(scorer, name):
     assert verdict.language == (name if name in PROSE else None)
 
 
+@pytest.mark.parametrize("name", UNTIDY)
+def test_untidy_prose_is_kept_whole(scorer, cleaner, name):
+    assert scorer.score(UNTIDY[name]).route == "readable"
+    assert cleaner.score(UNTIDY[name]).text == UNTIDY[name]
+
+
 @pytest.mark.parametrize("name", TEXTS)
 def test_menus_lists_and_loops_are_rejected(scorer, name):
     words = words_of(TEXTS[name])
-    lines, bars, listed, loop = scorer.score_batch(
-        ["\n".join(words), " | ".join(words), ", ".join(words), f"{TEXTS[name][:90]} " * 8]
-    )
-    for verdict in lines, bars, listed:
+    for verdict in scorer.score_batch(gap.join(words) for gap in ("\n", "\t", " | ", ", ")):
         assert verdict.reasons[:1] in (["boilerplate"], ["salad"], ["layout"])
-    assert loop.reasons[:1] == ["repetition"]
+    assert scorer.score(f"{TEXTS[name][:90]} " * 8).reasons[:1] == ["repetition"]
 
 
 @pytest.mark.parametrize("codec", ["cp1252", "latin-1"])
-def test_mojibake_is_rejected(codec):
-    # The notice model, which comes before the judge, takes a little mojibake for a notice.
-    scorer = Scorer.load(languages="any", keep_notices=True)
+def test_mojibake_is_rejected(scorer, codec):
     verdicts = scorer.score_batch(text.encode().decode(codec, "replace") for text in PROSE.values())
     assert [verdict.reasons[:1] for verdict in verdicts] == [["garbled"]] * len(PROSE)
+
+
+@pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.name)
+def test_damage_is_caught_and_is_no_notice(scorer, kind):
+    rng = random.Random(0)
+    copies = {kind.apply(text, rng, ()) for text in [*TEXTS.values()] * 8} - {*TEXTS.values()}
+    verdicts = scorer.score_batch(copies)
+    assert sum(verdict.route == "unreadable" for verdict in verdicts) >= 0.9 * len(copies)
+    assert not [verdict.text for verdict in verdicts if verdict.reasons == ["notice"]]
+
+
+@pytest.mark.parametrize("name", ["mirrored_letters", "shifted_font"])
+def test_english_in_the_wrong_letters_seldom_passes(scorer, name):
+    (kind,) = (each for each in HELD_OUT if each.name == name)
+    wrecks = [kind.apply(text, random.Random(seed), ()) for text in PARAGRAPHS for seed in range(9)]
+    assert sum(each.route == "readable" for each in scorer.score_batch(wrecks)) <= len(wrecks) / 10
 
 
 def test_a_loop_that_is_longer_than_a_window_is_seen(scorer):
@@ -106,6 +129,46 @@ def test_spans(code):
 def test_a_short_text_is_too_short_with_or_without_spaces(scorer):
     verdicts = scorer.score_batch(["สวัสดีครับ", "مرحبا بكم", PROSE["th"].replace(" ", "")])
     assert [verdict.reasons for verdict in verdicts] == [["too_short"], ["too_short"], []]
+
+
+def test_a_page_of_which_nothing_is_left_names_the_judge(cleaner):
+    verdict = cleaner.score(PROSE["el"].encode().decode("cp1252", "replace"))
+    assert (verdict.text, verdict.reasons[0], verdict.model) == ("", "garbled", JUDGE)
+
+
+def test_a_pack_is_loaded_once_when_its_first_text_comes(scorer, monkeypatch):
+    expected, loaded, load = scorer.score(WEB["de"]), [], Cascade.load
+    monkeypatch.setattr(
+        Cascade, "load", lambda *given: loaded.append(given[0].folder.name) or load(*given)
+    )
+    fresh = Scorer.load(languages="any")
+    fresh.score(GOOD)
+    assert loaded == ["model"]
+    with ThreadPoolExecutor(4) as pool:
+        assert [*pool.map(fresh.score, [WEB["de"]] * 4)] == [expected] * 4
+    assert loaded == ["model", "de"]
+
+
+def test_a_damaged_pack_is_refused_at_the_start(tmp_path, monkeypatch):
+    for code in "nl", "any":
+        shutil.copytree(SHIPPED_PACKS / code, tmp_path / code)
+    (tmp_path / "nl" / "ngrams.npz").write_bytes(b"")
+    monkeypatch.setattr(packs, "SHIPPED_PACKS", tmp_path)
+    with pytest.raises(BundleError, match="does not match its checksum"):
+        Scorer.load(languages="any")
+
+
+def test_the_names_of_all_features_are_known_at_the_start():
+    scorer = Scorer.load(languages="any", features=True)
+    for verdict in scorer.score_batch([GOOD, WEB["de"], PROSE["th"]]):
+        assert {*verdict.features} < {*scorer.feature_names}
+
+
+def test_all_languages_share_one_copy_of_a_kenlm_model(monkeypatch):
+    loaded = []
+    monkeypatch.setattr(perplexity, "load_kenlm", loaded.append)
+    Scorer.load(languages="en,de,fr", kenlm_model="model.arpa")
+    assert len(loaded) == 1
 
 
 def test_routes_and_process_pools(scorer):

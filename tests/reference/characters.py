@@ -128,7 +128,7 @@ def features(text, start, end, table):
         times, total = times_before(hashed), len(hashed)
         result[f"{name}_repeated"] = sum(map(bool, times)) / max(total, 1)
         result[f"{name}_coincidence"] = 2 * sum(times) / max(total * (total - 1), 1)
-    endings = [(shown[word[-1] - 1].kind, shown[word[-1]].kind) for word in words]
+    endings = [(shown[stop - 2].kind, shown[stop - 1].kind) for _, stop in runs["words"]]
     result["words_ending_in_capitals"] = endings.count(LETTERS) / max(len(words), 1)
     wide = re.findall(r"[^\0-\x7f]+", text[start:end])
     result["wide_in_groups"] = sum(len(run) > 1 for run in wide) / (len(wide) + 1)

@@ -91,11 +91,11 @@ def notice_logit(text, weights, bias):
     for slots, words, is_fragment in sentences(text):
         is_plain = weight(slots) < 0
         counted += [] if is_plain and is_fragment else slots
-        if lean(slots, len(slots)) < sizes.PLAIN_LEAN:
-            plain_words += words / sizes.FRAGMENT_WORDS if is_fragment else words
-        elif lean(slots, len(slots)) + bias > 0:
+        if lean(slots, len(slots)) + bias > 0:
             notice_words += words
             has_message |= words >= sizes.SHORT_SENTENCE
+        elif lean(slots, len(slots)) < sizes.PLAIN_LEAN:
+            plain_words += words / sizes.FRAGMENT_WORDS if is_fragment else words
         has_message |= not (is_plain or is_fragment)
         if plain_words > sizes.PLAIN_WORDS + notice_words / 4:
             return -inf

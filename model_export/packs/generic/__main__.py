@@ -23,7 +23,7 @@ from model_export.language.vocabulary import make_lexicon
 from model_export.learning.export import to_onnx
 from model_export.learning.learners import Learner, Network
 from model_export.packs.draft import passages
-from model_export.packs.sources import MEASURE, TRAIN, corpus, english_ratings, web_ratings
+from model_export.packs.sources import CODES, MEASURE, TRAIN, corpus, english_ratings, web_ratings
 from model_export.readability.examples import Example
 from model_export.readability.reasons import DEFECTS, fit_reasons
 from model_export.readability.training_set import TrainingSet
@@ -39,7 +39,6 @@ from stream_app.scoring.windows import Windows
 from .characters import character_table
 from .examples import KINDS, NATURAL, examples_of
 
-_CODES = ("de", "fr", "es", "pt", "it", "nl", "pl", "ru", "zh", "ja")
 _OTHERS = "others"  # The languages without a pack have few passages each, and count as one.
 _CLEAN_PASSAGES, _ENGLISH_PASSAGES, _SIZES = 120, 2000, (200, 400, 800, 1400)
 _CLEAN_SCORE, _NATURAL_SCORE = 4.8, 4.0
@@ -90,7 +89,7 @@ def _ratings(data: Path, *uses: str) -> dict[str, list[Example]]:
     rated: dict[str, list[Example]] = defaultdict(list)
     for use in uses:
         for code, examples in web_ratings(data, use).items():
-            rated[code if code in _CODES else _OTHERS] += examples
+            rated[code if code in CODES else _OTHERS] += examples
     return rated
 
 
@@ -98,7 +97,7 @@ def _training_set(data: Path, pipeline: GenericPipeline) -> tuple[TrainingSet, N
     """The examples, and the language that each was made from."""
     rng, sources = Random(0), _ratings(data, TRAIN)
     sources["en"] = rng.sample(english_ratings(data), _ENGLISH_PASSAGES)
-    for code in (*_CODES, "en"):
+    for code in (*CODES, "en"):
         for _, text in rng.sample([*corpus(data, code)], _CLEAN_PASSAGES):
             text = next(passages(text, cycle([rng.choice(_SIZES)])))
             sources[code].append(Example(text, _CLEAN_SCORE, (), "", "clean"))
@@ -124,7 +123,7 @@ def _leave_each_out(
     people = [
         row for name in _PEOPLE for row in read_json_lines(data / f"languages/{name}.jsonl.zst")
     ]
-    for code in tqdm((*_CODES, _OTHERS), desc="leaving out", unit="language"):
+    for code in tqdm((*CODES, _OTHERS), desc="leaving out", unit="language"):
         network = _fit(training.select(languages != code))
         judged = [(row["text"], not row["unnatural"]) for row in people if row["lang"] == code]
         clear = [(e.text, e.score >= GOOD) for e in rated[code] if not BAD < e.score < GOOD]
@@ -141,9 +140,8 @@ def _measure(
         analysis, scores = pipeline.skim(texts), np.full(len(texts), LOWEST_SCORE)
         windows = Windows(analysis, pipeline.screen(analysis) == 0)
         each = network.predict(pipeline.features(analysis, windows.ranges))
-        scores[windows.documents] = windows.mean(each.clip(LOWEST_SCORE, HIGHEST_SCORE)[:, None])[
-            :, 0
-        ]
+        means = windows.mean(each.clip(LOWEST_SCORE, HIGHEST_SCORE)[:, None])
+        scores[windows.documents] = means[:, 0]
         return scores
 
     figures: dict[str, Any] = {}

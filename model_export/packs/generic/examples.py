@@ -27,7 +27,7 @@ _LATIN_ONLY = """wrecked_ocr heavy_ocr light_ocr mojibake light_mojibake lost_ch
 _WORD = regex.compile(rf"(?V1)\p{{Han}}{{1,3}}|{UNSPACED}{{1,6}}|[\w--{UNSPACED}]+")
 _UNSPACED = regex.compile(UNSPACED)
 _MENU_GAPS = (*["\n"] * 6, "\n\n", " | ", " | ", "|", " » ", " > ", " / ", " · ", "\n• ", "\n- ")
-_MENU_GAPS += (" ", " ", " - ", ", ")
+_MENU_GAPS += (" - ", ", ")
 _WRONG_SETS = (*["cp1252", "latin-1"] * 5, "ascii", "cp1250", "cp1251", "cp1256", "cp874", "cp437")
 _WRONG_SETS += ("mac-roman", "koi8-r", "gbk", "shift_jis")
 _OLD_SETS = ("cp1251", "cp1253", "cp1255", "cp1256", "cp874", "euc-kr", "gbk", "shift_jis")
@@ -50,14 +50,16 @@ _SHORTEST_SOURCE = 150
 
 
 def menu(text: str, rng: Random, donors: Donors) -> str:
-    words = (text.split() if rng.random() < 0.3 and not _is_unspaced(text) else None) or _words(
-        text
-    )
     joint, longest = "" if _is_unspaced(text) else " ", rng.randint(1, 4)
+    words = (joint and rng.random() < 0.3 and text.split()) or _words(text)
+    gap = rng.choice(_MENU_GAPS)
     case = rng.choice((str, str, str.capitalize, str.capitalize, str.title, str.upper))
+    # Where line breaks are lost, only capitals tell a menu from prose that has no punctuation.
+    if rng.random() < 0.15 and len(regex.findall(r"\p{Ll}", text)) > len(text) / 2:
+        gap, case = " ", str.capitalize
     starts = rng.choices(range(len(words)), k=rng.choice((8, 12, 20, 30, 50, 90)))
     items = [case(joint.join(words[at : at + rng.randint(1, longest)])) for at in starts]
-    return rng.choice(_MENU_GAPS).join(items)
+    return gap.join(items)
 
 
 def word_list(text: str, rng: Random, donors: Donors) -> str:
@@ -95,8 +97,8 @@ def misdecoded(text: str, rng: Random, donors: Donors) -> str:
 
 def _wrong_letters(text: str, rng: Random, donors: Donors) -> str:
     """Text drawn backwards, keys hit at random, or a font's codes: no stray symbol shows it."""
-    if rng.random() < 0.3:
-        return text[::-1] if rng.random() < 0.5 else " ".join(text[::-1].split()[::-1])
+    if rng.random() < 0.4:
+        return text[::-1] if rng.random() < 0.4 else regex.sub(r"\w+", lambda w: w[0][::-1], text)
     if rng.random() < 0.3:
         return regex.sub("[a-z]", lambda _: rng.choice(ascii_lowercase), text)
     key = "".join(rng.sample(ascii_lowercase, len(ascii_lowercase)))
@@ -119,7 +121,7 @@ KINDS = (
 )
 # The judge knows no word of what it reads, so a good page that it loses costs far more than a poor
 # one that it keeps, unless that is plain junk.
-_READABLE_WEIGHT, _DAMAGE_WEIGHT, _JUNK_WEIGHT = 12, 4, 2
+_READABLE_WEIGHT, _DAMAGE_WEIGHT = 17, 4
 _WRONG_LETTERS = Damage("wrong_letters", "garbled", _wrong_letters, 1.0)
 _WEIGHTS = dict(zip((*KINDS, _WRONG_LETTERS), (12, 12, 12, 24, 8), strict=True))
 _HARMLESS = [form for form in HARMLESS if form.name in _FORMS.split()]
@@ -136,7 +138,7 @@ def examples_of(passages: Sequence[Example], rng: Random) -> Iterator[Example]:
         spell = partial(respelt, rng=rng) if is_alphabetic else str
         # Many crawls lose line breaks, and cut a text anywhere.
         copies = [text, spell(text), " ".join(text[: rng.randint(100, 900)].split())]
-        weight = _READABLE_WEIGHT if passage.score >= _READABLE else _JUNK_WEIGHT
+        weight = _READABLE_WEIGHT if passage.score >= _READABLE else 1
         yield from (Example(copy, passage.score, defects, "", "rated", weight) for copy in copies)
         if passage.score < _SOURCE_SCORE or len(text) < _SHORTEST_SOURCE or passage.kind == NATURAL:
             continue
@@ -176,12 +178,12 @@ def _decorated(text: str, rng: Random, clutter: Donors) -> str:
 
 
 def _chatty(text: str, rng: Random) -> str:
-    """Forums and blogs in scripts without capitals often have no punctuation, or break each line."""
+    """Forums and blogs in caseless scripts often have no punctuation, or very short lines."""
     # Arabic and Korean join their short words to others, and so repeat as few as a list does.
     text = respelt(text, rng, rng.choice(CASELESS), rng.uniform(0.15, 0.6))
     kept, shortest = rng.choice((0, 0, 0.1, 0.3)), rng.choice((3, 4, 6, 12, 20, 50))
     words = regex.sub(r"\p{P}", lambda mark: mark[0] * (rng.random() < kept), text).split()
-    lines = []
+    lines: list[str] = []
     while words:
         size = rng.randint(shortest, 2 * shortest)
         lines, words = [*lines, " ".join(words[:size])], words[size:]

@@ -42,7 +42,7 @@ def respelt(text: str, rng: Random, script: str = "", length: float = 0) -> str:
         )
         text = re.sub(r"\0 ?", "", text)
     if script == "Latin":
-        return _latin(text, rng)
+        return _latin(_latin(text, rng), rng)
     first, size, stops = _SCRIPTS[script]
     # Web pages in any script hold some words in Latin letters.
     parts = re.split(rf"( [A-Z][a-z]*[{rng.choice('aenrsxz')}]\b|http\S+)", text)
@@ -71,7 +71,7 @@ def _letter(sound: str, first: int, size: int) -> str:
 
 
 def _latin(text: str, rng: Random) -> str:
-    """The habits of languages such as Icelandic, Maori, Welsh, Somali, Malay and Zulu."""
+    """The habits of languages such as Icelandic, Maori, Welsh, Somali, Malay and Xhosa."""
     return rng.choice(
         (
             lambda: text.translate(str.maketrans(*rng.choice((("aiud", "áíúð"), ("eo", "äö"))))),
@@ -82,6 +82,8 @@ def _latin(text: str, rng: Random) -> str:
             lambda: change_words(text, rng, 0.04, lambda word: f"{word}-{word.lower()}"),
             lambda: re.sub(r"(?<=\w )[A-Z]", lambda c: rng.choice(("e", "u", "ka-")) + c[0], text),
             lambda: re.sub(r"[aeo](?=\w)", lambda vowel: vowel[0] * rng.randint(1, 2), text),
+            lambda: re.sub("[dlrs]", lambda c: rng.choice((c[0], c[0], "nkw", "tsh")), text),
+            lambda: text,
             lambda: text,
             text.lower,
         )

@@ -79,11 +79,10 @@ class NameLanguage(Step):
             guess = Guess(verdict.language, 1)
         else:
             guess = identify(text)
-            if not screened and (
-                guess.code == self._code
-                or (is_kept and guess.chance < _CLEAR)
-                or _are_english(self._pipeline, [(sample(text, _MORE_SLICES, _SLICE), guess)])[0]
-            ):
+            agrees = guess.code == self._code or (is_kept and guess.chance < _CLEAR)
+            is_open = screened != self._denied and guess.chance and guess.language != self._code
+            guessed = [(sample(text, _MORE_SLICES, _SLICE), guess)]
+            if (agrees and not screened) or (is_open and _are_english(self._pipeline, guessed)[0]):
                 guess = Guess(self._code, 1)
             elif not screened and guess.chance < _CLEAR:
                 guess = Guess(None, 0)
