@@ -45,8 +45,6 @@ def bench(
     from_topic: str | None,
     rate: float | None,
     workers: int,
-    threads: int,
-    delivery: str,
     seconds: float,
     connection: "Connection",
     compression: str | None,
@@ -55,6 +53,7 @@ def bench(
     encoding: str | None,
     load_scorer: Callable[[], "Scorer"],
     reader: MessageReader,
+    **_for_the_workers: object,
 ) -> None:
     """Measure throughput and latency of real workers, on your cluster and documents.
 
@@ -63,7 +62,6 @@ def bench(
     from stream_app.streaming.kafka.cluster import check_cluster, reported
     from stream_app.streaming.tools.bench import documents, suite
     from stream_app.streaming.tools.bench.rig import Rig
-    from stream_app.streaming.tools.bench.team import Setup
     from stream_app.streaming.tools.sampling import sample_topics
 
     if workers > new_topics.partitions:
@@ -81,15 +79,11 @@ def bench(
         _say("No documents given. Made-up ones score faster than real ones; size with your own.")
         values = documents.made_up_messages()
 
-    rig = Rig(connection, _worker_environment(), values, new_topics, compression)
-    setups = [Setup(delivery, workers, threads)]
+    rig = Rig(connection, _worker_environment(), values, new_topics, compression, workers)
     # As with Ctrl-C, the workers are then stopped and the topics deleted.
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     with reported("the benchmark failed"):
-        results = asyncio.run(suite.run_suite(rig, reader, load_scorer(), setups, seconds, _say))
-    click.echo(suite.markdown(results))
-    if rate is not None:
-        click.echo("\n" + suite.sizing(results.by_setup[0], rate))
+        click.echo(asyncio.run(suite.run_suite(rig, reader, load_scorer(), seconds, rate, _say)))
 
 
 def _say(progress: str) -> None:
@@ -97,7 +91,7 @@ def _say(progress: str) -> None:
 
 
 def _worker_environment() -> dict[str, str]:
-    """The options that `run` shares with us, as variables, which keep secrets out of sight."""
+    """The options that `run` shares with us go as variables, which keeps secrets out of sight."""
     from stream_app.cli.run import run
 
     given = click.get_current_context().params

@@ -17,6 +17,8 @@ from stream_app.documents import MessageReader, Unusable, read_files
 from stream_app.streaming.kafka.topics import Topics
 
 if TYPE_CHECKING:
+    from aiokafka import ConsumerRecord
+
     from stream_app import Scorer
     from stream_app.streaming.kafka.sender import Message
 
@@ -69,7 +71,7 @@ class _Summary:
         self._topics: Counter[str] = Counter()
         self._reasons: dict[str, Counter[str]] = {topic: Counter() for topic in Topics().outputs}
 
-    def add(self, routed: "Message") -> None:
+    def add(self, routed: "Message | ConsumerRecord") -> None:
         headers = {name: (value or b"").decode() for name, value in routed.headers}
         reason = headers["readgate.reasons"].partition(",")[0]
         self._topics[routed.topic] += 1
@@ -79,22 +81,20 @@ class _Summary:
         if reason:
             self._reasons[routed.topic][reason] += 1
         if len(self._rows) < _ROWS_SHOWN:
-            id, text = self._content(routed, headers)
+            id, text = self._content(routed.value, headers)
             name = PurePath(headers["origin"]).name if id is None else str(id)
             score = headers.get("readgate.score")
             shown = f"{float(score):.2f}" if score else "-"
             self._rows.append((name, headers["readgate.route"], shown, reason, text[:200]))
 
-    def _content(self, routed: "Message", headers: dict[str, str]) -> tuple[object, str]:
-        """The document's own id, and the text that was scored, or why none was."""
+    def _content(self, value: bytes | None, headers: dict[str, str]) -> tuple[object, str]:
+        """This gives the document's id, and the text that was scored, or why none was."""
         detail = headers.get("readgate.detail")
         if self._scorer.options.emits_text and detail is None:
-            emitted = orjson.loads(routed.value or b"")
-            is_own = (
-                str(emitted["id"]).partition("#")[0] != headers["readgate.source"].split("/")[0]
-            )
-            return emitted["id"] if is_own else None, emitted["text"] or ""
-        content = self._reader.read(routed.value)
+            emitted = orjson.loads(value or b"")
+            has_id = str(emitted["id"]).split("#")[0] != headers["readgate.source"].split("/")[0]
+            return emitted["id"] if has_id else None, emitted["text"] or ""
+        content = self._reader.read(value)
         if detail is not None or isinstance(content, Unusable):
             return content.id, detail or ""
         # The message holds the page as it came, and only scoring finds its main text.

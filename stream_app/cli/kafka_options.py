@@ -16,50 +16,34 @@ if TYPE_CHECKING:
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
-def _connection(
-    sasl_password: str | None,
-    sasl_password_file: Path | None,
-    kafka_option: tuple[str, ...],
-    oauth_token_url: str | None,
-    oauth_scope: str | None,
-    oauth_audience: str | None,
-    oauth_token_file: Path | None,
-    msk_region: str | None,
-    oauth_extension: tuple[str, ...],
-    **settings: Any,
-) -> "Connection":
+def _connection(kafka_option: tuple[str, ...], **values: Any) -> "Connection":
     from stream_app.streaming.kafka.client_options import parse_client_options
     from stream_app.streaming.kafka.connection import Connection
     from stream_app.streaming.kafka.oauth import OAuth
 
-    if sasl_password_file is not None:
-        if sasl_password is not None:
+    if (file := values.pop("sasl_password_file")) is not None:
+        if values["sasl_password"] is not None:
             raise ReadgateError("give the SASL password or its file, not both")
-        sasl_password = sasl_password_file.read_text("utf-8-sig", "replace").rstrip("\r\n")
-    options = parse_client_options(kafka_option)
-    oauth = OAuth(
-        oauth_token_url, oauth_scope, oauth_audience, oauth_token_file, msk_region, oauth_extension
-    )
-    return Connection(sasl_password=sasl_password, options=options, oauth=oauth, **settings)
+        values["sasl_password"] = file.read_text("utf-8-sig", "replace").rstrip("\r\n")
+    oauth = OAuth(msk_region=values.pop("msk_region"), **_take(values, "oauth_"))
+    return Connection(options=parse_client_options(kafka_option), oauth=oauth, **values)
 
 
-def _reading_connection(
-    schema_registry: str | None,
-    schema_registry_username: str | None,
-    schema_registry_password: str | None,
-    schema_registry_ca_file: Path | None,
-    **settings: Any,
-) -> "Connection":
+def _reading_connection(schema_registry: str | None, **values: Any) -> "Connection":
+    settings = _take(values, "schema_registry_")
     if not schema_registry:
-        return _connection(**settings)
+        return _connection(**values)
     try:
         from stream_app.streaming.registry.values import Registry
     except ImportError:
         raise ReadgateError("--schema-registry needs: pip install 'readgate[registry]'") from None
-    registry = Registry(
-        schema_registry, schema_registry_username, schema_registry_password, schema_registry_ca_file
-    )
-    return _connection(registry=registry, **settings)
+    return _connection(registry=Registry(schema_registry, **settings), **values)
+
+
+def _take(values: dict[str, Any], prefix: str) -> dict[str, Any]:
+    """The values whose names have the prefix are taken out, and lose it."""
+    names = [name for name in values if name.startswith(prefix)]
+    return {name.removeprefix(prefix): values.pop(name) for name in names}
 
 
 _CONNECTION: dict[str, Callable[[Any], Any]] = dict(  # noqa: C408

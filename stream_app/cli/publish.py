@@ -1,7 +1,8 @@
 """`readgate publish`: files to the input topic."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import TYPE_CHECKING
 
 import click
@@ -28,8 +29,12 @@ from stream_app.streaming.worker.settings import WorkerSettings
 
 if TYPE_CHECKING:
     from stream_app.streaming.kafka.connection import Connection
-    from stream_app.streaming.tools.brokers.drops import Pace
     from stream_app.streaming.tools.publisher import Publisher
+
+_UNREAD_WARNING = (
+    "Warning: --group reads nothing, and the embedded broker keeps about 5 MB a partition. "
+    "Sending on, though it may drop the oldest records."
+)
 
 
 @click.command()
@@ -71,7 +76,8 @@ def publish(
     Bad records are sent too, and become dead letters. A record too large for the topic is named
     and left out, and the exit status is then 1.
     """
-    from stream_app.streaming.kafka.cluster import check_cluster
+    from stream_app.streaming.kafka.cluster import check_cluster, is_embedded, reported
+    from stream_app.streaming.tools.brokers.retention_guard import wait_until_read
     from stream_app.streaming.tools.publisher import open_publisher
 
     topic = input_topic[0].partition(",")[0]
@@ -80,33 +86,28 @@ def publish(
 
     async def main() -> None:
         await check_cluster(connection, [topic], new_topics if create_topics else None)
+        with reported(f"cannot publish to {topic!r}"):
+            cluster = await connection.ask(lambda admin: admin.describe_cluster())
+        is_trial = is_embedded(cluster) and connection.security_protocol == "PLAINTEXT"
+        wait = partial(wait_until_read, connection.brokers, group, topic) if is_trial else None
         async with open_publisher(connection, topic, compression, max_message_bytes) as publisher:
-            await _send_all(publisher, records, await _pace(connection, group, topic))
+            await _send_all(publisher, records, wait)
 
     asyncio.run(main())
 
 
-async def _pace(connection: "Connection", group: str, topic: str) -> "Pace | None":
-    from stream_app.streaming.kafka.cluster import reported
-    from stream_app.streaming.kafka.group import is_embedded
-    from stream_app.streaming.tools.brokers.drops import Pace
+async def _send_all(
+    publisher: "Publisher", records: Iterable[Record], wait_until_read: Callable[[], bool] | None
+) -> None:
+    from stream_app.streaming.tools.brokers.embedded import SAFE_BYTES
+    from stream_app.streaming.tools.publisher import as_message, in_chunks
 
-    with reported(f"cannot publish to {topic!r}"):
-        cluster = await connection.ask(lambda admin: admin.describe_cluster())
-    return (
-        Pace(connection.brokers, group, topic) if is_embedded(cluster.get("cluster_id")) else None
-    )
-
-
-async def _send_all(publisher: "Publisher", records: Iterable[Record], pace: "Pace | None") -> None:
-    from stream_app.streaming.tools.publisher import in_chunks
-
-    sent = left_out = 0
+    sent = left_out = unread_bytes = 0
     try:
         async for chunk in in_chunks(records):
             messages = []
             for record in chunk:
-                message = publisher.message(record)
+                message = as_message(record, publisher.topic)
                 if message.size() <= publisher.limit:
                     messages.append(message)
                 else:
@@ -114,13 +115,12 @@ async def _send_all(publisher: "Publisher", records: Iterable[Record], pace: "Pa
                     size = len(record.message)
                     click.echo(f"{printable(record.place)}: {size:,} bytes, not sent", err=True)
             total = sum(message.size() for message in messages)
-            if pace and not await asyncio.to_thread(pace.wait_for_room, total):
-                pace = None
-                click.echo(
-                    "Warning: --group reads nothing, and the embedded broker keeps about 5 MB a "
-                    "partition. Sending on, though it may drop the oldest records.",
-                    err=True,
-                )
+            if wait_until_read and unread_bytes and unread_bytes + total > SAFE_BYTES:
+                unread_bytes = 0
+                if not await asyncio.to_thread(wait_until_read):
+                    wait_until_read = None
+                    click.echo(_UNREAD_WARNING, err=True)
+            unread_bytes += total
             await publisher.send(messages)
             sent += len(messages)
     finally:

@@ -155,8 +155,8 @@ def run(
 
 
 def _start_embedded(stack: ExitStack, connection: "Connection", settings: WorkerSettings) -> str:
-    from stream_app.streaming.tools.brokers.drops import reporting_drops
     from stream_app.streaming.tools.brokers.embedded import embedded_broker
+    from stream_app.streaming.tools.brokers.retention_guard import reporting_drops
 
     source = click.get_current_context().get_parameter_source("brokers")
     if source is click.core.ParameterSource.COMMANDLINE:

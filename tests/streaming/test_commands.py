@@ -151,16 +151,13 @@ def test_publish_names_what_does_not_fit_and_sends_the_rest(site, tmp_path):
 
 def test_a_sample_keeps_the_shares_and_moves_no_offset(site):
     for topic, count in ((site.readable, 300), (site.unreadable, 100)):
-        tagged = [("readgate.route", topic), ("other", b"x")]
-        messages = [{"value": str(n), "headers": tagged, "partition": n % 2} for n in range(count)]
+        messages = [{"value": str(n), "partition": n % 2} for n in range(count)]
         site.send(*messages, topic=topic)
     groups = {group.group_id for group in site.admin.list_consumer_groups().result().valid}
     connection = Connection(site.brokers)
     sample = list(sample_topics(connection, site.outputs, 40))
     assert sorted(int(record.value) for record in sample) == [*range(90, 100), *range(270, 300)]
-    assert all(
-        record.headers == {"readgate.route": record.place.split(":")[0]} for record in sample
-    )
+    assert {record.place.split(":")[0] for record in sample} == {site.readable, site.unreadable}
     assert len(list(sample_topics(connection, site.outputs, 1000))) == 400
     assert {group.group_id for group in site.admin.list_consumer_groups().result().valid} <= groups
     with pytest.raises(ReadgateError, match="no topic 'absent'"):

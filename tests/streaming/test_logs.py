@@ -14,16 +14,16 @@ def record(name, level, message, error=None):
 def test_a_clients_errors_become_two_warnings_a_minute(monkeypatch):
     now = [0]
     monkeypatch.setattr(logs, "monotonic", lambda: now[0])
-    calm = logs._Calm(logging.INFO)
+    limit = logs._RateLimit(logging.INFO)
     kept = []
     for now[0] in range(120):
         retries = [record("aiokafka.conn", logging.ERROR, f"retry {n}") for n in range(65)]
-        kept += filter(calm.filter, [*retries, record("stream_app", logging.WARNING, "down")])
+        kept += filter(limit.filter, [*retries, record("stream_app", logging.WARNING, "down")])
     assert [line.msg for line in kept] == ["retry 0", "retry 1", "down"] * 2
     assert {line.levelname for line in kept} == {"WARNING"}
 
 
 def test_only_the_clients_abandoned_failures_are_left_out():
-    calm = logs._Calm(logging.INFO)
-    assert not calm.filter(record("asyncio", logging.ERROR, "abandoned", ProducerFenced()))
-    assert calm.filter(record("asyncio", logging.ERROR, "abandoned", KeyError()))
+    limit = logs._RateLimit(logging.INFO)
+    assert not limit.filter(record("asyncio", logging.ERROR, "abandoned", ProducerFenced()))
+    assert limit.filter(record("asyncio", logging.ERROR, "abandoned", KeyError()))

@@ -48,7 +48,8 @@ def test_a_token_is_shared_and_renewed_before_it_expires(endpoint, clock):
     }
     clock.now += 80
     assert token(tokens) == endpoint.issued[1]
-    tokens.rejected()
+    with pytest.raises(TokenError, match=r"rejected the token \(invalid_token\)"):
+        tokens.check_challenge(b'{"status": "invalid_token"}')
     clock.now += 3
     assert token(tokens) == endpoint.issued[2]
 
@@ -113,7 +114,7 @@ def test_a_token_for_msk_is_a_signed_request(monkeypatch):
         ({"oauth": OAuth("http://127.0.0.1")}, "needs the client's id"),
         ({"oauth": OAuth("127.0.0.1/token")}, "takes an http"),
         ({"oauth": OAuth("http://a:b@127.0.0.1")}, "without credentials"),
-        ({"oauth": OAuth(msk_region="eu-west-1", extensions=("pool",))}, "KEY=VALUE"),
+        ({"oauth": OAuth(msk_region="eu-west-1", extension=("pool",))}, "KEY=VALUE"),
         ({"oauth": OAuth(msk_region="eu-west-1"), "sasl_mechanism": "PLAIN"}, "OAUTHBEARER"),
         ({"oauth": OAuth(msk_region="eu-west-1"), "security_protocol": "SSL"}, "SASL_SSL"),
     ],

@@ -18,7 +18,7 @@ from aiokafka.record.util import calc_crc32c
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stream_app.streaming.kafka import fetching, unpacking
+from stream_app.streaming.kafka import patches, unpacking
 from stream_app.streaming.kafka.connection import Connection
 from stream_app.streaming.kafka.records import Batch, is_unread, value_bytes
 from stream_app.streaming.tools.sampling import assign_all
@@ -179,11 +179,11 @@ def test_a_take_is_bounded_in_unpacked_bytes_and_a_pause_keeps_its_place(site, m
         async with connection.consumer() as consumer, asyncio.timeout(PATIENCE):
             await assign_all(connection, consumer, [site.input])
             while sum(map(len, taken)) < 20:
-                for partition, records in (await fetching.take(consumer, 1000)).items():
+                for partition, records in (await patches.take(consumer, 1000)).items():
                     taken.append([record.offset for record in records])
                     consumer.pause(partition)
-                    assert not await fetching.take(consumer, 0)
-                    fetching.resume(consumer, partition)
+                    assert not await patches.take(consumer, 0)
+                    patches.resume(consumer, partition)
         return taken
 
     assert asyncio.run(takes()) == [list(range(n, n + 4)) for n in range(0, 20, 4)]
@@ -191,7 +191,7 @@ def test_a_take_is_bounded_in_unpacked_bytes_and_a_pause_keeps_its_place(site, m
 
 
 def test_many_partitions_are_not_all_fetched_at_once(bare_site, monkeypatch):
-    monkeypatch.setattr(fetching, "_BUFFERED_BYTES", 100_000)
+    monkeypatch.setattr(patches, "_BUFFERED_BYTES", 100_000)
     site = bare_site.create(bare_site.input, partitions=12)
     site.send(*({"value": bytes(60_000), "partition": n} for n in range(12)))
 
@@ -203,7 +203,7 @@ def test_many_partitions_are_not_all_fetched_at_once(bare_site, monkeypatch):
             while taken < 12:
                 await asyncio.sleep(0.2 if taken else 2)
                 most = max(most, len(consumer._fetcher._records))
-                taken += len(await fetching.take(consumer, 1000, 1))
+                taken += len(await patches.take(consumer, 1000, 1))
         return most
 
     assert 0 < asyncio.run(most_buffered()) <= 2

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stream_app import ReadgateError
-from stream_app.documents import MessageReader
+from stream_app.documents import MessageReader, Unusable
 from stream_app.errors import SandboxError
 from stream_app.scoring.routes import Routes
 from stream_app.scoring.verdict import Verdict
@@ -27,14 +27,16 @@ LIMIT = 2048
 
 class FragileScorer:
     def score_documents(self, documents, ids):
-        if any(each.text == "poison" for each in documents):
+        return list(map(self.verdict, documents))
+
+    def verdict(self, page):
+        if isinstance(page, Unusable):
+            return Verdict.dead_letter(0, page.reason, "v1", page.detail)
+        if page.text == "poison":
             raise ValueError("a fault of ours")
-        return [
-            Verdict.dead_letter(0, "too_large", "v1", "too many lines")
-            if each.text == "endless"
-            else Verdict(0, "readable", 4.25, 4, [], "v1", perplexity=310.5)
-            for each in documents
-        ]
+        if page.text == "endless":
+            return Verdict.dead_letter(0, "too_large", "v1", "too many lines")
+        return Verdict(0, "readable", 4.25, 4, [], "v1", perplexity=310.5)
 
 
 def route(*records, emit_text=False):
@@ -56,6 +58,15 @@ def test_a_record_that_breaks_the_scorer_is_the_only_dead_letter():
     reasons = [own_headers(message.headers)["readgate.reasons"] for message in out]
     assert reasons == [""] * 5 + ["internal_error"] + [""] * 3
     assert [message.value for message in out] == [document(n, text) for n, text in enumerate(texts)]
+
+
+@pytest.mark.parametrize(("owner", "step"), [(MessageReader, "read"), (Envelopes, "forwarded")])
+def test_a_record_that_breaks_another_step_is_the_only_dead_letter(owner, step, monkeypatch):
+    sound, values = getattr(owner, step), [document(n) for n in range(3)]
+    monkeypatch.setattr(owner, step, lambda *all: 1 / 0 if all[-1] == values[1] else sound(*all))
+    out = route(*(record(value, offset=n) for n, value in enumerate(values)))
+    reasons = [own_headers(message.headers)["readgate.reasons"] for message in out]
+    assert (reasons, [each.value for each in out]) == (["", "internal_error", ""], values)
 
 
 @pytest.mark.parametrize("emit_text", [False, True])

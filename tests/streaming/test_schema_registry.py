@@ -212,7 +212,7 @@ def test_a_damaged_value_is_the_records_fault(registry, value):
 @pytest.mark.parametrize("schema_id", [5, 6])
 def test_endless_nesting_does_not_end_the_process(registry, schema_id):
     assert b'{"reply":{"to":{"reply":{"to":null}}}}' in registry.decoded(framed(schema_id, b"\2\0"))
-    with pytest.raises(Undecodable, match="RecursionError"):
+    with pytest.raises(Undecodable, match="crashes the reader"):
         registry.decoded(framed(schema_id, b"\2" * 500_000 + b"\0"))
 
 
@@ -443,6 +443,15 @@ def test_no_failure_of_the_registry_is_the_records_fault(
         registry.decoded(value)
     server.failure = None
     assert b'"text"' in registry.decoded(value)
+
+
+@pytest.mark.parametrize("failure", ["hang up", (503, b""), (429, b"")], ids=str)
+def test_the_next_url_is_tried_when_one_fails(server, failure):
+    with serving(SchemaRegistry({})) as first:
+        first.failure = failure
+        registry = values.Registry(f"{first.url}/, {server.url}", "filter", PASSWORD, None)
+        assert registry.decoded(framed(4, b"\x0aHello")) == b"Hello"
+        assert first.requests == 1
 
 
 @pytest.mark.parametrize(

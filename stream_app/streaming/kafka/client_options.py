@@ -36,7 +36,8 @@ _TYPES: dict[str, click.ParamType] = {
         click.IntRange(1, 2**31 - 1),
     ),
 }
-_OWN_FLAG = {
+_EXPECTED = {"auto_offset_reset": "one of earliest, latest, none", "check_crcs": "true or false"}
+_HAS_FLAG = {
     "bootstrap_servers": "--brokers",
     "compression_type": "--compression",
     "group_id": "--group",
@@ -64,27 +65,16 @@ def parse_client_options(pairs: Iterable[str]) -> dict[str, Any]:
         try:
             options[key] = _TYPES[key].convert(value.strip(), None, None)
         except click.BadParameter:
-            raise ReadgateError(f"--kafka-option {given!r} takes {_expected(key)}") from None
+            expected = _EXPECTED.get(key, "a positive whole number")
+            raise ReadgateError(f"--kafka-option {given!r} takes {expected}") from None
     return options
 
 
-def accepted_by(client: type, options: dict[str, Any]) -> dict[str, Any]:
-    parameters = signature(client).parameters
-    return {key: value for key, value in options.items() if key in parameters}
-
-
 def _why_not(key: str) -> str:
-    if key in _OWN_FLAG:
-        return f"is not passed on: use {_OWN_FLAG[key]}"
+    if key in _HAS_FLAG:
+        return f"is not passed on: use {_HAS_FLAG[key]}"
     if any(key in signature(client).parameters for client in (AIOKafkaConsumer, AIOKafkaProducer)):
         return "cannot be changed: readgate sets it to keep its delivery guarantee"
     if close := get_close_matches(key, _TYPES, n=1):
         return f"is unknown; did you mean {close[0]}?"
     return f"is unknown; the keys are {', '.join(sorted(_TYPES))}"
-
-
-def _expected(key: str) -> str:
-    kind = _TYPES[key]
-    if isinstance(kind, click.Choice):
-        return f"one of {', '.join(kind.choices)}"
-    return "true or false" if kind is click.BOOL else "a positive whole number"

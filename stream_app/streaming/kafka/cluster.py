@@ -4,7 +4,9 @@ import asyncio
 import logging
 import ssl
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from time import monotonic
+from typing import Any
 
 from aiokafka import errors
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
@@ -28,19 +30,29 @@ async def check_cluster(
     create: NewTopics | None = None,
     outputs: Sequence[str] = (),
 ) -> None:
-    """Raise a ReadgateError that names what is wrong, if anything is."""
-    with _quiet_client():
+    """A ReadgateError names what is wrong, if anything is."""
+    client_log = logging.getLogger("aiokafka")
+    level = client_log.level
+    client_log.setLevel(logging.CRITICAL)
+    try:
         await _reach_a_broker(connection)
         with reported(f"cannot check the topics at {connection.brokers}"):
             if create is not None:
                 await connection.ask(lambda admin: _create_missing(admin, topics, create, outputs))
             patience = _AUTO_CREATE_SECONDS if create is None else _CREATE_SECONDS
             await connection.ask(lambda admin: _wait_for_topics(admin, topics, patience))
+    finally:
+        client_log.setLevel(level)
+
+
+def is_embedded(metadata: dict[str, Any]) -> bool:
+    """A real cluster's controller is one of its brokers, or -1 during an election."""
+    return metadata["controller_id"] not in (-1, *(node["node_id"] for node in metadata["brokers"]))
 
 
 @contextmanager
 def reported(what_failed: str) -> Iterator[None]:
-    """Turn a Kafka failure into one line for the user."""
+    """A Kafka failure becomes one line for the user."""
     try:
         yield
     except (errors.KafkaError, TimeoutError, RegistryUnavailable) as error:
@@ -49,17 +61,6 @@ def reported(what_failed: str) -> Iterator[None]:
 
 def describe(error: BaseException) -> str:
     return " ".join(str(error).split()) or type(error).__name__
-
-
-@contextmanager
-def _quiet_client() -> Iterator[None]:
-    logger = logging.getLogger("aiokafka")
-    level = logger.level
-    logger.setLevel(logging.CRITICAL)
-    try:
-        yield
-    finally:
-        logger.setLevel(level)
 
 
 async def _reach_a_broker(connection: Connection) -> None:
@@ -75,15 +76,11 @@ async def _reach_a_broker(connection: Connection) -> None:
     for host, port in hosts:
         try:
             async with asyncio.timeout(_CONNECT_SECONDS):
-                link = await create_conn(host, port, **security)
-                try:
+                with closing(await create_conn(host, port, **security)) as link:
                     await link.send(MetadataRequest([]))
-                finally:
-                    link.close()
+                    return
         except (OSError, ValueError, errors.KafkaError) as error:
             failures.append(f"{host}:{port} {_cause(error, connection)}")
-        else:
-            return
     raise ReadgateError("cannot connect to Kafka: " + "; ".join(failures))
 
 
@@ -111,10 +108,8 @@ def _cause(error: Exception, connection: Connection) -> str:
 async def _create_missing(
     admin: AIOKafkaAdminClient, topics: Sequence[str], shape: NewTopics, outputs: Sequence[str]
 ) -> None:
-    cluster = await admin.describe_cluster()
-    if cluster["controller_id"] not in {broker["node_id"] for broker in cluster["brokers"]}:
-        # The embedded broker has no controller, and creates topics on first use.
-        return
+    if is_embedded(await admin.describe_cluster()):
+        return  # It creates topics only on first use.
     existing = set(await admin.list_topics())
     wanted = [NewTopic(name, shape.partitions, 1) for name in topics if name not in existing]
     if not wanted:
@@ -136,8 +131,7 @@ async def _create_missing(
 async def _wait_for_topics(
     admin: AIOKafkaAdminClient, topics: Sequence[str], patience: float
 ) -> None:
-    loop = asyncio.get_running_loop()
-    deadline = loop.time() + patience
+    deadline = monotonic() + patience
     while True:
         missing = []
         for topic in await admin.describe_topics(list(topics)):
@@ -147,7 +141,7 @@ async def _wait_for_topics(
                 missing.append(repr(topic["topic"]))
         if not missing:
             return
-        if loop.time() > deadline:
+        if monotonic() > deadline:
             raise ReadgateError(
                 f"no topic {', '.join(sorted(missing))}, and the broker creates none: "
                 "check the name, or pass --create-topics"

@@ -1,11 +1,11 @@
 """How to reach a cluster, and the aiokafka clients that do."""
 
 import asyncio
-import ssl
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
+from inspect import signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -14,9 +14,9 @@ from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.errors import KafkaError
 
 from stream_app.errors import ReadgateError
-from stream_app.streaming.kafka import aiokafka_fixes, fetching, tls  # noqa: F401
-from stream_app.streaming.kafka.client_options import accepted_by
-from stream_app.streaming.kafka.oauth import OAuth, Tokens
+from stream_app.streaming.kafka import tls
+from stream_app.streaming.kafka.oauth import OAuth
+from stream_app.streaming.kafka.patches import stop_consumer, stop_producer
 
 if TYPE_CHECKING:
     from stream_app.streaming.registry.values import Registry
@@ -26,7 +26,8 @@ Answer = TypeVar("Answer")
 _ADMIN_RETRIES = 20
 _CLOSE_SECONDS = 4.0
 _HEARTBEAT_MS = 1000
-_CONSUMER_DEFAULTS = {
+_DEFAULTS = {
+    "client_id": "readgate",
     "auto_offset_reset": "earliest",
     # Bounds what a worker holds of a backlog. A larger first message still comes through.
     "fetch_max_bytes": 4 << 20,
@@ -55,7 +56,19 @@ class Connection:
 
     def __post_init__(self) -> None:
         protocol = self.security_protocol
-        self._check_sasl()
+        credentials, has_tokens = (self.sasl_username, self.sasl_password), self.oauth != OAuth()
+        if not protocol.startswith("SASL"):
+            if any(credentials) or has_tokens:
+                raise ReadgateError("SASL credentials need --security-protocol SASL_SSL")
+        elif self.sasl_mechanism == "OAUTHBEARER":
+            self.oauth.check(*credentials)
+        elif has_tokens:
+            raise ReadgateError("tokens need --sasl-mechanism OAUTHBEARER")
+        elif not all(credentials):
+            raise ReadgateError(
+                f"{protocol} needs --sasl-username and a password "
+                "(READGATE_SASL_PASSWORD or --sasl-password-file)"
+            )
         if (self.tls_ca_file or self.tls_cert_file) and not protocol.endswith("SSL"):
             raise ReadgateError("TLS files need --security-protocol SSL or SASL_SSL")
         if self.tls_key_file and not self.tls_cert_file:
@@ -66,110 +79,72 @@ class Connection:
 
     @cached_property
     def security(self) -> dict[str, Any]:
+        context = tokens = None
+        if self.security_protocol.endswith("SSL"):
+            context = tls.trusting(self.tls_ca_file)
+            if self.tls_cert_file:
+                tls.present(context, self.tls_cert_file, self.tls_key_file, self.tls_key_password)
+        if self.oauth != OAuth():
+            tokens = self.oauth.tokens(self.sasl_username, self.sasl_password, self.tls_ca_file)
         return {
             "security_protocol": self.security_protocol,
-            "ssl_context": self._tls_context() if self.security_protocol.endswith("SSL") else None,
+            "ssl_context": context,
             "sasl_mechanism": self.sasl_mechanism,
             "sasl_plain_username": self.sasl_username,
             "sasl_plain_password": self.sasl_password,
-            "sasl_oauth_token_provider": self._tokens(),
+            "sasl_oauth_token_provider": tokens,
         }
 
     async def ask(self, question: Callable[[AIOKafkaAdminClient], Awaitable[Answer]]) -> Answer:
         """The admin client asks one broker at random, which may be down, and never retries."""
-        for _ in range(_ADMIN_RETRIES):
+        retries = _ADMIN_RETRIES
+        while True:
+            admin = self._client(AIOKafkaAdminClient)
             try:
-                return await self._ask_once(question)
+                await admin.start()
+                return await question(admin)
             except KafkaError as error:
-                if not error.retriable:
+                if not (error.retriable and retries):
                     raise
+            finally:
+                await admin.close()
+            retries -= 1
             await asyncio.sleep(0.25)
-        return await self._ask_once(question)
 
     @asynccontextmanager
-    async def consumer(self, group: str | None = None) -> AsyncIterator[AIOKafkaConsumer]:
-        """A consumer that commits only when told to and never sees aborted records."""
-        consumer = self._client(
-            AIOKafkaConsumer,
-            _CONSUMER_DEFAULTS,
-            group_id=group,
-            enable_auto_commit=False,
-            isolation_level="read_committed",
-        )
+    async def consumer(self, group: str | None = None, **fixed: Any) -> AsyncIterator[Any]:
+        """The consumer commits only when told to, and never sees aborted records."""
+        fixed |= {"enable_auto_commit": False, "isolation_level": "read_committed"}
+        consumer = self._client(AIOKafkaConsumer, group_id=group, **fixed)
         try:
             await consumer.start()
             yield consumer
         finally:
             # Leaving a group can outlast our patience; it then finishes in the background.
-            stopping = asyncio.create_task(_stop_consumer(consumer))
+            stopping = asyncio.create_task(stop_consumer(consumer))
             _closing.add(stopping)
             stopping.add_done_callback(_closing.discard)
             await asyncio.wait([stopping], timeout=_CLOSE_SECONDS)
 
-    def producer(self, **settings: Any) -> AIOKafkaProducer:
-        """An idempotent producer, not yet started. End it with `stop_producer`."""
-        return self._client(AIOKafkaProducer, {}, enable_idempotence=True, **settings)
-
-    async def _ask_once(
-        self, question: Callable[[AIOKafkaAdminClient], Awaitable[Answer]]
-    ) -> Answer:
-        admin = self._client(AIOKafkaAdminClient, {})
+    async def producer(
+        self, compression: str | None, batch_bytes: int, transactional_id: str | None = None
+    ) -> AIOKafkaProducer:
+        """The producer is idempotent, and started. End it with `stop_producer`."""
+        producer = self._client(
+            AIOKafkaProducer,
+            enable_idempotence=True,
+            compression_type=compression,
+            max_batch_size=batch_bytes,
+            transactional_id=transactional_id,
+        )
         try:
-            await admin.start()
-            return await question(admin)
-        finally:
-            await admin.close()
+            await producer.start()
+        except BaseException:
+            await stop_producer(producer)
+            raise
+        return producer
 
-    def _client(self, kind: type, defaults: dict[str, Any], **fixed: Any) -> Any:
-        chosen = {"client_id": "readgate"} | defaults | accepted_by(kind, self.options) | fixed
-        return kind(bootstrap_servers=self.brokers, **self.security, **chosen)
-
-    def _tls_context(self) -> ssl.SSLContext:
-        context = tls.trusting(self.tls_ca_file)
-        if self.tls_cert_file:
-            tls.present(context, self.tls_cert_file, self.tls_key_file, self.tls_key_password)
-        return context
-
-    def _check_sasl(self) -> None:
-        protocol = self.security_protocol
-        credentials = (self.sasl_username, self.sasl_password)
-        if not protocol.startswith("SASL"):
-            if any(credentials) or self.oauth != OAuth():
-                raise ReadgateError("SASL credentials need --security-protocol SASL_SSL")
-        elif self.sasl_mechanism == "OAUTHBEARER":
-            self.oauth.check(*credentials)
-        elif self.oauth != OAuth():
-            raise ReadgateError("tokens need --sasl-mechanism OAUTHBEARER")
-        elif not all(credentials):
-            raise ReadgateError(
-                f"{protocol} needs --sasl-username and a password "
-                "(READGATE_SASL_PASSWORD or --sasl-password-file)"
-            )
-
-    def _tokens(self) -> Tokens | None:
-        if self.oauth == OAuth():
-            return None
-        return self.oauth.tokens(self.sasl_username, self.sasl_password, self.tls_ca_file)
-
-
-async def stop_producer(producer: AIOKafkaProducer) -> None:
-    """Stop at once, dropping whatever is unconfirmed.
-
-    An idempotent producer retries without end, `stop` waits for it, and aiokafka has no public
-    way to give up.
-    """
-    sending = producer._sender.sender_task
-    while sending is not None and not sending.done():
-        sending.cancel()
-        await asyncio.wait([sending], timeout=0.1)
-    producer._closed = True
-    await producer.client.close()
-
-
-async def _stop_consumer(consumer: AIOKafkaConsumer) -> None:
-    try:
-        with suppress(Exception):
-            await consumer.stop()
-    finally:
-        # `stop` leaves the connections open when one of the consumer's tasks has failed.
-        await consumer._client.close()
+    def _client(self, kind: type, **fixed: Any) -> Any:
+        accepted = signature(kind).parameters
+        chosen = {k: v for k, v in (_DEFAULTS | self.options).items() if k in accepted}
+        return kind(bootstrap_servers=self.brokers, **self.security, **chosen | fixed)

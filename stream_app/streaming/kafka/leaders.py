@@ -5,13 +5,13 @@ from contextlib import suppress
 from typing import Any
 
 from aiokafka import AIOKafkaConsumer, TopicPartition, errors
-from aiokafka.client import ConnectionGroup
 from aiokafka.consumer import fetcher
 from aiokafka.protocol import fetch
 
 from stream_app.streaming.kafka.marks import Mark
+from stream_app.streaming.kafka.patches import HELD_BYTES, client_of
 from stream_app.streaming.kafka.protocol import Choice, OffsetForLeaderEpoch
-from stream_app.streaming.kafka.records import is_unread
+from stream_app.streaming.kafka.records import Batches, is_unread
 
 # From version 11 on, a follower answers too, and it may lack offsets that the leader has.
 _FETCH_VERSIONS = [getattr(fetch, f"FetchRequest_v{n}") for n in (10, 9, 8, 7, 6, 5, 4, 11)]
@@ -20,15 +20,9 @@ _CONSUMER, _UNKNOWN_EPOCH = -1, -1
 
 class Leaders:
     def __init__(self, consumer: AIOKafkaConsumer) -> None:
-        self._client = consumer._client
+        self._client = client_of(consumer)
         # A record may take tens of megabytes, and a worker may have hundreds of partitions.
         self._reading = asyncio.Semaphore(2)
-
-    def connection(self, partition: TopicPartition) -> object | None:
-        """The open connection to the leader is another after a restart or an election."""
-        leader = self._client.cluster.leader_for_partition(partition)
-        connection = self._client._conns.get((leader, ConnectionGroup.DEFAULT))
-        return connection if connection is not None and connection.connected() else None
 
     async def holds(self, partition: TopicPartition, offset: int) -> bool:
         """An offset is in range from the log's first record to just past its last."""
@@ -43,7 +37,7 @@ class Leaders:
         return Mark(offset)
 
     async def end_of_epoch(self, partition: TopicPartition, epoch: int) -> int | None:
-        """The offset at which a later leader took over, if one did and the broker can tell."""
+        """A later leader took over at this offset, if one did and the broker can tell."""
         # A restored broker can be in this epoch again, and would give its log's present end.
         if epoch < 0 or await self._epoch_end(partition, epoch + 1) is None:
             return None
@@ -84,19 +78,12 @@ class Leaders:
             raise errors.for_code(code)(partition)
 
 
-def _mark_in(batch: bytes, partition: TopicPartition, offset: int) -> Mark:
-    records = fetcher.PartitionRecords(
-        *(partition, fetcher.MemoryRecords(batch), [], offset - 1),
-        *(None, None, False, fetcher.READ_UNCOMMITTED),
-    )
-    # After a cut, a transaction's marker may stand where our last record did.
-    records.shows_markers = True
-    with suppress(errors.KafkaError):
+def _mark_in(data: bytes, partition: TopicPartition, offset: int) -> Mark:
+    """After a cut, a transaction's marker may stand where our last record did, so it counts."""
+    with suppress(Exception):  # A damaged batch is reported when it is fetched for delivery.
+        steps = Batches(data).next_batch().records(partition, offset - 1, HELD_BYTES)
+        record = next((record for record, _ in steps if record is not None), None)
         # A worker with a higher limit has read a record that comes unread here.
-        if (
-            (record := next(records, None))
-            and record.offset == offset - 1
-            and not is_unread(record)
-        ):
+        if record and record.offset == offset - 1 and not is_unread(record):
             return Mark.after(record)
     return Mark(offset)

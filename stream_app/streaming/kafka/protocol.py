@@ -19,8 +19,9 @@ from aiokafka.protocol.types import (
 )
 
 _TEXT = CompactString("utf-8")
-_TAGS = ("tags", TaggedFields)
-_TOPIC_ID = ("topic_id", Schema(("high", Int64), ("low", Int64)))
+_TOPIC, _PARTITION, _EPOCH = ("topic", _TEXT), ("partition", Int32), ("leader_epoch", Int32)
+_THROTTLE, _ERROR, _TAGS = ("throttle_ms", Int32), ("error_code", Int16), ("tags", TaggedFields)
+_ID = ("topic_id", Schema(("high", Int64), ("low", Int64)))
 
 
 class Choice:
@@ -38,103 +39,68 @@ class Choice:
 
 
 def _request(name: str, key: int, version: int, request: list[Any], response: list[Any]) -> Any:
+    """A version is "flexible" if its structures end in tagged fields."""
     numbers = {"API_KEY": key, "API_VERSION": version}
     answer = type(f"{name}Response", (Response,), numbers | {"SCHEMA": Schema(*response)})
     layout = {"FLEXIBLE_VERSION": _TAGS in request, "SCHEMA": Schema(*request)}
-    attributes = numbers | layout | {"RESPONSE_TYPE": answer}
-    return type(f"{name}Request_v{version}", (RequestStruct,), attributes)
+    return type(
+        f"{name}_v{version}", (RequestStruct,), numbers | layout | {"RESPONSE_TYPE": answer}
+    )
 
 
-def _flexible(name: str, key: int, version: int, request: list[Any], response: list[Any]) -> Any:
-    return _request(name, key, version, [*request, _TAGS], [*response, _TAGS])
-
-
-def _each(*fields: Any) -> CompactArray:
-    return CompactArray(*fields, _TAGS)
+def _list(name: str, *fields: Any) -> tuple[str, CompactArray]:
+    return name, CompactArray(*fields, _TAGS)
 
 
 def _by_topic(*fields: Any) -> tuple[str, CompactArray]:
-    return "topics", _each(("topic", _TEXT), ("partitions", _each(("partition", Int32), *fields)))
+    return _list("topics", _TOPIC, _list("partitions", _PARTITION, *fields))
 
 
-_OFFSET = (("offset", Int64), ("leader_epoch", Int32), ("metadata", _TEXT))
-_THROTTLE = ("throttle_time_ms", Int32)
-_ERROR = ("error_code", Int16)
-
-# Gives each topic's id, which tells it from an earlier one of the same name. Kafka 2.8.
-MetadataWithIds = _flexible(
+_REPLICAS = [(name, CompactArray(Int32)) for name in ("replicas", "in_sync", "offline")]
+_PARTITIONS = _list("partitions", _ERROR, _PARTITION, ("leader", Int32), _EPOCH, *_REPLICAS)
+_CLUSTER = [
+    _list("brokers", ("node_id", Int32), ("host", _TEXT), ("port", Int32), ("rack", _TEXT)),
+    ("cluster_id", _TEXT),
+    ("controller_id", Int32),
+    _list("topics", _ERROR, _TOPIC, _ID, ("is_internal", Boolean), _PARTITIONS, ("rights", Int32)),
+    ("rights", Int32),
+]
+_SWITCHES = [(name, Boolean) for name in ("create_topics", "cluster_rights", "topic_rights")]
+# This gives each topic's id, which tells it from an earlier one of the same name. Kafka 2.8.
+MetadataWithIds = _request(
     "Metadata",
     3,
     10,
-    [
-        ("topics", _each(_TOPIC_ID, ("topic", _TEXT))),
-        ("allow_auto_topic_creation", Boolean),
-        ("include_cluster_operations", Boolean),
-        ("include_topic_operations", Boolean),
-    ],
-    [
-        _THROTTLE,
-        ("brokers", _each(("node_id", Int32), ("host", _TEXT), ("port", Int32), ("rack", _TEXT))),
-        ("cluster_id", _TEXT),
-        ("controller_id", Int32),
-        (
-            "topics",
-            _each(
-                _ERROR,
-                ("topic", _TEXT),
-                _TOPIC_ID,
-                ("is_internal", Boolean),
-                (
-                    "partitions",
-                    _each(
-                        _ERROR,
-                        *((name, Int32) for name in ("partition", "leader", "leader_epoch")),
-                        *((name, CompactArray(Int32)) for name in ("replicas", "isr", "offline")),
-                    ),
-                ),
-                ("operations", Int32),
-            ),
-        ),
-        ("operations", Int32),
-    ],
+    [_list("topics", _ID, _TOPIC), *_SWITCHES, _TAGS],
+    [_THROTTLE, *_CLUSTER, _TAGS],
 )
 
-# Refuses to answer while an open transaction holds an offset of the partition. Kafka 2.5.
-StableOffsetFetch = _flexible(
+_OFFSETS = [("offset", Int64), _EPOCH, ("metadata", _TEXT)]
+_NUMBERS = _list("topics", _TOPIC, ("partitions", CompactArray(Int32)))
+# This refuses to answer while an open transaction holds an offset of the partition. Kafka 2.5.
+StableOffsetFetch = _request(
     "OffsetFetch",
     9,
     7,
-    [
-        ("group", _TEXT),
-        ("topics", _each(("topic", _TEXT), ("partitions", CompactArray(Int32)))),
-        ("require_stable", Boolean),
-    ],
-    [_THROTTLE, _by_topic(*_OFFSET, _ERROR), _ERROR],
+    [("group", _TEXT), _NUMBERS, ("require_stable", Boolean), _TAGS],
+    [_THROTTLE, _by_topic(*_OFFSETS, _ERROR), _ERROR, _TAGS],
 )
 
-# Is refused unless the sender is a member of the group's present generation. Kafka 2.5.
-MemberTxnOffsetCommit = _flexible(
+_PRODUCER = [("producer_id", Int64), ("producer_epoch", Int16)]
+_MEMBER = [("generation", Int32), ("member_id", _TEXT), ("group_instance_id", _TEXT)]
+# This is refused unless the sender is a member of the group's present generation. Kafka 2.5.
+MemberTxnOffsetCommit = _request(
     "TxnOffsetCommit",
     28,
     3,
-    [
-        ("transactional_id", _TEXT),
-        ("group", _TEXT),
-        ("producer_id", Int64),
-        ("producer_epoch", Int16),
-        ("generation", Int32),
-        ("member_id", _TEXT),
-        ("group_instance_id", _TEXT),
-        _by_topic(*_OFFSET),
-    ],
-    [_THROTTLE, _by_topic(_ERROR)],
+    [("transaction", _TEXT), ("group", _TEXT), *_PRODUCER, *_MEMBER, _by_topic(*_OFFSETS), _TAGS],
+    [_THROTTLE, _by_topic(_ERROR), _TAGS],
 )
 
-_NAME, _NUMBER, _EPOCH = ("topic", String("utf-8")), ("partition", Int32), ("leader_epoch", Int32)
-_ASKED = Array(_NUMBER, ("current_leader_epoch", Int32), _EPOCH)
-_ENDS = Array(_ERROR, _NUMBER, _EPOCH, ("end_offset", Int64))
-
-# Gives the offset at which a leader epoch ended. Kafka 2.3.
+_NAME = ("topic", String("utf-8"))
+_ASKED = Array(_PARTITION, ("current_leader_epoch", Int32), _EPOCH)
+_ENDS = Array(_ERROR, _PARTITION, _EPOCH, ("end_offset", Int64))
+# This gives the offset at which a leader epoch ended. Kafka 2.3.
 OffsetForLeaderEpoch = _request(
     "OffsetForLeaderEpoch",
     23,

@@ -4,15 +4,18 @@ import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
 from io import BufferedIOBase
+from typing import Any
 
 from aiokafka import ConsumerRecord, TopicPartition
 from aiokafka.errors import CorruptRecordException
+from aiokafka.record.legacy_records import LegacyRecordBatch
 from aiokafka.record.util import calc_crc32c, decode_varint
 
 from stream_app.streaming.kafka.unpacking import unpacked
 
-# A batch opens with its first offset, its length and its leader's epoch.
+# A batch opens with its first offset, the length of the rest, its leader's epoch and its format.
 _OPENING = struct.Struct(">qii")
+_LENGTH, _FORMAT = slice(8, 12), 16
 # From the batch's attributes on, which is also where its checksum starts to count.
 HEADER = struct.Struct(">hiqqqhii")
 CHECKED_FROM = 21
@@ -21,7 +24,10 @@ _CODEC, _LOG_APPEND_TIME, TRANSACTIONAL, _CONTROL = 0x07, 0x08, 0x10, 0x20
 _OBJECT_BYTES = 100
 _STEP_BYTES = 1 << 16
 
-_Headers = tuple[tuple[str, bytes | None], ...]
+# A record with the bytes that it cost, or None with the bytes that were passed over.
+Step = tuple[ConsumerRecord | None, int]
+# A key, a value, the value's size and the headers.
+_Contents = tuple[bytes | None, bytes | None, int, tuple[tuple[str, bytes | None], ...]]
 
 
 @dataclass
@@ -31,7 +37,7 @@ class FetchedRecord(ConsumerRecord[bytes, bytes]):
 
 
 def weight(record: ConsumerRecord) -> int:
-    """About the memory that a record holds."""
+    """A record holds about this many bytes of memory."""
     size = _OBJECT_BYTES + len(record.key or b"") + len(record.value or b"")
     for name, value in record.headers:
         size += _OBJECT_BYTES + len(name) + len(value or b"")
@@ -39,13 +45,53 @@ def weight(record: ConsumerRecord) -> int:
 
 
 def is_unread(record: ConsumerRecord) -> bool:
-    """Whether a record was too large to hold. It then has a size, and perhaps a key."""
+    """A record that was too large to hold has a size, and perhaps a key, but no value."""
     return record.value is None and record.serialized_value_size > 0
 
 
 def value_bytes(record: ConsumerRecord) -> int:
     size: int = record.serialized_value_size if is_unread(record) else len(record.value or b"")
     return size
+
+
+class Batches:
+    """A partition's fetched bytes, whose last batch the broker may have cut off."""
+
+    def __init__(self, data: bytes | None) -> None:
+        self._rest = memoryview(data or b"")
+        self._size = len(self._rest)
+
+    def size_in_bytes(self) -> int:
+        return self._size
+
+    def has_next(self) -> bool:
+        return self._next_size() <= len(self._rest)
+
+    def next_batch(self) -> Any:
+        size = self._next_size()
+        data, self._rest = self._rest[:size], self._rest[size:]
+        return Batch(data) if data[_FORMAT] >= 2 else _OldBatch(data)
+
+    def _next_size(self) -> int:
+        return _LENGTH.stop + int.from_bytes(self._rest[_LENGTH])
+
+
+class _OldBatch:
+    """The formats from before Kafka 0.11 have no transactions, and are unpacked whole."""
+
+    base_offset, is_transactional, is_control = -1, False, False
+
+    def __init__(self, data: memoryview) -> None:
+        self._batch = LegacyRecordBatch(bytes(data), data[_FORMAT])
+        self.next_offset, self.validate_crc = self._batch.next_offset, self._batch.validate_crc
+
+    def records(self, partition: TopicPartition, first: int, most_bytes: int) -> Iterator[Step]:
+        for old in self._batch:
+            if old.offset >= first:
+                when = (old.offset, old.timestamp, old.timestamp_type)
+                sizes = (len(old.key or b""), len(old.value or b""))
+                record = FetchedRecord(*partition, *when, old.key, old.value, None, *sizes, ())
+                yield record, weight(record)
 
 
 class Batch:
@@ -66,10 +112,8 @@ class Batch:
         stated = int.from_bytes(self._data[CHECKED_FROM - 4 : CHECKED_FROM])
         return bool(calc_crc32c(bytes(self._data[CHECKED_FROM:])) == stated)
 
-    def records(
-        self, partition: TopicPartition, first: int, most_bytes: int
-    ) -> Iterator[tuple[ConsumerRecord | None, int]]:
-        """Those from offset `first` on, each with the bytes that it cost.
+    def records(self, partition: TopicPartition, first: int, most_bytes: int) -> Iterator[Step]:
+        """The records come from offset `first` on.
 
         Passing over the others, and over any of more than `most_bytes`, can take seconds. It goes
         in steps that give None, between which the caller can turn to other work.
@@ -96,19 +140,11 @@ class Batch:
                 partition,
                 offset,
                 time,
-                *_contents(start + _read(stream, rest) if rest else start, at, length, most_bytes),
+                _contents(start + _read(stream, rest) if rest else start, at, length, most_bytes),
             )
 
-    def _record(
-        self,
-        partition: TopicPartition,
-        offset: int,
-        time: int,
-        key: bytes | None,
-        value: bytes | None,
-        size: int,
-        headers: _Headers,
-    ) -> tuple[ConsumerRecord, int]:
+    def _record(self, partition: TopicPartition, offset: int, time: int, parts: _Contents) -> Step:
+        key, value, size, headers = parts
         stamped = int(bool(self._attributes & _LOG_APPEND_TIME))
         time = self._last_time if stamped else self._first_time + time
         key_size = -1 if key is None else len(key)
@@ -118,10 +154,8 @@ class Batch:
         return record, weight(record)
 
 
-def _contents(
-    body: bytes, at: int, length: int, most_bytes: int
-) -> tuple[bytes | None, bytes | None, int, _Headers]:
-    """The key, the value, its size and the headers. `body` may be only a record's start."""
+def _contents(body: bytes, at: int, length: int, most_bytes: int) -> _Contents:
+    """`body` is only the start of a record that is over `most_bytes`."""
     key, at = _field(body, at)
     if at + 5 > len(body) < length:
         return None, None, length, ()
@@ -151,7 +185,10 @@ def _field(body: bytes, at: int) -> tuple[bytes | None, int]:
 
 
 def _read_length(stream: BufferedIOBase) -> int:
-    """A zigzag varint: seven bits a byte, low bits first, and the sign in the lowest."""
+    """A zigzag varint has seven bits a byte, low bits first, and its sign in the lowest.
+
+    The bytes D8 04 give 0x58 | 0x04 << 7, which is 600, and so the length 300.
+    """
     value = 0
     for shift in range(0, 35, 7):
         (byte,) = stream.read(1)

@@ -2,30 +2,28 @@
 
 import asyncio
 import random
-import time
-from collections import Counter, defaultdict
+from collections import defaultdict, deque
 from collections.abc import Awaitable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, Self
 
-from aiokafka import AIOKafkaProducer, TopicPartition
+from aiokafka import AIOKafkaProducer
 from aiokafka.errors import MessageSizeTooLargeError, UnsupportedForMessageFormatError
 from aiokafka.partitioner import murmur2
 
-from stream_app.streaming.kafka.connection import Connection, stop_producer
+from stream_app.streaming.kafka import patches
+from stream_app.streaming.kafka.connection import Connection
 from stream_app.streaming.kafka.limits import Limits
-from stream_app.streaming.kafka.packing import PackedBatch, UnsupportedCompressionError
+from stream_app.streaming.kafka.patches import PackedBatch, UnsupportedCompressionError
 
 Headers = list[tuple[str, bytes | None]]
 
 # A record batch's own header, and a record's fixed fields at their widest.
 _FRAMING_BYTES = 61 + 21 + 15
 _HEADER_FRAMING_BYTES = 10
-# A batch's place in a request, with the longest name that a topic can have.
-_PLACE_BYTES = 265
-TIMESTAMP_HEADER = "readgate.timestamp"
-_TIMESTAMP_HEADER_BYTES = _HEADER_FRAMING_BYTES + len(TIMESTAMP_HEADER) + 19
+_TIMESTAMP_HEADER = "readgate.timestamp"
+_TIMESTAMP_HEADER_BYTES = _HEADER_FRAMING_BYTES + len(_TIMESTAMP_HEADER) + 19
 
 
 @dataclass(slots=True)
@@ -41,42 +39,39 @@ class Message:
     packed: PackedBatch | None = None
 
     def size(self) -> int:
-        """An upper bound on what the broker counts when this message travels alone."""
+        """The broker counts at most this much when the message travels alone."""
         if self.packed is not None:
             return self.packed.size()
         size = _FRAMING_BYTES + len(self.key or b"") + len(self.value or b"")
         size += sum(map(header_bytes, self.headers))
         return size if self.timestamp is None else size + _TIMESTAMP_HEADER_BYTES
 
-    def stamped(self, oldest: float) -> tuple[int | None, Headers]:
-        """The timestamp and the headers to send. An older timestamp moves to a header."""
-        if self.timestamp is not None and self.timestamp < oldest:
-            return None, [*self.headers, (TIMESTAMP_HEADER, b"%d" % self.timestamp)]
-        return self.timestamp, self.headers
+    def fields(self, oldest: float) -> dict[str, Any]:
+        """These are what a batch takes. A timestamp before `oldest` moves to a header."""
+        timestamp, headers = self.timestamp, self.headers
+        if timestamp is not None and timestamp < oldest:
+            timestamp, headers = None, [*headers, (_TIMESTAMP_HEADER, b"%d" % timestamp)]
+        return {"timestamp": timestamp, "key": self.key, "value": self.value, "headers": headers}
 
     def compressed(self, limits: Limits, zstd: bool) -> Self:
-        """The same message, to travel alone in a compressed batch."""
-        timestamp, headers = self.stamped(limits.oldest_timestamp(self.topic, time.time() * 1000))
-        return replace(self, packed=PackedBatch(self.key, self.value, timestamp, headers, zstd))
+        """The copy travels alone in a compressed batch, since a broker counts that size."""
+        fields = self.fields(limits.oldest_timestamp(self.topic))
+        return replace(self, packed=PackedBatch(zstd, **fields))
 
 
 def header_bytes(header: tuple[str, bytes | None]) -> int:
     return _HEADER_FRAMING_BYTES + len(header[0].encode()) + len(header[1] or b"")
 
 
+@dataclass(frozen=True)
 class Sender:
-    """Fills producer batches directly, which spares aiokafka a future for every message.
+    """A sender fills producer batches directly, which spares aiokafka a future for every message.
 
     After a failure, close it: its sequence numbers have a gap.
     """
 
-    def __init__(self, producer: AIOKafkaProducer, limits: Limits) -> None:
-        self.producer = producer
-        self._limits = limits
-        # aiokafka would put all that waits for a broker into one request, of any size.
-        self._waiting = producer._message_accumulator
-        self._take_all = self._waiting.drain_by_nodes
-        self._waiting.drain_by_nodes = self._take_for_requests
+    producer: AIOKafkaProducer
+    limits: Limits
 
     @classmethod
     async def open(
@@ -86,20 +81,12 @@ class Sender:
         compression: str | None = None,
         transactional_id: str | None = None,
     ) -> Self:
-        producer = connection.producer(
-            compression_type=compression,
-            max_batch_size=limits.batch_bytes,
-            transactional_id=transactional_id,
-        )
-        try:
-            await producer.start()
-        except BaseException:
-            await stop_producer(producer)
-            raise
+        producer = await connection.producer(compression, limits.batch_bytes, transactional_id)
+        patches.bound_requests(producer, limits)
         return cls(producer, limits)
 
     async def close(self) -> None:
-        await stop_producer(self.producer)
+        await patches.stop_producer(self.producer)
 
     async def send(self, messages: Sequence[Message]) -> None:
         """Keyed messages go where Kafka's Java client would put them, in order."""
@@ -108,74 +95,39 @@ class Sender:
             for topic in {message.topic for message in messages}
         }
         for_unkeyed = {topic: random.randrange(count) for topic, count in counts.items()}
-        queues: defaultdict[tuple[str, int], list[Message]] = defaultdict(list)
+        queues: defaultdict[tuple[str, int], deque[Message]] = defaultdict(deque)
         hashed = cache(murmur2)  # The pages and parts of a record share its key.
         for message in messages:
             topic, partition = message.topic, for_unkeyed[message.topic]
             if message.key is not None:
                 key_hash = hashed(message.key) if message.key_hash is None else message.key_hash
-                partition = partition_of(key_hash, counts[topic])
+                partition = key_hash % 2**31 % counts[topic]
             queues[topic, partition].append(message)
-        await all_or_cancel(self._write(*place, queue) for place, queue in queues.items())
+        await all_or_cancel(self._write(*target, queue) for target, queue in queues.items())
 
-    async def _write(self, topic: str, partition: int, messages: list[Message]) -> None:
+    async def _write(self, topic: str, partition: int, waiting: deque[Message]) -> None:
         # Each batch is confirmed before the next leaves, so none can overtake a refused one.
-        oldest = self._limits.oldest_timestamp(topic, time.time() * 1000)
-        written = 0
-        while written < len(messages):
-            if (packed := messages[written].packed) is not None:
-                await self._write_packed(topic, partition, packed)
-                written += 1
-                continue
-            batch = self.producer.create_batch()
-            while written < len(messages) and (message := messages[written]).packed is None:
-                timestamp, headers = message.stamped(oldest)
-                added = batch.append(
-                    timestamp=timestamp, key=message.key, value=message.value, headers=headers
-                )
-                if added is None:
-                    break
-                written += 1
-            confirmation = await self.producer.send_batch(batch, topic, partition=partition)
-            await confirmation
-
-    async def _write_packed(self, topic: str, partition: int, batch: PackedBatch) -> None:
-        batch.is_transactional = self.producer._txn_manager.transactional_id is not None
-        try:
-            await (await self.producer.send_batch(batch, topic, partition=partition))
-        except (UnsupportedCompressionError, UnsupportedForMessageFormatError) as error:
-            raise MessageSizeTooLargeError("the broker takes no compressed batch") from error
-
-    def _take_for_requests(
-        self, ignore_nodes: set[int], muted_partitions: set[TopicPartition]
-    ) -> tuple[dict[int, Any], bool]:
-        """A request's worth of batches for each broker. The others go once it is answered."""
-        sizes: Counter[int] = Counter()
-        later = set(muted_partitions)
-        for partition, batches in self._waiting._batches.items():
-            if batches and partition not in later:
-                broker = self.producer.client.cluster.leader_for_partition(partition)
-                size = batches[0]._builder.size() + _PLACE_BYTES
-                if sizes[broker] and sizes[broker] + size > self._limits.request_bytes:
-                    later.add(partition)
-                else:
-                    sizes[broker] += size
-        requests, leaders_unknown = self._take_all(ignore_nodes, later)
-        for broker, batches in list(requests.items()):
-            # Only now is the compressed size known.
-            size = sum(len(batch.get_data_buffer()) for batch in batches.values())
-            if size > self._limits.hard_request_bytes:
-                for batch in requests.pop(broker).values():
-                    batch.failure(MessageSizeTooLargeError("over socket.request.max.bytes"))
-        return requests, leaders_unknown
-
-
-def partition_of(key_hash: int, partitions: int) -> int:
-    return (key_hash & 0x7FFFFFFF) % partitions
+        oldest = self.limits.oldest_timestamp(topic)
+        while waiting:
+            if waiting[0].packed:
+                batch: Any = waiting.popleft().packed
+                batch.is_transactional = patches.transaction_ids(self.producer)[0] is not None
+            else:
+                batch = self.producer.create_batch()
+                while waiting and not waiting[0].packed:
+                    if batch.append(**waiting[0].fields(oldest)) is None:
+                        break
+                    waiting.popleft()
+            try:
+                await (await self.producer.send_batch(batch, topic, partition=partition))
+            except (UnsupportedCompressionError, UnsupportedForMessageFormatError) as error:
+                if isinstance(batch, PackedBatch):
+                    raise MessageSizeTooLargeError("the broker takes none compressed") from error
+                raise
 
 
 async def all_or_cancel(work: Iterable[Awaitable[None]]) -> None:
-    """Run side by side. The first failure cancels the rest and is raised as it is."""
+    """The work runs side by side. The first failure cancels the rest and is raised as it is."""
     tasks = [asyncio.ensure_future(item) for item in work]
     try:
         await asyncio.gather(*tasks)

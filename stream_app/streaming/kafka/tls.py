@@ -7,7 +7,7 @@ from stream_app.errors import ReadgateError
 
 
 def trusting(ca_file: Path | None, *, and_system: bool = False) -> ssl.SSLContext:
-    """Checks the peer's chain, dates and host name against these authorities, or the system's."""
+    """The chain, dates and host name are checked against these authorities, or the system's."""
     if ca_file is None:
         return ssl.create_default_context()
     try:

@@ -59,7 +59,9 @@ def _snappy_block(block: bytes) -> Iterator[Any]:
     before, given = b"", 0
     for elements, size in _snappy_pieces(block):
         total = len(before) + size
+        # A block opens with its size, seven bits a byte: here 300 is AC 82 80 80 00.
         length = bytes(total >> shift & 0x7F | 0x80 * (shift < 28) for shift in range(0, 35, 7))
+        # The tag FC says that four bytes give a literal's length, less one.
         literal = b"\xfc" + (len(before) - 1).to_bytes(4, "little") + before if before else b""
         try:
             whole = memoryview(snappy.decompress_raw(length + literal + elements))
@@ -72,12 +74,13 @@ def _snappy_block(block: bytes) -> Iterator[Any]:
 
 
 def _snappy_pieces(block: bytes) -> Iterator[tuple[bytes, int]]:
-    """Runs of a block's elements, each with the size that it unpacks to."""
+    """A piece is a run of the block's elements, with the size that it unpacks to."""
     start = at = 1 + next(n for n, byte in enumerate(block) if byte < 0x80)
     size = 0
     while at < len(block):
         # A tag's two low bits say whether it is a literal, or a copy with an offset of 1, 2 or 4
         # bytes. The others give the length, or from 60 on how many bytes hold a literal's length.
+        # So 0x26, which is 001001 10, copies 9 + 1 bytes, and has an offset of two bytes.
         kind, length = block[at] & 3, block[at] >> 2
         if kind:
             size += (length & 7) + 4 if kind == 1 else length + 1

@@ -4,11 +4,11 @@ import io
 import json
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import orjson
-from fastavro import _read_py, parse_schema, schemaless_reader
+from fastavro import parse_schema, schemaless_reader
 from fastavro.read import LOGICAL_READERS
 
 from .client import Schema
@@ -31,22 +31,35 @@ for _name, _read in list(LOGICAL_READERS.items()):
     LOGICAL_READERS[_name.replace("-", f"-{_LENIENT}", 1)] = partial(_read_logical, _read)
 
 
-def deserializer(schema: Schema, prefix_bytes: int) -> Callable[[bytes], Any]:
+def decoded(schema: Schema, payload: bytes) -> Any:
+    parsed, _ = _parsed(schema)
+    if parsed is None:
+        return payload
+    record: Any = schemaless_reader(io.BytesIO(payload), parsed, handle_unicode_errors="replace")
+    return record["value"]
+
+
+@lru_cache(maxsize=1000)
+def is_recursive(schema: Schema) -> bool:
+    """A record's name then comes up among its fields, or those of the records within it."""
+    try:
+        _, named = _parsed(schema)
+    except Exception:
+        return False  # `decoded` gives the cause.
+    return any(orjson.dumps(name) in orjson.dumps(named[name].get("fields")) for name in named)
+
+
+@lru_cache(maxsize=1000)
+def _parsed(schema: Schema) -> tuple[Any, dict[str, Any]]:
+    """The result is the schema as fastavro takes it, and its types by name."""
     definition = _definition(schema)
     if (definition.get("type") if isinstance(definition, dict) else definition) == "bytes":
-        # Confluent's serialisers write these without their length.
-        return lambda framed: framed[prefix_bytes:]
+        return None, {}  # Confluent's serialisers write these without their length.
     named: dict[str, Any] = {}
     _add_references(schema, named, set())
     # Only a record carries the referenced types with it, and a schema may be a union of them.
-    field = {"name": "value", "type": definition}
-    parsed = parse_schema({"type": "record", "name": "ReadgateValue", "fields": [field]}, named)
-    # On a deep value, fastavro's compiled reader overflows the stack and ends the process.
-    # Its plain one raises RecursionError.
-    read: Any = _read_py.schemaless_reader if _may_nest_without_end(named) else schemaless_reader
-    return lambda framed: read(
-        io.BytesIO(framed[prefix_bytes:]), parsed, handle_unicode_errors="replace"
-    )["value"]
+    fields = [{"name": "value", "type": definition}]
+    return parse_schema({"type": "record", "name": "ReadgateValue", "fields": fields}, named), named
 
 
 def _add_references(schema: Schema, named: dict[str, Any], added: set[Schema]) -> None:
@@ -67,11 +80,3 @@ def _definition(schema: Schema) -> Any:
         return node
 
     return json.loads(schema.text, object_hook=lenient)
-
-
-def _may_nest_without_end(named: dict[str, Any]) -> bool:
-    """Whether a record's name comes up among its own fields, or those of records within it."""
-    return any(
-        orjson.dumps(name) in orjson.dumps(definition.get("fields"))
-        for name, definition in named.items()
-    )

@@ -1,12 +1,15 @@
 """Fetches schemas, with each failure put down to the registry or the record."""
 
 import re
-from dataclasses import dataclass
+import ssl
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlsplit
 
-from confluent_kafka.schema_registry import SchemaRegistryClient, SchemaRegistryError
+import httpx
 
 from stream_app.errors import ReadgateError
 
@@ -14,23 +17,30 @@ from .errors import Missing, RegistryUnavailable
 
 _REQUEST_SECONDS = 5
 _NO_SUCH_SUBJECT_VERSION_OR_SCHEMA = (40401, 40402, 40403)
-_BAD_REQUEST = (400, 404, 422)
-_FORBIDDEN = 403
+_BAD_REQUEST, _BUSY, _FORBIDDEN = (400, 404, 422), (408, 429), 403
+_ACCEPT = "application/vnd.schemaregistry.v1+json, application/json"
 # Confluent's registry gives this code only for a missing right.
 _DENIED = 40301
+_TYPES = "schemas/types"
 _CONTEXT = re.compile(r":\.[^:]*:")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Schema:
     """A Protobuf schema's text is its descriptor in base64, which needs no compiler."""
 
     kind: str
     text: str
-    references: dict[str, "Schema"]
+    references: dict[str, "Schema"] = field(hash=False)
+
+
+class _Forbidden(Exception):
+    """Its argument is the registry's error code."""
 
 
 class Client:
+    """confluent-kafka's client drops an answer's subject, and caches one format of a schema."""
+
     def __init__(
         self, urls: str, username: str | None, password: str | None, ca_file: Path | None
     ) -> None:
@@ -43,21 +53,17 @@ class Client:
             raise ReadgateError(
                 "--schema-registry-username and READGATE_SCHEMA_REGISTRY_PASSWORD go together"
             )
-        # The worker does the retrying, since it can stop meanwhile.
-        settings: dict[str, Any] = {"url": urls, "timeout": _REQUEST_SECONDS, "max.retries": 0}
-        if username:
-            settings["basic.auth.user.info"] = f"{username}:{password}"
-        if ca_file:
-            settings["ssl.ca.location"] = str(ca_file)
+        self._urls = [url.strip().rstrip("/") for url in urls.split(",")]
         try:
-            if not all(urlsplit(url.strip()).hostname for url in urls.split(",")):
+            if not all(url.startswith("http") and urlsplit(url).hostname for url in self._urls):
                 raise ValueError
-            # Its public calls drop the subject of an answer, and cache a schema in one format only.
-            self._http = SchemaRegistryClient(settings)._rest_client
+            tls = ssl.create_default_context(cafile=ca_file) if ca_file else True
         except OSError as error:
             raise ReadgateError(f"{ca_file} is not a PEM certificate: {error}") from None
         except ValueError:
             raise ReadgateError(f"--schema-registry takes an http(s) URL, not {urls!r}") from None
+        login = (username, password) if username and password else None
+        self._http = httpx.Client(auth=login, verify=tls, headers={"Accept": _ACCEPT})
         self._name = f"the schema registry {urls}"
         self._in_context = "/contexts/" in urls
         # For each subject, the path of a schema that we were allowed to read.
@@ -67,14 +73,13 @@ class Client:
         """Each context has ids of its own, and the registry finds the context by the subject."""
         try:
             return self._schema(path, subject)
-        except Missing:
+        except (Missing, RegistryUnavailable):
             raise
-        except SchemaRegistryError as error:
-            status = error.http_status_code
-            hint = "; check its credentials" if status in (401, _FORBIDDEN) else ""
-            if status == _FORBIDDEN and subject:
-                hint += f", and their right to read {subject} and what it refers to"
-            raise RegistryUnavailable(f"{self._name} answered {status}{hint}") from None
+        except _Forbidden:
+            hint = f", and their right to read {subject} and what it refers to" if subject else ""
+            raise RegistryUnavailable(
+                f"{self._name} answered 403; check its credentials{hint}"
+            ) from None
         except Exception as error:
             cause = f"{type(error).__name__}: {error}"
             raise RegistryUnavailable(f"{self._name} gave no usable answer ({cause})") from None
@@ -82,9 +87,9 @@ class Client:
     def _schema(self, path: str, subject: str | None) -> Schema:
         try:
             answer, query = self._look_up(path, subject)
-        except SchemaRegistryError as error:
+        except _Forbidden as refusal:
             # Redpanda forbids an unknown id, just as it does one that we have no right to.
-            if error.http_status_code == _FORBIDDEN and self._may_read(subject, error):
+            if self._may_read(subject, refusal):
                 raise Missing("the registry does not have it, or hides it from us") from None
             raise
         self._allowed[subject] = path
@@ -105,8 +110,8 @@ class Client:
                 return self._get(path, {"subject": subject}), {"subject": subject}
             except Missing:
                 pass
-            except SchemaRegistryError as error:
-                if error.http_status_code != _FORBIDDEN or not self._in_context:
+            except _Forbidden:
+                if not self._in_context:
                     raise
         return self._get(path, {}), {}
 
@@ -127,7 +132,7 @@ class Client:
             raise ValueError("no schema in it")
         return Schema(kind, answer["schema"], references)
 
-    def _may_read(self, subject: str | None, refusal: SchemaRegistryError) -> bool:
+    def _may_read(self, subject: str | None, refusal: _Forbidden) -> bool:
         """We may if the registry shows us another schema of the topic."""
         paths = [self._allowed[subject]] if subject in self._allowed else []
         try:
@@ -136,35 +141,44 @@ class Client:
         except Missing:
             # The right to a subject is checked before the registry says that there is none.
             if not paths:
-                return bool(refusal.error_code != _DENIED)
-        except SchemaRegistryError as error:
-            if error.http_status_code != _FORBIDDEN:
-                raise
+                return bool(refusal.args[0] != _DENIED)
+        except _Forbidden:
+            pass
         # A schema of the topic can be in another context, or in another subject.
         queries = [{"subject": subject}, {}] if subject else [{}]
         return any(self._if_shown(path, query) for path in paths for query in queries)
 
     def _if_shown(self, path: str, query: dict[str, str]) -> Any:
-        try:
+        with suppress(Missing, _Forbidden):
             return self._get(path, query)
-        except Missing:
-            return None
-        except SchemaRegistryError as error:
-            if error.http_status_code != _FORBIDDEN:
-                raise
-            return None
 
     def _get(self, path: str, query: dict[str, str], *, is_a_registry: bool = False) -> Any:
-        try:
-            return self._http.get(path, query)
-        except SchemaRegistryError as error:
-            if error.http_status_code not in _BAD_REQUEST:
-                raise
-            if is_a_registry or error.error_code in _NO_SUCH_SUBJECT_VERSION_OR_SCHEMA:
-                raise Missing("the registry does not have it") from None
+        response = self._request(path, query)
+        if response.is_success:
+            return response.json()
+        status, code = response.status_code, None
+        with suppress(ValueError, AttributeError):
+            code = response.json().get("error_code")
+        if status == _FORBIDDEN:
+            raise _Forbidden(code)
+        if status not in _BAD_REQUEST or path == _TYPES:
+            hint = "; check its credentials" if status == 401 else ""
+            raise RegistryUnavailable(f"{self._name} answered {status}{hint}")
+        if is_a_registry or code in _NO_SUCH_SUBJECT_VERSION_OR_SCHEMA:
+            raise Missing("the registry does not have it")
         # A plain 404 also comes from a wrong URL, or from a proxy with no registry behind it.
-        self._http.get("schemas/types")
+        self._get(_TYPES, {})
         return self._get(path, query, is_a_registry=True)
+
+    def _request(self, path: str, query: dict[str, str]) -> httpx.Response:
+        """Each URL is tried once. The worker does the retrying, since it can stop meanwhile."""
+        get = partial(self._http.get, params=query, timeout=_REQUEST_SECONDS)
+        for url in self._urls[:-1]:
+            with suppress(httpx.HTTPError):
+                response = get(f"{url}/{path}")
+                if not (response.is_server_error or response.status_code in _BUSY):
+                    return response
+        return get(f"{self._urls[-1]}/{path}")
 
 
 def _version_path(subject: str, version: int | str) -> str:

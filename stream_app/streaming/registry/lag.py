@@ -17,8 +17,8 @@ _VAIN_WAITS, _VAIN_WAITS_SECONDS = 2, 600.0
 _MOST_REMEMBERED = 10_000
 
 
-class Patience:
-    """It asks again for a missing schema until the registry has had time to catch up."""
+class Retries:
+    """A missing schema is asked for again until the registry has had time to catch up."""
 
     def __init__(self) -> None:
         self._denials: dict[object, tuple[float, str]] = {}

@@ -4,6 +4,7 @@ import base64
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 from importlib import import_module
 from typing import Any
 
@@ -20,6 +21,7 @@ from .client import Schema
 _GOOGLE_FILE = re.compile(r"(google/(?:protobuf|type)/\w+)\.proto")
 
 
+@lru_cache(maxsize=1000)
 def deserializer(schema: Schema, indexes: tuple[int, ...]) -> Callable[[bytes], Any]:
     """`indexes` lead from the schema's file to the message, through those that it is nested in."""
     pool = descriptor_pool.DescriptorPool()
@@ -34,7 +36,7 @@ def deserializer(schema: Schema, indexes: tuple[int, ...]) -> Callable[[bytes], 
 
 
 def _add(pool: Any, name: str, schema: Schema | None, added: set[str]) -> Any:
-    """Add a file after all that it imports. Without a schema, it is a built-in one."""
+    """A file is added after all that it imports. Without a schema, it is a built-in one."""
     if schema is None:
         if builtin := _GOOGLE_FILE.fullmatch(name):
             import_module(f"{builtin[1].replace('/', '.')}_pb2")
@@ -52,7 +54,7 @@ def _add(pool: Any, name: str, schema: Schema | None, added: set[str]) -> Any:
 
 
 def _plain(value: Any) -> Any:
-    """Like Protobuf's JSON form, but with the schema's own names, and bytes left as bytes."""
+    """This is like Protobuf's JSON form, but keeps the schema's names, and bytes as bytes."""
     if isinstance(value, str | bytes | int | float):
         return value
     if not isinstance(value, Message):

@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import partial
 from operator import call
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ from stream_app.documents.shapes import SCHEMA_ID_BYTES
 from . import avro, protobuf
 from .client import Client, Schema
 from .errors import Undecodable
-from .lag import Patience
+from .lag import Retries
 
 _SCHEMA_HEADER = "__value_schema_id"
 _SOURCE_HEADER = "readgate.source"
@@ -28,8 +28,6 @@ _SOURCE = re.compile(rb"([\w.-]{1,249}):")
 # size is read in a child process.
 _SMALL_BYTES = 1 << 18
 _LIMITS = sandbox.Limits(cpu_seconds=30, wall_seconds=60, megabytes=500)
-_avro = lru_cache(maxsize=1000)(avro.deserializer)
-_protobuf = lru_cache(maxsize=1000)(protobuf.deserializer)
 
 Headers = Iterable[tuple[str, bytes | None]]
 
@@ -41,7 +39,7 @@ class Registry:
         self, urls: str, username: str | None, password: str | None, ca_file: Path | None
     ) -> None:
         self._client = Client(urls, username, password, ca_file)
-        self._patience = Patience()
+        self._retries = Retries()
         self._schemas: dict[tuple[bytes, str | None], Schema] = {}
 
     def decoded(
@@ -63,10 +61,12 @@ class Registry:
         try:
             if key not in self._schemas:
                 ask = partial(self._fetch, *key)
-                self._schemas[key] = self._patience.fetch(ask, key, timestamp_ms)
+                self._schemas[key] = self._retries.fetch(ask, key, timestamp_ms)
             if (schema := self._schemas[key]).kind == "JSON":
                 return framed[length:]
-            run = partial(sandbox.run, _LIMITS) if len(framed) > _SMALL_BYTES else call
+            # On a deep value, fastavro overflows the stack and ends its process.
+            may_crash = schema.kind == "AVRO" and avro.is_recursive(schema)
+            run = partial(sandbox.run, _LIMITS) if may_crash or len(framed) > _SMALL_BYTES else call
             (message,) = run(_as_message, framed, length, schema)
         except (Undecodable, sandbox.OverLimit, sandbox.Crashed) as error:
             cause = error if isinstance(error, Undecodable) else f"reading it {error}"
@@ -92,9 +92,9 @@ def _as_message(framed: bytes, prefix_bytes: int, schema: Schema) -> Iterator[by
     try:
         if schema.kind == "PROTOBUF":
             indexes = tuple(_schema_id(framed, schema.kind).message_indexes or ())
-            content = _protobuf(schema, indexes)(framed)
+            content = protobuf.deserializer(schema, indexes)(framed)
         else:
-            content = _avro(schema, prefix_bytes)(framed)
+            content = avro.decoded(schema, framed[prefix_bytes:])
         if isinstance(content, str | bytes):
             yield content.encode() if isinstance(content, str) else content
         else:

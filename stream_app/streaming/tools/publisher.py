@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager, suppress
 from queue import Empty, Queue
 from threading import Thread
+from typing import NamedTuple
 
 from stream_app.documents import Record
 from stream_app.streaming.kafka.cluster import reported
@@ -17,21 +18,21 @@ _READ_AHEAD_RECORDS = 256
 _SEND_SECONDS = 60.0
 
 
-class Publisher:
-    def __init__(self, topic: str, sender: Sender, limit: int) -> None:
-        self.topic = topic
-        self.limit = limit
-        self._sender = sender
+def as_message(record: Record, topic: str, key: bytes | None = None) -> Message:
+    """The header `origin` names the file and line, and follows the document to its topic."""
+    origin = record.place.encode(errors="replace")
+    return Message(topic, key, record.message, None, [("origin", origin)])
 
-    def message(self, record: Record) -> Message:
-        """The header `origin` names the file and line, and follows the document to its topic."""
-        origin = record.place.encode(errors="replace")
-        return Message(self.topic, None, record.message, None, [("origin", origin)])
+
+class Publisher(NamedTuple):
+    topic: str
+    sender: Sender
+    limit: int
 
     async def send(self, messages: Sequence[Message]) -> None:
         with reported(f"cannot publish to {self.topic!r}"):
             async with asyncio.timeout(_SEND_SECONDS):
-                await self._sender.send(messages)
+                await self.sender.send(messages)
 
 
 @asynccontextmanager
@@ -53,7 +54,7 @@ async def open_publisher(
 
 
 async def in_chunks(records: Iterable[Record]) -> AsyncIterator[list[Record]]:
-    """Whatever has been read so far, so that a slow pipe's records do not wait for a full chunk.
+    """A chunk is whatever has been read so far, so that a slow pipe's records do not wait.
 
     A failure to read is raised after the records before it have been yielded.
     """

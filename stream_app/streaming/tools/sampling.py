@@ -1,8 +1,10 @@
 """Reads topics without a consumer group, so that nobody's offsets move."""
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import AsyncGenerator, Iterator, Sequence
+from itertools import accumulate, pairwise
+from time import monotonic
+from typing import NamedTuple
 
 from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
 
@@ -10,27 +12,27 @@ from stream_app.documents import DEFAULT_MAX_BYTES
 from stream_app.errors import ReadgateError
 from stream_app.streaming.kafka.cluster import check_cluster, reported
 from stream_app.streaming.kafka.connection import Connection
-from stream_app.streaming.kafka.fetching import take
+from stream_app.streaming.kafka.patches import take
 from stream_app.streaming.kafka.records import is_unread
-from stream_app.streaming.worker.headers import own_headers, source_of
+from stream_app.streaming.worker.headers import source_of
 
 _SILENCE_SECONDS = 60.0
 
+Offsets = dict[TopicPartition, int]
 
-@dataclass(frozen=True, slots=True)
-class Sampled:
+
+class Sampled(NamedTuple):
     """A record that was too large to hold `is_unread`, and has no value."""
 
     place: str
     value: bytes | None
-    headers: dict[str, str]
     is_unread: bool
 
 
 def sample_topics(
     connection: Connection, topics: Sequence[str], count: int, max_bytes: int = DEFAULT_MAX_BYTES
 ) -> Iterator[Sampled]:
-    """Up to `count` of the newest records, fetched a few megabytes at a time as they are asked for.
+    """The newest `count` records are fetched as they are asked for, a few megabytes at a time.
 
     Each partition gives in proportion to what it holds, so the routes keep their true shares.
     """
@@ -63,31 +65,6 @@ async def assign_all(
     return partitions
 
 
-async def _read_between(
-    consumer: AIOKafkaConsumer,
-    starts: Mapping[TopicPartition, int],
-    ends: Mapping[TopicPartition, int],
-    max_bytes: int,
-) -> AsyncIterator[list[ConsumerRecord]]:
-    for partition, start in starts.items():
-        consumer.seek(partition, start)
-    unfinished = {partition for partition, end in ends.items() if starts[partition] < end}
-    consumer.pause(*(consumer.assignment() - unfinished))
-    loop = asyncio.get_running_loop()
-    heard = loop.time()
-    while unfinished:
-        for partition, records in (await take(consumer, 200, None, max_bytes)).items():
-            yield [record for record in records if record.offset < ends[partition]]
-            heard = loop.time()
-        # Transaction markers take up offsets too, so the position tells the end, not a count.
-        for partition in list(unfinished):
-            if await consumer.position(partition) >= ends[partition]:
-                unfinished.remove(partition)
-                consumer.pause(partition)
-        if loop.time() - heard > _SILENCE_SECONDS:
-            raise TimeoutError("the broker sends no records")
-
-
 async def _sample(
     connection: Connection, topics: Sequence[str], count: int, max_bytes: int
 ) -> AsyncGenerator[list[Sampled], None]:
@@ -98,30 +75,31 @@ async def _sample(
         if missing := sorted(set(topics) - set(existing)):
             raise ReadgateError(f"no topic {', '.join(map(repr, missing))} that we may read")
         async with connection.consumer() as consumer:
-            partitions = await assign_all(connection, consumer, topics)
-            firsts = await consumer.beginning_offsets(partitions)
-            ends = await consumer.end_offsets(partitions)
-            starts = _starts(firsts, ends, count)
-            async for records in _read_between(consumer, starts, ends, max_bytes):
-                yield [_sampled(connection, record) for record in records]
+            unfinished = await assign_all(connection, consumer, topics)
+            firsts = await consumer.beginning_offsets(unfinished)
+            ends = await consumer.end_offsets(unfinished)
+            for partition, start in _starts(firsts, ends, count).items():
+                consumer.seek(partition, start)
+            heard = monotonic()
+            # Transaction markers take up offsets too, so the position tells the end, not a count.
+            while unfinished := [p for p in unfinished if await consumer.position(p) < ends[p]]:
+                consumer.pause(*ends.keys() - unfinished)
+                if monotonic() - heard > _SILENCE_SECONDS:
+                    raise TimeoutError("the broker sends no records")
+                for partition, records in (await take(consumer, 200, None, max_bytes)).items():
+                    yield [_sampled(connection, r) for r in records if r.offset < ends[partition]]
+                    heard = monotonic()
 
 
 def _sampled(connection: Connection, record: ConsumerRecord) -> Sampled:
     value, registry = record.value, connection.registry
     value = registry.decoded_if_sound(value, record.headers, record.topic) if registry else value
-    return Sampled(source_of(record), value, own_headers(record.headers), is_unread(record))
+    return Sampled(source_of(record), value, is_unread(record))
 
 
-def _starts(
-    firsts: Mapping[TopicPartition, int], ends: Mapping[TopicPartition, int], count: int
-) -> dict[TopicPartition, int]:
-    held = {partition: max(0, end - firsts[partition]) for partition, end in ends.items()}
-    left = sum(held.values())
-    wanted = min(count, left)
-    starts = {}
-    for partition, records in held.items():
-        share = round(wanted * records / left) if records else 0
-        starts[partition] = ends[partition] - share
-        wanted -= share
-        left -= records
-    return starts
+def _starts(firsts: Offsets, ends: Offsets, count: int) -> Offsets:
+    """Running totals are rounded, so that the partitions' shares add up to `count`."""
+    totals = [0, *accumulate(max(0, end - firsts[each]) for each, end in ends.items())]
+    ratio = min(1, count / max(totals[-1], 1))
+    shares = (round(ratio * high) - round(ratio * low) for low, high in pairwise(totals))
+    return {each: ends[each] - share for each, share in zip(ends, shares, strict=True)}

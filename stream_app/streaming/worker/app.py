@@ -7,10 +7,12 @@ import asyncio
 import logging
 import os
 import signal
+from collections.abc import Callable
 from typing import Any
 
 import faust
 from faust.app.base import BootStrategy as _BootStrategy
+from faust.web import Request, Response, View
 from faust.web.base import BlueprintManager
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
@@ -74,7 +76,7 @@ def run_until_signalled(worker: Worker) -> None:
 
 
 async def serve(worker: Worker) -> bool:
-    """Run the Faust app until the worker fails or is told to stop. False if it was cut short."""
+    """The app runs until the worker fails or must stop. False means that it was cut short."""
     app = _build_app(worker)
     service = _WorkerService(worker, loop=app.loop, beacon=app.beacon)
     stopping = asyncio.create_task(worker.stopping.wait())
@@ -111,21 +113,18 @@ def _build_app(worker: Worker) -> faust.App:
     )
     app.web.blueprints = BlueprintManager([])
 
-    def probe(view: faust.web.View, problem: str | None) -> faust.web.Response:
-        return view.text(f"{problem or 'ok'}\n", status=503 if problem else 200)
-
-    @app.page("/healthz")
-    async def healthz(view: faust.web.View, request: faust.web.Request) -> faust.web.Response:
-        return probe(view, worker.health.why_unhealthy())
-
-    @app.page("/readyz")
-    async def readyz(view: faust.web.View, request: faust.web.Request) -> faust.web.Response:
-        return probe(view, worker.health.why_unready())
+    def add_probe(path: str, problem: Callable[[], str | None]) -> None:
+        @app.page(path)
+        async def probe(view: View, request: Request) -> Response:
+            why = problem()
+            return view.text(f"{why or 'ok'}\n", status=503 if why else 200)
 
     @app.page("/metrics")
-    async def metrics(view: faust.web.View, request: faust.web.Request) -> faust.web.Response:
+    async def metrics(view: View, request: Request) -> Response:
         headers = {"Content-Type": CONTENT_TYPE_PLAIN_0_0_4}
         return view.bytes(worker.metrics.render(), headers=headers)
 
+    add_probe("/healthz", worker.health.why_unhealthy)
+    add_probe("/readyz", worker.health.why_unready)
     app.timer(_LIMITS_SECONDS, traced=False)(worker.limits.refresh)
     return app

@@ -6,18 +6,17 @@ it. Any failure that is not handled here leaves the offset where it was.
 
 import asyncio
 import logging
-from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
+from time import monotonic
 
 from aiokafka import ConsumerRecord, TopicPartition, errors
 
-from stream_app.streaming.kafka.aiokafka_fixes import InvalidRecordError
 from stream_app.streaming.kafka.connection import Connection
 from stream_app.streaming.kafka.group import Group
-from stream_app.streaming.kafka.limits import Limits
 from stream_app.streaming.kafka.marks import Mark
-from stream_app.streaming.kafka.sender import Message, Sender, all_or_cancel
+from stream_app.streaming.kafka.patches import InvalidRecordError
+from stream_app.streaming.kafka.sender import Sender, all_or_cancel
 from stream_app.streaming.worker.envelopes import Caps, Envelopes, Routed
 from stream_app.streaming.worker.metrics import Metrics
 from stream_app.streaming.worker.settings import WorkerSettings
@@ -35,27 +34,25 @@ Reroute = Callable[[ConsumerRecord, Caps], Awaitable[Routed]]
 
 
 @dataclass
-class Delivery(ABC):
+class Delivery:
     group: Group
     connection: Connection
     settings: WorkerSettings
-    limits: Limits
     envelopes: Envelopes
     metrics: Metrics
-    # By the event loop's clock. None while all that was delivered is committed.
+    # By `monotonic`. It is None while all that was delivered is committed.
     commit_due: float | None = field(default=None, init=False)
     _sender: Sender | None = field(default=None, init=False)
 
-    @abstractmethod
     async def take_over(self, partitions: set[TopicPartition]) -> None:
         """These are now ours. No batch is under way, and their offsets have yet to be read."""
 
-    @abstractmethod
-    async def commit_if_due(self) -> None: ...
+    async def commit_if_due(self) -> None:
+        """Only a mode that sets `commit_due` has anything to commit between batches."""
 
-    @abstractmethod
     async def _attempt(self, batch: list[Routed]) -> None:
         """Send, confirm, commit. After a refusal the next attempt has a fresh producer."""
+        raise NotImplementedError
 
     async def close(self) -> None:
         """Abandon whatever is under way."""
@@ -71,7 +68,7 @@ class Delivery(ABC):
             # The broker does not say which message it objects to.
             log.warning("a batch was refused; sending its records singly: %s", refusal)
             self.metrics.failures.labels("refused").inc()
-            await self.limits.refresh()
+            await self.envelopes.limits.refresh()
             for routed in batch:
                 await self._attempt_alone(routed, reroute)
 
@@ -98,14 +95,14 @@ class Delivery(ABC):
     async def _open_sender(self, transactional_id: str | None = None) -> Sender:
         if self._sender is None:
             self._sender = await Sender.open(
-                self.connection, self.limits, self.settings.compression, transactional_id
+                self.connection, self.envelopes.limits, self.settings.compression, transactional_id
             )
         return self._sender
 
     async def _send(self, sender: Sender, batch: list[Routed]) -> None:
         try:
-            with self.metrics.timing("send"):
-                await sender.send(_messages(batch))
+            with self.metrics.stages["send"].time():
+                await sender.send([message for routed in batch for message in routed.messages])
         except _REFUSALS:
             # If it was in a transaction, opening the id again aborts that.
             await self.close()
@@ -119,11 +116,8 @@ class AtLeastOnce(Delivery):
     _offsets: dict[TopicPartition, Mark] = field(default_factory=dict, init=False)
     _uncommitted: int = field(default=0, init=False)
 
-    async def take_over(self, partitions: set[TopicPartition]) -> None:
-        """The one producer serves any partition."""
-
     async def commit_if_due(self) -> None:
-        if self.commit_due is not None and self.commit_due <= asyncio.get_running_loop().time():
+        if self.commit_due is not None and self.commit_due <= monotonic():
             await self._commit()
 
     async def _attempt(self, batch: list[Routed]) -> None:
@@ -134,17 +128,16 @@ class AtLeastOnce(Delivery):
         self._offsets |= _next_offsets(batch)
         self._uncommitted += len(batch)
         if self.commit_due is None:
-            soon = asyncio.get_running_loop().time() + _COMMIT_SECONDS
-            self.commit_due = max(soon, self.group.next_commit)
+            self.commit_due = max(monotonic() + _COMMIT_SECONDS, self.group.next_commit)
         if self._uncommitted >= self.settings.batch_size:
             await self._commit()
         await self.commit_if_due()
 
     async def _commit(self) -> None:
-        if asyncio.get_running_loop().time() < self.group.next_commit:
+        if monotonic() < self.group.next_commit:
             return
         try:
-            with self.metrics.timing("commit"):
+            with self.metrics.stages["commit"].time():
                 await self.group.commit(self._offsets)
         except errors.CommitFailedError:
             log.warning("the group rebalanced before a commit, so a batch will be repeated")
@@ -177,20 +170,13 @@ class ExactlyOnce(Delivery):
         timeout = self.connection.options.get("transaction_timeout_ms", _TRANSACTION_TIMEOUT_MS)
         await all_or_cancel(self.group.fence(name, timeout) for name in others)
 
-    async def commit_if_due(self) -> None:
-        """Each batch was committed with its transaction."""
-
     async def _attempt(self, batch: list[Routed]) -> None:
         sender = await self._open_sender(self._transactional_id)
         await self.group.begin_transaction(sender.producer)
         await self._send(sender, batch)
-        with self.metrics.timing("commit"):
+        with self.metrics.stages["commit"].time():
             await self.group.commit_transaction(sender.producer, _next_offsets(batch))
         self.metrics.count(batch)
-
-
-def _messages(batch: list[Routed]) -> list[Message]:
-    return [message for routed in batch for message in routed.messages]
 
 
 def _next_offsets(batch: list[Routed]) -> dict[TopicPartition, Mark]:

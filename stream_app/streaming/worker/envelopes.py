@@ -13,16 +13,11 @@ from stream_app.streaming.kafka.records import FetchedRecord, is_unread, value_b
 from stream_app.streaming.kafka.sender import Message
 from stream_app.streaming.kafka.topics import Topics
 from stream_app.streaming.worker.fitting import Fitting
-from stream_app.streaming.worker.headers import (
-    detail_header,
-    omitted_header,
-    source_of,
-    verdict_headers,
-    without_bulk,
-)
+from stream_app.streaming.worker.headers import OMITTED, source_of, verdict_headers, without_bulk
 from stream_app.streaming.worker.inherited import Inherited
 
 _POINTER_KEY_BYTES = 256
+_DETAIL_CHARACTERS = 300
 _LOWEST_CAP_BYTES = 1024
 
 # By topic, lower limits for a record whose messages a broker has refused.
@@ -64,7 +59,7 @@ class Envelopes:
         return self.dead_letter(record, "too_large", self.no_room(verdict))
 
     def dead_letter(self, record: ConsumerRecord, reason: str, detail: str) -> Routed:
-        """The original bytes if they fit, else a pointer to them."""
+        """A dead letter has the original bytes if they fit, and else a pointer to them."""
         verdict = Verdict.dead_letter(source_of(record), reason, self.model, detail)
         message = self.message(record, verdict, record.value, Inherited.of(record))
         if not is_unread(record) and (fitted := self.fitted(record, message)):
@@ -76,7 +71,7 @@ class Envelopes:
         return Routed(record, [verdict], [self.pointer_message(record, verdict)], is_pointer=True)
 
     def lowered(self, refused: Routed, caps: Caps | None) -> Caps | None:
-        """The caps for another try at what a broker found too large, or None if none can help.
+        """These caps are for another try at what a broker found too large, if any can help.
 
         `caps` is None for the first refusal.
         """
@@ -85,11 +80,8 @@ class Envelopes:
         caps, largest = caps or {}, max(refused.messages, key=Message.size)
         cap = min(largest.size(), caps.get(largest.topic, 2**31)) // 2
         cap = self.limit(largest.topic) if largest.packed else cap
-        return (
-            {**caps, largest.topic: cap}
-            if refused.is_divisible and cap >= _LOWEST_CAP_BYTES
-            else None
-        )
+        can_shrink = refused.is_divisible and cap >= _LOWEST_CAP_BYTES
+        return {**caps, largest.topic: cap} if can_shrink else None
 
     def limit(self, topic: str) -> int:
         return min(self.limits.message_bytes(topic), self.caps.get(topic, 2**31))
@@ -103,7 +95,7 @@ class Envelopes:
         return f"the {self.limit(topic)} bytes of {topic} leave no room for text beside a verdict"
 
     def fitted(self, record: ConsumerRecord, message: Message) -> Message | None:
-        """As it is, or compressed, or either way without the bulky headers of its verdict."""
+        """The message is tried as it is, compressed, and either way without its bulky headers."""
         if fitted := self._plain_or_packed(record, message):
             return fitted
         lean = without_bulk(message.headers)
@@ -112,7 +104,7 @@ class Envelopes:
     def text_messages(
         self, record: ConsumerRecord, verdict: Verdict, inherited: Inherited, page: str = ""
     ) -> list[Message] | None:
-        """A page's emitted record, or its parts. `page` is `/n` for one of several."""
+        """A page gives its emitted record, or its parts. `page` is `/n` for one of several."""
         limit = self.limit(self.topics.of(verdict))
         wrap = partial(self.message, record)
         fitting = Fitting(wrap, limit, source_of(record), page, self.markdown, inherited)
@@ -128,9 +120,10 @@ class Envelopes:
     ) -> Message:
         headers = inherited.headers + verdict_headers(verdict, source_of(record) + suffix)
         if verdict.route == "dead_letter":
-            headers.append(detail_header(verdict.detail or ""))
+            detail = (verdict.detail or "")[:_DETAIL_CHARACTERS]
+            headers.append(("readgate.detail", detail.encode(errors="replace")))
         if inherited.omitted:
-            headers.append(omitted_header(inherited.omitted))
+            headers.append((OMITTED, ",".join(inherited.omitted).encode()))
         timestamp = record.timestamp if record.timestamp >= 0 else None
         topic = self.topics.of(verdict)
         return Message(topic, inherited.key, value, timestamp, headers, inherited.key_hash)
@@ -138,7 +131,7 @@ class Envelopes:
     def pointer_message(
         self, record: ConsumerRecord, verdict: Verdict, suffix: str = ""
     ) -> Message:
-        """Small, and stamped now: it leaves out all that a broker might have objected to."""
+        """A pointer is small and stamped now, so that a broker has nothing to object to."""
         source = {"topic": record.topic, "partition": record.partition, "offset": record.offset}
         keeps_key = record.key is not None and len(record.key) <= _POINTER_KEY_BYTES
         key = record.key if keeps_key else source_of(record).encode()

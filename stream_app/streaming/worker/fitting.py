@@ -41,7 +41,7 @@ class Fitting:
     inherited: Inherited
 
     def messages(self, verdict: Verdict) -> list[Message] | None:
-        """None if the limit is too low for a verdict and some text."""
+        """The result is None if the limit is too low for a verdict and some text."""
         short = narrowed(verdict) if verdict.readable_spans else verdict
         if self._may_fit(short) and (message := self._by_pointers(verdict)):
             return [message]
@@ -54,7 +54,7 @@ class Fitting:
                 return self._in_parts(lighter) if share >= _TEXT_SHARE else None
 
     def _may_fit(self, verdict: Verdict) -> bool:
-        """Spares the memory of writing out what is far too large."""
+        """This spares the memory of writing out what is far too large."""
         ranges = len(verdict.kept_blocks or ()) + len(verdict.cut_blocks or ())
         return len(verdict.text or "") + _RANGE_BYTES * ranges <= self.limit
 

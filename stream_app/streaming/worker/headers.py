@@ -10,8 +10,7 @@ from stream_app.scoring.verdict import FORMS, Form, Verdict
 from stream_app.streaming.kafka.sender import Headers
 
 PREFIX = "readgate."
-_DETAIL_CHARACTERS = 300
-_OMITTED = PREFIX + "omitted"
+OMITTED = PREFIX + "omitted"
 # These grow with the document, or take kilobytes.
 _BULKY = {PREFIX + name for name in ("spans", "readable_spans", "features", "pages")}
 
@@ -45,7 +44,7 @@ def verdict_headers(verdict: Verdict, source: str) -> Headers:
 
 
 def pages_header(verdicts: Mapping[int, Verdict]) -> tuple[str, bytes]:
-    """What the headers would say of each page alone, by its number in the input."""
+    """This gives each page's own headers, by its number in the input."""
     pages = [
         {"page": number}
         | {name: value for name, value in verdict.to_dict().items() if name in _OF_A_PAGE}
@@ -54,26 +53,18 @@ def pages_header(verdicts: Mapping[int, Verdict]) -> tuple[str, bytes]:
     return "readgate.pages", held_json(pages)
 
 
-def omitted_header(names: Iterable[str]) -> tuple[str, bytes]:
-    return _OMITTED, ",".join(names).encode()
-
-
 def without_bulk(headers: Headers) -> Headers | None:
-    """None if they have no bulk to lose."""
+    """The result is None if they have no bulk to lose."""
     bulky = [name.removeprefix(PREFIX) for name, _ in headers if name in _BULKY]
     if not bulky:
         return None
-    earlier = [(value or b"").decode() for name, value in headers if name == _OMITTED]
-    kept = [each for each in headers if each[0] not in _BULKY and each[0] != _OMITTED]
-    return [*kept, omitted_header(earlier + bulky)]
-
-
-def detail_header(detail: str) -> tuple[str, bytes]:
-    return "readgate.detail", detail[:_DETAIL_CHARACTERS].encode(errors="replace")
+    earlier = [(value or b"").decode() for name, value in headers if name == OMITTED]
+    kept = [each for each in headers if each[0] not in _BULKY and each[0] != OMITTED]
+    return [*kept, (OMITTED, ",".join(earlier + bulky).encode())]
 
 
 def own_headers(headers: Iterable[tuple[str, bytes | None]]) -> dict[str, str]:
-    """The readgate.* headers of a routed message, as text."""
+    """This gives the readgate.* headers of a routed message, as text."""
     return {
         name: (value or b"").decode(errors="replace")
         for name, value in headers

@@ -11,8 +11,8 @@ _CLIENT_LINES_A_MINUTE = 2
 _ROUTINE = ("CoordinatorNotAvailable", "because it is rebalancing", "auto-create initialization")
 
 
-class _Calm(logging.Filter):
-    """Keeps an outage to a few lines a minute.
+class _RateLimit(logging.Filter):
+    """An outage is kept to a few lines a minute.
 
     The Kafka client logs an error at each retry. Those are warnings here, since we report a
     failure that lasts. A warning of our own is not repeated within the minute.
@@ -54,13 +54,13 @@ def log_as_json(level: str) -> None:
             timestamp="time",
         )
     )
-    own_level = logging.getLevelNamesMapping()[level.upper()]
+    our_level = logging.getLevelNamesMapping()[level.upper()]
     # At DEBUG the libraries log whole requests, with their credentials and documents.
-    library_level = logging.INFO if own_level == logging.DEBUG else max(own_level, logging.WARNING)
-    if own_level > logging.DEBUG:
-        handler.addFilter(_Calm(own_level))
+    library_level = logging.INFO if our_level == logging.DEBUG else max(our_level, logging.WARNING)
+    if our_level > logging.DEBUG:
+        handler.addFilter(_RateLimit(our_level))
     logging.basicConfig(handlers=[handler], level=library_level, force=True)
-    logging.getLogger("stream_app").setLevel(own_level)
+    logging.getLogger("stream_app").setLevel(our_level)
     # A timer that runs late on a busy machine is nothing to act on.
     logging.getLogger("mode.timers").setLevel(logging.ERROR)
     logging.captureWarnings(True)

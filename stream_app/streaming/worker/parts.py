@@ -1,4 +1,4 @@
-"""Cuts a verdict's text in two, at the best place near its middle. Each half keeps its spans."""
+"""Cuts a verdict's text in two, at the best break near its middle. Each half keeps its spans."""
 
 import re
 from bisect import bisect_right
@@ -27,7 +27,7 @@ _CUT_BLOCK_BYTES = 80
 
 
 def narrowed(verdict: Verdict) -> Verdict:
-    """The verdict with the text that is emitted, and with spans that count in that text."""
+    """The copy has the text that is emitted, and spans that count in that text."""
     text, spans = verdict.emitted_text(), verdict.readable_spans
     if text is verdict.text or not spans:
         return verdict
@@ -42,14 +42,14 @@ def narrowed(verdict: Verdict) -> Verdict:
 
 
 def without_text(verdict: Verdict) -> Verdict:
-    """What every part repeats."""
+    """The copy has what every part repeats."""
     bare = _moved(verdict, "", lambda _: 0)
     bare.cut_blocks = verdict.cut_blocks and []
     return bare
 
 
 def halves(verdict: Verdict, markdown: bool) -> tuple[Verdict, Verdict] | None:
-    """None if there is too little to cut."""
+    """The result is None if there is too little to cut."""
     text, cuts = verdict.text or "", verdict.cut_blocks or []
     if sum(len(cut.text) + _CUT_BLOCK_BYTES for cut in cuts) > len(text):
         return _halves_of_cuts(verdict, cuts)
@@ -89,7 +89,7 @@ def _halves_of_cuts(verdict: Verdict, cuts: list[CutBlock]) -> tuple[Verdict, Ve
 
 
 def _gap(verdict: Verdict, groups: list[re.Match[str]], markdown: bool) -> tuple[int, int]:
-    """Where the first half ends and the second starts."""
+    """The first half ends at one position, and the second starts at the other."""
     text, blocks = verdict.text or "", verdict.kept_blocks or []
     ends = [(0, len(text) - len(text.lstrip())), (len(text.rstrip()) - 1, len(text))]
     never = [*ends, *((group.start(), group.end("head")) for group in groups)]
@@ -105,21 +105,21 @@ def _gap(verdict: Verdict, groups: list[re.Match[str]], markdown: bool) -> tuple
     choices += [(inside, ("\n",)), (inside, _SENTENCE_ENDS), (inside, (" ",))]
     middle = len(text) // 2
     for where, marks in choices:
-        places = [
+        positions = [
             at + len(mark.rstrip())
             for mark in marks
             for at in (where.find(mark, middle), where.rfind(mark, 0, middle + len(mark)))
             if at >= 0
         ]
-        if places:
-            at = min(places, key=lambda at: abs(at - middle))
+        if positions:
+            at = min(positions, key=lambda at: abs(at - middle))
             end = len(text[:at].rstrip("\r\n"))
             return end, _GAP.match(text, end).end()  # type: ignore[union-attr]
     return middle, middle
 
 
 def _masked(text: str, ranges: Iterable[tuple[int, int]]) -> str:
-    """The text with a letter for each character in the ranges, so that no cut is found there."""
+    """Each character in the ranges becomes a letter, so that no cut falls there."""
     pieces, done = [], 0
     for start, end in sorted(ranges):
         start, end = max(start, done), min(end, len(text))
@@ -130,7 +130,7 @@ def _masked(text: str, ranges: Iterable[tuple[int, int]]) -> str:
 
 
 def _moved(verdict: Verdict, text: str, move: Callable[[int], int]) -> Verdict:
-    """A copy with another text. A span that `move` leaves empty is dropped."""
+    """The copy has another text. A span that `move` leaves empty is dropped."""
     changes: dict[str, Any] = {"text": text}
     for name in _RANGE_FIELDS:
         if (items := getattr(verdict, name)) is not None:

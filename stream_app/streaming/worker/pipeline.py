@@ -6,25 +6,19 @@ from collections import Counter, deque
 from collections.abc import Coroutine, Mapping
 from contextlib import suppress
 from functools import partial
+from time import monotonic
 from typing import Any
 
-from aiokafka import (
-    AIOKafkaConsumer,
-    ConsumerRebalanceListener,
-    ConsumerRecord,
-    TopicPartition,
-    errors,
-)
+from aiokafka import ConsumerRebalanceListener, ConsumerRecord, TopicPartition, errors
 
-from stream_app.streaming.kafka.fetching import resume, take
 from stream_app.streaming.kafka.group import TopicState
+from stream_app.streaming.kafka.patches import resume, take
 from stream_app.streaming.kafka.records import weight
 from stream_app.streaming.worker.delivery import Delivery
 from stream_app.streaming.worker.envelopes import Caps, Routed
 from stream_app.streaming.worker.health import Health
-from stream_app.streaming.worker.lanes import Lanes, Routing, has_large
 from stream_app.streaming.worker.positions import Positions
-from stream_app.streaming.worker.settings import WorkerSettings
+from stream_app.streaming.worker.threads import Routing, RoutingThreads, has_large
 
 log = logging.getLogger(__name__)
 
@@ -39,23 +33,14 @@ Work = Coroutine[Any, Any, None]
 
 
 class Pipeline(ConsumerRebalanceListener):
-    """Lives as long as its consumer. It ends when told to stop, or with the first failure."""
+    """A pipeline lives as long as its consumer, and ends when told to or at the first failure."""
 
     def __init__(
-        self,
-        consumer: AIOKafkaConsumer,
-        lanes: Lanes,
-        positions: Positions,
-        delivery: Delivery,
-        settings: WorkerSettings,
-        health: Health,
+        self, threads: RoutingThreads, positions: Positions, delivery: Delivery, health: Health
     ) -> None:
-        self._consumer = consumer
-        self._lanes = lanes
-        self._positions = positions
-        self._delivery = delivery
-        self._settings = settings
-        self._health = health
+        self.delivery, self.health = delivery, health
+        self._threads, self._positions = threads, positions
+        self._consumer, self._settings = positions.consumer, delivery.settings
         self._tasks: set[asyncio.Task[None]] = set()
         self._ended: asyncio.Future[None] = asyncio.Future()
         # Batches in the order of their delivery, and those that join them once routed.
@@ -68,10 +53,10 @@ class Pipeline(ConsumerRebalanceListener):
         self._idle.set()
         self._holding: asyncio.Task[None] | None = None
         # While it is set, no partition is read.
-        self._adrift = asyncio.Event()
+        self._halted = asyncio.Event()
 
     async def run(self, stopping: asyncio.Event, watching: Work) -> None:
-        """Returns once `stopping` is set and all that was fetched has been delivered."""
+        """This returns once `stopping` is set and all that was fetched has been delivered."""
         self._consumer.subscribe(self._settings.topics.inputs, listener=self)
         fetching = self._start(self._fetch())
         for work in (self._deliver(), watching, self._drain(stopping, fetching)):
@@ -83,29 +68,36 @@ class Pipeline(ConsumerRebalanceListener):
             for task in unfinished:
                 task.cancel()
             await asyncio.gather(*self._tasks, return_exceptions=True)
-            await self._delivery.close()
-            self._health.joined = False
+            await self.delivery.close()
+            self.health.joined = False
             self._idle.set()
 
     def is_idle(self) -> bool:
-        return self._idle.is_set() and not self._adrift.is_set()
+        return self._idle.is_set() and not self._halted.is_set()
 
-    def notice(self, topics: Mapping[str, TopicState]) -> None:
-        if self._positions.need_mending(topics):
+    async def notice(self, topics: Mapping[str, TopicState]) -> None:
+        """The topics' state may call for a check of the positions. The lag is measured too."""
+        if self._positions.need_repair(topics):
             self._halt()
-
-    async def lag(self, topics: Mapping[str, TopicState]) -> dict[TopicPartition, int]:
-        """Records written to each of our partitions that still exist, and not yet delivered."""
         ours = [
-            place
-            for place in self._consumer.assignment()
-            if place.topic in topics and place.partition < topics[place.topic].partitions
+            each
+            for each in self._consumer.assignment()
+            if each.topic in topics and each.partition < topics[each.topic].partitions
         ]
+        if not self.health.joined:
+            return
         lag = {}
-        for partition, end in (await self._consumer.end_offsets(ours)).items():
-            position = await self._consumer.position(partition)
-            lag[partition] = max(0, end - position) + self._undelivered[partition]
-        return lag if self._health.joined else {}
+        try:
+            for partition, end in (await self._consumer.end_offsets(ours)).items():
+                position = await self._consumer.position(partition)
+                lag[partition] = max(0, end - position) + self._undelivered[partition]
+        except errors.KafkaError as error:
+            # A rebalance can get in the way; the last figure then stands.
+            log.debug("cannot measure the lag: %s", error)
+            return
+        self.delivery.metrics.lag.clear()
+        for partition, records in lag.items():
+            self.delivery.metrics.lag.labels(*partition).set(records)
 
     async def on_partitions_revoked(self, revoked: set[TopicPartition]) -> None:
         # aiokafka hands out no more records, and keeps up its heartbeat while we finish.
@@ -117,7 +109,7 @@ class Pipeline(ConsumerRebalanceListener):
     def on_partitions_assigned(self, assigned: set[TopicPartition]) -> None:
         if self._ended.done():
             return
-        self._delivery.group.joined()
+        self.delivery.group.joined()
         self._halt()
         for partition in assigned:
             # Until we have found the position. Without any, aiokafka would look for one itself.
@@ -136,25 +128,25 @@ class Pipeline(ConsumerRebalanceListener):
         return task
 
     def _halt(self) -> None:
-        self._adrift.set()
+        self._halted.set()
         self._consumer.pause(*self._consumer.assignment())
 
     async def _hold(self, partitions: set[TopicPartition]) -> None:
-        """Keeps the partitions at valid positions, until they are revoked."""
+        """The partitions are kept at valid positions, until they are revoked."""
         async with asyncio.timeout(2 * PATIENCE_SECONDS):
-            await self._delivery.take_over(partitions)
+            await self.delivery.take_over(partitions)
             await self._positions.start(partitions)
-        self._health.joined = True
-        self._delivery.metrics.assigned(len(partitions))
+        self.health.joined = True
+        self.delivery.metrics.partitions.set(len(partitions))
         names = [f"{topic}:{partition}" for topic, partition in sorted(partitions)]
         log.info("joined the group", extra={"partitions": names})
         while True:
-            if not self._positions.doubted:
-                self._adrift.clear()
+            if not self._positions.unchecked:
+                self._halted.clear()
                 resume(self._consumer, *partitions)
-            await self._adrift.wait()
+            await self._halted.wait()
             await self._idle.wait()
-            await self._positions.mend()
+            await self._positions.repair()
 
     async def _fetch(self) -> None:
         while True:
@@ -164,15 +156,15 @@ class Pipeline(ConsumerRebalanceListener):
             await self._fetch_batch()
 
     async def _fetch_batch(self) -> None:
-        most_bytes = self._lanes.router.reader.max_bytes
+        most_bytes = self._threads.router.reader.max_bytes
         try:
             fetched = await take(self._consumer, 1000, self._settings.batch_size, most_bytes)
         except errors.OffsetOutOfRangeError as error:
-            self._positions.doubted.update(error.args[0])
+            self._positions.unchecked.update(error.args[0])
             self._halt()
             return
         fetched = self._positions.trusted(fetched)
-        if self._positions.doubted:
+        if self._positions.unchecked:
             self._halt()
         # Nothing may be awaited until the batch is queued, or a rebalance could miss it.
         ordinary = []
@@ -200,7 +192,7 @@ class Pipeline(ConsumerRebalanceListener):
         )
 
     def _route(self, records: list[ConsumerRecord]) -> Routing:
-        routing = self._lanes.route(records)
+        routing = self._threads.route(records)
         self._records_of[routing] = records
         routing.add_done_callback(lambda _: self._routed.set())
         return routing
@@ -209,16 +201,18 @@ class Pipeline(ConsumerRebalanceListener):
         self._aside.remove(routing)
         self._queue.append(routing)
         self._routed.set()
-        if not (self._adrift.is_set() or self._ended.done()):
+        if not (self._halted.is_set() or self._ended.done()):
             resume(self._consumer, partition)
 
     async def _deliver(self) -> None:
-        delivery = self._delivery
+        delivery = self.delivery
         while True:
             if not (self._queue and self._queue[0].done()):
                 self._routed.clear()
                 with suppress(TimeoutError):
-                    async with asyncio.timeout_at(delivery.commit_due):
+                    async with asyncio.timeout(
+                        delivery.commit_due and delivery.commit_due - monotonic()
+                    ):
                         await self._routed.wait()
             batch = self._take_routed()
             async with asyncio.timeout(PATIENCE_SECONDS) as patience:
@@ -227,7 +221,7 @@ class Pipeline(ConsumerRebalanceListener):
             if batch:
                 self._held_bytes -= sum(weight(routed.record) for routed in batch)
                 self._room.set()
-                self._health.progressed()
+                self.health.progressed()
                 self._undelivered -= Counter((r.record.topic, r.record.partition) for r in batch)
                 batch.clear()  # It would stay in memory until the next is ready.
             if not (self._queue or self._aside or delivery.commit_due):
@@ -238,7 +232,7 @@ class Pipeline(ConsumerRebalanceListener):
     ) -> Routed:
         """The time that scoring takes is not the brokers' fault."""
         patience.reschedule(None)
-        (routed,) = await self._lanes.route([record], caps)
+        (routed,) = await self._threads.route([record], caps)
         patience.reschedule(asyncio.get_running_loop().time() + PATIENCE_SECONDS)
         return routed
 

@@ -7,7 +7,7 @@ _given: set[int] = set()
 
 
 def free_port() -> int:
-    """A loopback port below those that the system lends to outgoing connections.
+    """The port is on loopback, and below those that the system lends to outgoing connections.
 
     One of those could be taken before its server starts, or while it restarts.
     """

@@ -10,12 +10,14 @@ import logging
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition, errors
 
 from stream_app.streaming.kafka.group import Group, TopicState
 from stream_app.streaming.kafka.leaders import Leaders
 from stream_app.streaming.kafka.marks import Mark
+from stream_app.streaming.kafka.patches import leader_connection
 from stream_app.streaming.kafka.sender import all_or_cancel
 from stream_app.streaming.worker.metrics import Metrics
 from stream_app.streaming.worker.settings import WorkerSettings
@@ -36,8 +38,8 @@ class Positions:
     settings: WorkerSettings
     policy: str
     metrics: Metrics
-    # The partitions that `mend` must check.
-    doubted: set[TopicPartition] = field(default_factory=set, init=False)
+    # The partitions that `repair` must check.
+    unchecked: set[TopicPartition] = field(default_factory=set, init=False)
     _marks: dict[TopicPartition, Mark] = field(default_factory=dict, init=False)
     # The epoch of each partition's last fetch, and the connection over which it was checked.
     _epochs: dict[TopicPartition, int] = field(default_factory=dict, init=False)
@@ -45,10 +47,11 @@ class Positions:
 
     def __post_init__(self) -> None:
         self._leaders = Leaders(self.consumer)
+        self._connection = partial(leader_connection, self.consumer)
 
     async def start(self, partitions: Collection[TopicPartition]) -> None:
-        """Go to the committed offsets, and commit one for each partition that has none."""
-        for state in (self.doubted, self._marks, self._epochs, self._connections):
+        """Partitions go to their committed offsets, and one is committed where there is none."""
+        for state in (self.unchecked, self._marks, self._epochs, self._connections):
             state.clear()
         recreated = await self._identify()
         stable = self.settings.delivery == "exactly-once"
@@ -72,20 +75,20 @@ class Positions:
         moves = await self._check([each for each, mark in self._marks.items() if mark.checksum])
         await self._move(moves | await self._by_policy(unread) | await self._start_over(stale))
 
-    async def mend(self) -> None:
-        """Move on in recreated topics, and in the doubted partitions whose logs have changed."""
+    async def repair(self) -> None:
+        """Positions move in recreated topics, and where a check shows a changed log."""
         recreated = await self._identify()
         ours = self.consumer.assignment()
         moves = await self._start_over([each for each in ours if each.topic in recreated])
-        doubted = (self.doubted & ours) - moves.keys()
-        self.doubted.clear()
-        await self._move(moves | await self._check(doubted))
+        unchecked = (self.unchecked & ours) - moves.keys()
+        self.unchecked.clear()
+        await self._move(moves | await self._check(unchecked))
 
     def trusted(self, fetched: Fetched) -> Fetched:
         """Records that may not follow on from the last are put back, to await a check."""
         trusted = {}
         for partition, records in fetched.items():
-            epoch, connection = records[0].leader_epoch, self._leaders.connection(partition)
+            epoch, connection = records[0].leader_epoch, self._connection(partition)
             checked = (self._epochs[partition], self._connections.get(partition))
             if not self._marks[partition].checksum:
                 self._connections[partition] = connection
@@ -93,20 +96,20 @@ class Positions:
                 self._epochs[partition] = epoch
                 self._connections.pop(partition, None)
                 self.consumer.seek(partition, records[0].offset)
-                self.doubted.add(partition)
+                self.unchecked.add(partition)
                 continue
             trusted[partition] = records
             self._marks[partition] = Mark.after(records[-1])
             self._epochs[partition] = records[-1].leader_epoch
         return trusted
 
-    def need_mending(self, topics: Mapping[str, TopicState]) -> bool:
+    def need_repair(self, topics: Mapping[str, TopicState]) -> bool:
         """A log that has grown back to its old length gives a fetch no record and no error."""
         for partition, mark in self._marks.items():
             checked = self._connections.get(partition)
-            if mark.checksum and self._leaders.connection(partition) not in (None, checked):
-                self.doubted.add(partition)
-        return bool(self.doubted or self._recreated(topics))
+            if mark.checksum and self._connection(partition) not in (None, checked):
+                self.unchecked.add(partition)
+        return bool(self.unchecked or self._recreated(topics))
 
     def _recreated(self, topics: Mapping[str, TopicState]) -> set[str]:
         known = self.group.identities
@@ -138,7 +141,7 @@ class Positions:
             except errors.OffsetOutOfRangeError:
                 raise
             except errors.KafkaError as error:
-                # The other partitions go on, and this one's next fetch is doubted again.
+                # The other partitions go on, and this one's next fetch asks for a check again.
                 level = logging.DEBUG if error.retriable else logging.WARNING
                 log.log(level, "cannot check the offset of %s:%d: %s", *partition, error)
                 await asyncio.sleep(_RETRY_SECONDS)
@@ -147,13 +150,13 @@ class Positions:
                     moves[partition] = offset
 
         await all_or_cancel(map(check, partitions))
-        self.doubted.difference_update(partitions)
+        self.unchecked.difference_update(partitions)
         return moves
 
     async def _compare(self, partition: TopicPartition) -> int | None:
         leaders, ours = self._leaders, self._marks[partition]
         theirs = await leaders.mark(partition, ours.offset) if ours.checksum else ours
-        connection = leaders.connection(partition)
+        connection = self._connection(partition)
         # Going back to the mark rereads only transactions' markers, which a cut may have replaced.
         offset = ours.offset
         if not ours.checksum or theirs.checksum != ours.checksum:
@@ -208,15 +211,13 @@ class Positions:
     async def _move(self, offsets: dict[TopicPartition, int]) -> None:
         for partition, offset in offsets.items():
             self._seek(partition, await self._leaders.mark(partition, offset))
-            self._connections[partition] = self._leaders.connection(partition)
-            self.doubted.discard(partition)
+            self._connections[partition] = self._connection(partition)
+            self.unchecked.discard(partition)
         # Uncommitted, a start at the latest record would move with each restart, and an old
         # offset could look valid once the log had grown past it.
         if offsets:
             with suppress(errors.CommitFailedError):
-                await self.group.commit(
-                    {partition: self._marks[partition] for partition in offsets}
-                )
+                await self.group.commit({each: self._marks[each] for each in offsets})
 
     def _seek(self, partition: TopicPartition, mark: Mark) -> None:
         self.consumer.seek(partition, mark.offset)
@@ -232,6 +233,6 @@ class Positions:
 
 
 def _is_successor(identity: str, earlier: str) -> bool:
-    """Another topic of the same cluster. A mirror's offsets were translated, and still hold."""
+    """A successor is in the same cluster. A mirror's offsets were translated, and still hold."""
     cluster, slash, _ = identity.partition("/")
     return bool(slash) and earlier != identity and earlier.startswith(f"{cluster}/")

@@ -1,12 +1,10 @@
 """Decides what to publish for each record of a batch. Runs off the event loop."""
 
 import logging
-from collections.abc import Sequence
-from copy import copy
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import islice
 from time import perf_counter
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from aiokafka import ConsumerRecord
 
@@ -36,7 +34,8 @@ _MOST_OUTPUT_BYTES = 16 << 20
 # So it does after this long, since each PDF may take seconds and a restart would begin it again.
 _MOST_READING_SECONDS = 4.0
 
-Pages = Sequence[Document | Unusable]
+# A page comes with its record, and with the id that it gets if it has none.
+_Page = tuple[ConsumerRecord, Document | Unusable, str]
 
 
 class _Read(NamedTuple):
@@ -45,146 +44,125 @@ class _Read(NamedTuple):
     record: ConsumerRecord
     value: bytes | None
     content: Document | Unusable
-    pages: Pages
+    pages: list[_Page]
 
 
+@dataclass
 class Router:
-    def __init__(
-        self,
-        reader: MessageReader,
-        scorer: Scorer,
-        envelopes: Envelopes,
-        metrics: Metrics,
-        *,
-        emit_text: bool,
-        registry: "Registry | None" = None,
-    ) -> None:
-        self.reader = replace(reader, keeps_fields=emit_text)
-        self._scorer = scorer
-        self.envelopes = envelopes
-        self._metrics = metrics
-        self._emit_text = emit_text
-        self._registry = registry
+    """A record or a page that breaks our own code costs only itself."""
+
+    reader: MessageReader
+    scorer: Scorer
+    envelopes: Envelopes
+    metrics: Metrics
+    emit_text: bool
+    registry: "Registry | None" = None
+
+    def __post_init__(self) -> None:
+        self.reader = replace(self.reader, keeps_fields=self.emit_text)
 
     def capped(self, caps: Caps) -> Self:
-        router = copy(self)
-        router.envelopes = replace(self.envelopes, caps=caps)
-        return router
+        return replace(self, envelopes=replace(self.envelopes, caps=caps))
 
     def route(self, records: list[ConsumerRecord]) -> list[Routed]:
-        """A result for each record, or for the first ones if memory or time allows no more.
-
-        A record that breaks our own code costs only itself.
-        """
-        try:
-            return self._route(records)
-        except (RegistryUnavailable, SandboxError):
-            raise  # The batch stays uncommitted, and the worker fetches it again.
-        except Exception as error:
-            if len(records) > 1:
-                middle = len(records) // 2
-                first = self.route(records[:middle])
-                return first + self.route(records[middle:]) if len(first) == middle else first
-            log.exception("cannot route a record", extra={"source": source_of(records[0])})
-            return [self.envelopes.dead_letter(records[0], "internal_error", repr(error))]
-
-    def _route(self, records: list[ConsumerRecord]) -> list[Routed]:
+        """Each record gets a result, or only the first ones if memory or time allows no more."""
         began = perf_counter()
-        reads, pages, characters = [], list[Document | Unusable](), 0
+        reads, pages, characters = [], list[_Page](), 0
         for record in records:
-            reads.append(self._read(record))
-            for page in reads[-1].pages:
-                pages.append(page)
-                characters += len(page.text) if isinstance(page, Document) else 0
+            reads.append(last := self._read(record))
+            pages += last.pages
+            for _, content, _ in last.pages:
+                characters += len(content.text) if isinstance(content, Document) else 0
             is_full = len(pages) - len(reads) > _MOST_LISTED_PAGES or characters > _MOST_CHARACTERS
             if is_full or perf_counter() - began > _MOST_READING_SECONDS:
                 break
         read = perf_counter()
-        ids = self._ids(reads) if self._emit_text else range(len(pages))  # No header has the id.
-        if len(records) == 1 < len(pages):
-            verdicts = iter(self._score_singly_on_failure(records[0], pages, ids))
-        else:
-            verdicts = iter(self._scorer.score_documents(pages, ids))
+        verdicts = iter(self._score(pages))
         scored = perf_counter()
-        routed, size = [], 0
+        batch, size = [], 0
         for each in reads:
-            routed.append(last := self._wrap(each, list(islice(verdicts, len(each.pages)))))
-            for verdict in last.verdicts:
+            try:
+                routed = self._wrap(each, list(islice(verdicts, len(each.pages))))
+            except Exception as error:
+                cause = _logged(error, each.record)
+                routed = self.envelopes.dead_letter(each.record, "internal_error", cause)
+            batch.append(routed)
+            for verdict in routed.verdicts:
                 _lighten(verdict)
-            if last.is_divisible:
-                size += sum(message.size() for message in last.messages[1:])
+            if routed.is_divisible:
+                size += sum(message.size() for message in routed.messages[1:])
                 if size > _MOST_OUTPUT_BYTES:
                     break
-        self._metrics.time("read", read - began)
-        self._metrics.time("score", scored - read)
-        self._metrics.time("wrap", perf_counter() - scored)
-        return routed
+        self.metrics.stages["read"].observe(read - began)
+        self.metrics.stages["score"].observe(scored - read)
+        self.metrics.stages["wrap"].observe(perf_counter() - scored)
+        return batch
 
     def _read(self, record: ConsumerRecord) -> _Read:
         value = record.value
         content: Document | Unusable
         try:
-            if self._registry is not None and len(value or b"") <= self.reader.max_bytes:
-                value = self._registry.decoded(
-                    value, record.headers, record.topic, record.timestamp
-                )
+            if self.registry is not None and len(value or b"") <= self.reader.max_bytes:
+                value = self.registry.decoded(value, record.headers, record.topic, record.timestamp)
             content = self.reader.too_large() if is_unread(record) else self.reader.read(value)
         except Undecodable as error:
             content = Unusable("undecodable", str(error))
-        if isinstance(content, Document) and content.listed:
-            content.text = ""  # The pages' texts, joined.
-            return _Read(record, value, content, list(content.listed.values()))
-        return _Read(record, None, content, (content,))
-
-    def _ids(self, reads: list[_Read]) -> list[Any]:
-        ids = []
-        for record, _, _, pages in reads:
-            source = source_of(record)
-            for number, page in enumerate(pages, start=1):
-                fallback = f"{source}#{number}" if len(pages) > 1 else source
-                ids.append(fallback if page.id is None else page.id)
-        return ids
-
-    def _score_singly_on_failure(
-        self, record: ConsumerRecord, pages: Pages, ids: Sequence[Any]
-    ) -> list[Verdict]:
-        try:
-            return self._scorer.score_documents(pages, ids)
         except Exception as error:
-            if middle := len(pages) // 2:
-                first = self._score_singly_on_failure(record, pages[:middle], ids[:middle])
-                return first + self._score_singly_on_failure(record, pages[middle:], ids[middle:])
-            log.exception("cannot score a page", extra={"source": source_of(record)})
-            return [
-                Verdict.dead_letter(ids[0], "internal_error", self.envelopes.model, repr(error))
-            ]
+            content = Unusable("internal_error", _logged(error, record))
+        # No header has the id, so only emitted text needs one.
+        source = source_of(record) if self.emit_text else ""
+        if not (isinstance(content, Document) and content.listed):
+            return _Read(record, None, content, [(record, content, source)])
+        content.text = ""  # The pages' texts, joined.
+        pages: list[_Page] = [
+            (record, page, f"{source}#{number}" if len(content.listed) > 1 else source)
+            for number, page in enumerate(content.listed.values(), start=1)
+        ]
+        return _Read(record, value, content, pages)
+
+    def _score(self, pages: list[_Page]) -> list[Verdict]:
+        """After a failure, the pages are halved until the one at fault is alone."""
+        ids = [source if content.id is None else content.id for _, content, source in pages]
+        try:
+            return self.scorer.score_documents([content for _, content, _ in pages], ids)
+        except Exception as error:
+            if len(pages) <= 1:
+                cause = _logged(error, pages[0][0])
+                return [Verdict.dead_letter(ids[0], "internal_error", self.envelopes.model, cause)]
+        middle = len(pages) // 2
+        return self._score(pages[:middle]) + self._score(pages[middle:])
 
     def _wrap(self, read: _Read, verdicts: list[Verdict]) -> Routed:
         record, content, verdict = read.record, read.content, verdicts[0]
         if isinstance(content, Document) and content.listed:
-            splitting = self._splitting(read, content, verdicts)
-            if self._emit_text:
+            value, json = record.value, read.value or b""
+            prefix_bytes = len(value) - len(json)
+            is_json = value.endswith(json) and prefix_bytes in (0, *SCHEMA_ID_BYTES.values())
+            pieces = Pieces(value if is_json else json, list(content.listed))
+            splitting = Splitting(self.envelopes, record, verdicts, pieces, is_encoded=not is_json)
+            if self.emit_text:
                 return splitting.as_text()
             return splitting.by_route(_forwarded_value(record, content))
         if verdict.route == "dead_letter":
             return self.envelopes.dead_letter(record, verdict.reasons[0], verdict.detail or "")
-        if self._emit_text:
+        if self.emit_text:
             return self.envelopes.as_text(record, verdict)
         return self.envelopes.forwarded(record, verdict, _forwarded_value(record, content))
 
-    def _splitting(self, read: _Read, content: Document, verdicts: list[Verdict]) -> Splitting:
-        value, json = read.record.value, read.value or b""
-        is_json = value.endswith(json) and len(value) - len(json) in (0, *SCHEMA_ID_BYTES.values())
-        pieces = Pieces(value if is_json else json, list(content.listed or ()))
-        return Splitting(self.envelopes, read.record, verdicts, pieces, is_encoded=not is_json)
+
+def _logged(error: Exception, record: ConsumerRecord) -> str:
+    """The result is the detail of a dead letter. What is no fault of the record is raised."""
+    if isinstance(error, RegistryUnavailable | SandboxError):
+        raise error  # The batch stays uncommitted, and the worker fetches it again.
+    log.exception("cannot route a record", extra={"source": source_of(record)})
+    return repr(error)
 
 
 def _forwarded_value(record: ConsumerRecord, content: Document | Unusable) -> bytes | None:
     if isinstance(content, Document) and content.original is not None:
         # An emitted record holds an earlier verdict, so its `original` goes in its place.
         return original_message(content.original, bare=True)
-    value: bytes | None = record.value
-    return value
+    return record.value
 
 
 def _lighten(verdict: Verdict) -> None:

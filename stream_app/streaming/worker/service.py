@@ -20,14 +20,14 @@ from stream_app.streaming.kafka.limits import Limits
 from stream_app.streaming.worker.delivery import AtLeastOnce, ExactlyOnce
 from stream_app.streaming.worker.envelopes import Envelopes
 from stream_app.streaming.worker.health import Health
-from stream_app.streaming.worker.lanes import Lanes
 from stream_app.streaming.worker.metrics import Metrics
 from stream_app.streaming.worker.pipeline import Pipeline
 from stream_app.streaming.worker.ports import free_port
 from stream_app.streaming.worker.positions import Positions
 from stream_app.streaming.worker.router import Router
 from stream_app.streaming.worker.settings import WorkerSettings
-from stream_app.streaming.worker.watch import Watch
+from stream_app.streaming.worker.threads import RoutingThreads
+from stream_app.streaming.worker.watch import watch
 
 log = logging.getLogger(__name__)
 
@@ -65,23 +65,20 @@ class Worker:
         self.metrics = Metrics(self.health)
         self.stopping = asyncio.Event()
         self._connection = connection
-        # aiokafka would reset an offset without a word. Positions does it instead.
-        options = connection.options | {"auto_offset_reset": "none"}
-        self._without_resets = replace(connection, options=options)
         self._reader = reader
         self._load_scorer = load_scorer
         self.limits = Limits(connection, settings.topics.outputs, settings.max_message_bytes)
         self._identities: dict[str, str] = {}
 
     async def run(self) -> None:
-        """Returns once `stopping` is set. Raises ReadgateError for what the operator must mend."""
-        lanes = Lanes(self.router(await self._start()), self.settings.threads)
+        """This returns once `stopping` is set. The operator must mend a ReadgateError."""
+        threads = RoutingThreads(self.router(await self._start()), self.settings.threads)
         pause = 0.0
         try:
             while not self.stopping.is_set():
                 began = monotonic()
                 try:
-                    await self._run_pipeline(lanes)
+                    await self._run_pipeline(threads)
                 except Exception as error:
                     self._report(error)
                     recurring = monotonic() - began < 6 * _LONGEST_PAUSE_SECONDS
@@ -89,7 +86,7 @@ class Worker:
                     with suppress(TimeoutError):
                         await asyncio.wait_for(self.stopping.wait(), pause)
         finally:
-            lanes.close()
+            threads.close()
 
     def router(self, scorer: Scorer) -> Router:
         options = scorer.options
@@ -99,14 +96,7 @@ class Worker:
         reader = replace(self._reader, max_list_seconds=_MOST_LIST_SECONDS)
         if options.features:
             reader = replace(reader, max_pages=_MOST_PAGES_WITH_FEATURES)
-        return Router(
-            reader,
-            scorer,
-            envelopes,
-            self.metrics,
-            emit_text=emit_text,
-            registry=self._connection.registry,
-        )
+        return Router(reader, scorer, envelopes, self.metrics, emit_text, self._connection.registry)
 
     async def _start(self) -> Scorer:
         settings = self.settings
@@ -116,7 +106,7 @@ class Worker:
         self.health.model_loaded = True
         self.health.progressed()
         self.health.answered()
-        self.metrics.model(scorer.version, scorer.threshold)
+        self.metrics.model.labels(scorer.version, scorer.threshold).set(1)
         log.info(
             "started",
             extra={
@@ -137,18 +127,17 @@ class Worker:
         await check_cluster(self._connection, topics.names, create, topics.outputs)
         await self.limits.refresh()
 
-    async def _run_pipeline(self, lanes: Lanes) -> None:
-        settings, metrics, health = self.settings, self.metrics, self.health
+    async def _run_pipeline(self, threads: RoutingThreads) -> None:
+        settings, metrics = self.settings, self.metrics
         mode = ExactlyOnce if settings.delivery == "exactly-once" else AtLeastOnce
         policy = self._connection.options.get("auto_offset_reset", "earliest")
-        async with self._without_resets.consumer(settings.group) as consumer:
+        # aiokafka would reset an offset without a word. Positions does it instead.
+        async with self._connection.consumer(settings.group, auto_offset_reset="none") as consumer:
             group = Group(consumer, settings.group, self._identities, settings.commit_seconds)
-            envelopes = lanes.router.envelopes
-            delivery = mode(group, self._connection, settings, self.limits, envelopes, metrics)
+            delivery = mode(group, self._connection, settings, threads.router.envelopes, metrics)
             positions = Positions(consumer, group, settings, policy, metrics)
-            pipeline = Pipeline(consumer, lanes, positions, delivery, settings, health)
-            watch = Watch(pipeline, group, settings.topics.inputs, health, metrics)
-            await pipeline.run(self.stopping, watch.run())
+            pipeline = Pipeline(threads, positions, delivery, self.health)
+            await pipeline.run(self.stopping, watch(pipeline))
 
     def _report(self, error: Exception) -> None:
         # aiokafka wraps some errors of its background tasks.
@@ -156,7 +145,7 @@ class Worker:
             if cause is not None and type(cause) in _FATAL:
                 raise ReadgateError(f"{_FATAL[type(cause)]}: {describe(cause)}") from error
         self.metrics.failures.labels("session").inc()
-        self.metrics.assigned(0)
+        self.metrics.partitions.set(0)
         self.health.failing = True
         expected = isinstance(error, errors.KafkaError | OSError)
         log.warning(

@@ -36,22 +36,20 @@ class Splitting:
     _for_letters: Inherited | None = field(default=None, init=False)
 
     def as_text(self) -> Routed:
-        """A message for each page, or for each part of one."""
+        """Each page gives a message, or one for each of its parts."""
         count, messages = len(self.verdicts), []
         inherited = Inherited.of(self.record, keeps_schema=False).shared_by(count)
         for page, verdict in enumerate(self.verdicts):
-            parts = None
+            parts, suffix = None, f"/{page + 1}"
             if verdict.route != "dead_letter":
-                parts = self.envelopes.text_messages(
-                    self.record, verdict, inherited, f"/{page + 1}"
-                )
+                parts = self.envelopes.text_messages(self.record, verdict, inherited, suffix)
                 if parts is None:
                     self._give_up(page, self.envelopes.no_room(verdict))
             messages += parts or [self._letter(page, (page + 1, count))]
         return Routed(self.record, self.verdicts, messages, is_divisible=True)
 
     def by_route(self, value: bytes | None) -> Routed:
-        """The message as it came if its pages agree, or else a piece for each route."""
+        """The message leaves as it came if its pages agree, or else in a piece for each route."""
         groups: defaultdict[object, list[int]] = defaultdict(list)
         for page, verdict in enumerate(self.verdicts):
             route = verdict.route, self.envelopes.topics.of(verdict)
@@ -59,9 +57,8 @@ class Splitting:
         inherited = Inherited.of(self.record)
         if len(groups) == 1:
             (pages,) = groups.values()
-            if whole := self.envelopes.fitted(
-                self.record, self._message(pages, value, inherited, "")
-            ):
+            message = self._message(_Piece(pages, inherited), value)
+            if whole := self.envelopes.fitted(self.record, message):
                 return Routed(self.record, self.verdicts, [whole], is_divisible=True)
         # The dead letters can be many, so they have a share of their own.
         routes = [pages for key, pages in groups.items() if not isinstance(key, int)]
@@ -77,7 +74,7 @@ class Splitting:
         return Routed(self.record, self.verdicts, messages, is_divisible=True)
 
     def _divided(self, pages: list[int], inherited: Inherited) -> Iterator[_Piece]:
-        """A route's pages in one piece, or in as many as its topic needs."""
+        """A route's pages take one piece, or in as many as its topic needs."""
         message = self._piece_message(_Piece(pages, inherited), WIDEST_PART)
         if self.envelopes.fitted(self.record, message):
             yield _Piece(pages, inherited)
@@ -117,14 +114,12 @@ class Splitting:
         value = self.record.value
         if not self.is_encoded:
             value = self.pieces.piece(piece.pages, part, "envelope" not in piece.inherited.omitted)
-        return self._message(piece.pages, value, piece.inherited, f"/{part[0]}")
+        return self._message(piece, value, f"/{part[0]}")
 
-    def _message(
-        self, pages: list[int], value: bytes | None, inherited: Inherited, suffix: str
-    ) -> Message:
-        verdicts = {page + 1: self.verdicts[page] for page in pages}
+    def _message(self, piece: _Piece, value: bytes | None, suffix: str = "") -> Message:
+        verdicts = {page + 1: self.verdicts[page] for page in piece.pages}
         summary = _summary(list(verdicts.values()))
-        message = self.envelopes.message(self.record, summary, value, inherited, suffix)
+        message = self.envelopes.message(self.record, summary, value, piece.inherited, suffix)
         message.headers.append(pages_header(verdicts))
         return message
 
@@ -132,7 +127,7 @@ class Splitting:
         self.verdicts[page] = Verdict.dead_letter(None, "too_large", self.envelopes.model, detail)
 
     def _letter(self, page: int, part: tuple[int, int]) -> Message:
-        """The message with this page alone, so that it can be replayed."""
+        """A dead letter is the message with this page alone, so that it can be replayed."""
         if self._for_letters is None:
             # Any page may yet become a dead letter.
             count = len(self.verdicts)
@@ -149,7 +144,7 @@ class Splitting:
 
 
 def _summary(verdicts: list[Verdict]) -> Verdict:
-    """The lowest score among the pages of one route, all their reasons, and a shared language."""
+    """A route's pages give their lowest score, all their reasons, and a shared language."""
     if len(verdicts) == 1:
         return verdicts[0]
     lowest = min(verdicts, key=lambda verdict: verdict.score or float("inf"))

@@ -30,7 +30,7 @@ def first_messages(values: Iterable[bytes | None]) -> list[bytes]:
 
 
 def made_up_messages() -> list[bytes]:
-    """The demo's paragraphs, joined into pages of the web's usual length.
+    """The demo's paragraphs are joined into pages of the web's usual length.
 
     Their few words stay in the processor's cache, so they score faster than real text.
     """

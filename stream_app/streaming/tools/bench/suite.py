@@ -1,117 +1,84 @@
-"""Runs the measurements for some setups, and words the results as Markdown."""
+"""Runs the measurements in turn, and words the results as Markdown."""
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+
+import numpy as np
 
 from stream_app import Scorer
 from stream_app.documents import MessageReader
-from stream_app.streaming.tools.bench.baselines import bare_loop, scoring_alone
-from stream_app.streaming.tools.bench.latency import Latency, measure_latency
+from stream_app.streaming.tools.bench.measuring import (
+    bare_loop,
+    full_load,
+    latencies,
+    scoring_alone,
+)
 from stream_app.streaming.tools.bench.rig import Rig
-from stream_app.streaming.tools.bench.team import Setup
-from stream_app.streaming.tools.bench.throughput import Throughput, backlog_for, measure_throughput
+from stream_app.streaming.worker.metrics import STAGES
 
-_LOADS = (0.05, 0.5)
 # What is left over catches up after an outage or a rebalance.
-_PLANNED_LOAD = 0.7
-
-
-@dataclass(frozen=True)
-class Result:
-    setup: Setup
-    throughput: Throughput
-    latencies: list[Latency]
-
-
-@dataclass(frozen=True)
-class Results:
-    """The baselines are CPU seconds a message."""
-
-    mean_bytes: float
-    scoring_alone: float
-    bare_loop: float
-    by_setup: list[Result]
+PLANNED_LOAD = 0.7
+_LOADS = (0.05, 0.5)
+_MAX_BACKLOG_BYTES = 2 << 30
 
 
 async def run_suite(
     rig: Rig,
     reader: MessageReader,
     scorer: Scorer,
-    setups: Sequence[Setup],
     seconds: float,
+    wanted_rate: float | None,
     say: Callable[[str], None],
-) -> Results:
+) -> str:
+    delivery, threads = rig.environment["READGATE_DELIVERY"], rig.environment["READGATE_THREADS"]
     say("Scoring without Kafka")
     scoring = scoring_alone(rig, reader, scorer, seconds / 2)
-    count = max(backlog_for(rig, setup, scoring, seconds) for setup in setups)
+    # This is enough for `seconds` at the speed of scoring alone, and for the workers to settle.
+    count = int((seconds + 2) * rig.processes * int(threads) / scoring) + 2000
+    count = min(count, int(_MAX_BACKLOG_BYTES / rig.mean_bytes))
     say(f"Publishing {count:,} documents, {count * rig.mean_bytes / 1e6:,.0f} MB")
-    results = []
-    async with rig.backlog(count) as backlog:
+    async with rig.topics(1) as (topic,):
+        await rig.fill(topic, count)
         say("Forwarding without scoring")
-        # The first pass warms up the broker.
-        await bare_loop(rig, backlog, int(seconds * 2000))
-        bare = await bare_loop(rig, backlog, int(seconds * 8000))
-        for setup in setups:
-            say(f"{setup.delivery}, workers: {setup.workers}, threads: {setup.threads}")
-            throughput = await measure_throughput(rig, setup, backlog, seconds)
-            rates = [load * throughput.per_second for load in _LOADS]
-            results.append(
-                Result(setup, throughput, await measure_latency(rig, setup, rates, seconds))
-            )
-    return Results(rig.mean_bytes, scoring, bare, results)
+        await bare_loop(rig, topic, min(count, int(seconds * 2000)))  # It warms up the broker.
+        bare = await bare_loop(rig, topic, min(count, int(seconds * 8000)))
+        say(f"{delivery}, workers: {rig.processes}, threads: {threads}")
+        async with rig.workers(topic) as workers:
+            cost, resident = await full_load(workers, count, seconds)
+    rate = 1 / cost["time"]
+    delays = await latencies(rig, [load * rate for load in _LOADS], seconds)
 
-
-def markdown(results: Results) -> str:
-    return "\n\n".join(sections(results).values())
-
-
-def sections(results: Results) -> dict[str, str]:
-    throughputs, latencies, stages = [], [], []
-    for result in results.by_setup:
-        setup, full = result.setup, result.throughput
-        names = [setup.delivery, setup.workers, setup.threads]
-        throughputs.append(
-            [
-                *names,
-                f"{full.per_second:,.0f}",
-                f"{full.per_second * results.mean_bytes / 1e6:.1f}",
-                _micro(full.cpu_seconds),
-                f"{full.resident_bytes / 1e6:.0f}",
-                f"{full.start_seconds:.2f}",
-            ]
-        )
-        latencies += [
-            [*names, f"{load:.0%}", f"{at.per_second:,.0f}", f"{at.p50_ms:.0f}", f"{at.p99_ms:.0f}"]
-            for load, at in zip(_LOADS, result.latencies, strict=True)
-        ]
-        stages.append([*names, *map(_micro, full.stage_seconds.values())])
-    heads = ["Delivery", "Workers", "Threads"]
-    sizes = ["Documents/s", "MB/s", "CPU µs a message", "Resident MB", "Start-up s"]
-    stage_names = [f"{stage} µs" for stage in results.by_setup[0].throughput.stage_seconds]
-    baselines = (
-        f"Messages of {results.mean_bytes:,.0f} bytes on average. CPU µs a message: scoring alone "
-        f"{_micro(results.scoring_alone)}, a bare aiokafka loop {_micro(results.bare_loop)}."
-    )
-    return {
-        "throughput": f"{baselines}\n\n{table([*heads, *sizes], throughputs)}",
-        "latency": table([*heads, "Load", "Documents/s", "p50 ms", "p99 ms"], latencies),
-        "stages": "Elapsed time a message in each stage, at full load. Stages overlap.\n\n"
-        + table([*heads, *stage_names], stages),
+    setup = {"Delivery": delivery, "Workers": rig.processes, "Threads": threads}
+    throughput = {
+        "Documents/s": f"{rate:,.0f}",
+        "MB/s": f"{rate * rig.mean_bytes / 1e6:.1f}",
+        "CPU µs a message": _micro(cost["cpu"]),
+        "Resident MB": f"{resident / 1e6:.0f}",
+        "Start-up s": f"{workers.start_seconds:.2f}",
     }
-
-
-def workers_for(per_second: float, one_worker: float) -> int:
-    return max(1, math.ceil(per_second / (_PLANNED_LOAD * one_worker)))
-
-
-def sizing(result: Result, per_second: float) -> str:
-    workers = workers_for(per_second, result.throughput.per_second / result.setup.workers)
-    return (
-        f"For {per_second:,.0f} documents a second at {_PLANNED_LOAD:.0%} load: "
-        f"{workers:,} workers with --threads {result.setup.threads}, "
-        f"and {2 * workers:,} input partitions, which lets their number double."
-    )
+    steady = [
+        [*setup.values(), f"{load:.0%}", f"{load * rate:,.0f}"]
+        + [f"{delay:.0f}" for delay in np.percentile(measured, [50, 99])]
+        for load, measured in zip(_LOADS, delays, strict=True)
+    ]
+    stages = {f"{stage} µs": _micro(cost[stage]) for stage in STAGES}
+    sections = [
+        f"Messages of {rig.mean_bytes:,.0f} bytes on average. CPU µs a message: scoring alone "
+        f"{_micro(scoring)}, a bare aiokafka loop {_micro(bare)}. "
+        f"A worker costs scoring alone plus {(cost['cpu'] - scoring) / bare:.2f} bare loops.",
+        table([*setup, *throughput], [[*setup.values(), *throughput.values()]]),
+        table([*setup, "Load", "Documents/s", "p50 ms", "p99 ms"], steady),
+        "Elapsed time a message in each stage, at full load. Stages overlap.",
+        table([*setup, *stages], [[*setup.values(), *stages.values()]]),
+    ]
+    if wanted_rate is not None:
+        needed = max(1, math.ceil(wanted_rate * rig.processes / (PLANNED_LOAD * rate)))
+        sections.append(
+            f"For {wanted_rate:,.0f} documents a second at {PLANNED_LOAD:.0%} load: "
+            f"{needed:,} workers with --threads {threads}, "
+            f"and {2 * needed:,} input partitions, which lets their number double."
+        )
+    return "\n\n".join(sections)
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -24,7 +24,7 @@ _READY = "Kafka Server started"
 
 
 class ApacheKafka:
-    """KRaft nodes that are both broker and controller. Their data goes when the cluster does.
+    """Its KRaft nodes are both broker and controller. Their data goes with the cluster.
 
     `listeners` maps further listeners' names to their protocols, on a cluster of one node.
     `quick_start` spares the optimising compiler, which suits tests and not benchmarks.

@@ -17,7 +17,7 @@ SAFE_BYTES = RETAINED_BYTES * 2 // 5
 
 @contextmanager
 def embedded_broker() -> Iterator[str]:
-    """Yields the broker's address."""
+    """This yields the broker's address."""
     owner = Producer({"test.mock.num.brokers": 1, "log_level": 0})
     try:
         (broker,) = owner.list_topics(timeout=30).brokers.values()

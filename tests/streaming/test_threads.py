@@ -9,13 +9,13 @@ from types import SimpleNamespace
 import orjson
 from aiokafka import ConsumerRecord
 
-from stream_app.streaming.worker import lanes
+from stream_app.streaming.worker import threads
 from tests.faults.crew import Crew
 from tests.streaming.harness import PATIENCE, PROSE, document
 
 
 def test_a_slow_batch_names_its_largest_record_while_it_runs(monkeypatch, caplog):
-    monkeypatch.setattr(lanes, "_SLOW_SECONDS", 0.01)
+    monkeypatch.setattr(threads, "_SLOW_SECONDS", 0.01)
     records = [
         ConsumerRecord("documents", 2, offset, 0, 0, None, b"", None, -1, size, [])
         for offset, size in enumerate([10, 900, -1])
@@ -23,8 +23,8 @@ def test_a_slow_batch_names_its_largest_record_while_it_runs(monkeypatch, caplog
     release = threading.Event()
 
     async def route():
-        threads = lanes.Lanes(SimpleNamespace(route=lambda _: release.wait(PATIENCE)), 1)
-        routing = threads.route(records)
+        pool = threads.RoutingThreads(SimpleNamespace(route=lambda _: release.wait(PATIENCE)), 1)
+        routing = pool.route(records)
         while not (caplog.records or routing.done()):
             await asyncio.sleep(0.01)
         release.set()
@@ -37,9 +37,9 @@ def test_a_slow_batch_names_its_largest_record_while_it_runs(monkeypatch, caplog
 def test_a_routed_batch_is_freed_without_the_garbage_collector():
     async def route():
         record = ConsumerRecord("documents", 0, 0, 0, 0, None, b"", None, -1, 0, [])
-        threads = lanes.Lanes(SimpleNamespace(route=len), 1)
-        await threads.route([record])
-        await threads.route([])
+        pool = threads.RoutingThreads(SimpleNamespace(route=len), 1)
+        await pool.route([record])
+        await pool.route([])
         return weakref.ref(record)
 
     gc.disable()

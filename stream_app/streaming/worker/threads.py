@@ -23,11 +23,11 @@ def has_large(records: list[ConsumerRecord]) -> bool:
     return any(record.serialized_value_size > _LARGE_BYTES for record in records)
 
 
-class Lanes:
+class RoutingThreads:
     def __init__(self, router: Router, threads: int) -> None:
         self.router = router
         self._ordinary = ThreadPoolExecutor(threads, thread_name_prefix="scoring")
-        self._aside = ThreadPoolExecutor(1, thread_name_prefix="scoring-large")
+        self._large = ThreadPoolExecutor(1, thread_name_prefix="scoring-large")
 
     def route(self, records: list[ConsumerRecord], caps: Caps | None = None) -> Routing:
         """A slow batch is logged while it runs, in case it never ends."""
@@ -43,11 +43,11 @@ class Lanes:
             loop.call_soon_threadsafe(watch)
             return router.route(records)
 
-        routing = loop.run_in_executor(self._aside if has_large(records) else self._ordinary, work)
+        routing = loop.run_in_executor(self._large if has_large(records) else self._ordinary, work)
         return routing
 
     def close(self) -> None:
-        for threads in (self._ordinary, self._aside):
+        for threads in (self._ordinary, self._large):
             threads.shutdown(wait=False, cancel_futures=True)
 
 
