@@ -104,10 +104,10 @@ format: $(VENV)/.dev ## Format the code and fix what ruff can
 kafka: install ## Start Apache Kafka on 127.0.0.1:9092 (needs Java 17 and Maven)
 	$(PY) -m stream_app.streaming.tools.brokers.apache $(ARGS)
 
-bench: install-dev ## Benchmark scoring on the files named in ARGS
+bench: install-dev ## Benchmark scoring, on the files or the --data in ARGS
 	$(PY) -m benchmarks.scoring $(ARGS)
 
-bench-kafka: install-dev ## Benchmark the filter on Apache Kafka, on the files named in ARGS
+bench-kafka: install-dev ## Run `readgate bench` on Apache Kafka, on the same
 	$(PY) -m benchmarks.kafka $(ARGS)
 
 bench-extraction: install-dev ## Measure the main text, its metadata and an extractor's names, on DATA

@@ -12,6 +12,7 @@ import click
 from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from benchmarks.tables import FOLDER
 from model_export.data.json_lines import read_json_lines
 from stream_app import Scorer
 from stream_app.documents import Document
@@ -127,7 +128,7 @@ def plain_tables(page: str) -> list[list[list[str]]]:
 
 
 @click.command(help=__doc__)
-@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("data", type=FOLDER)
 def main(data: Path) -> None:
     numbers: Counter[str] = Counter()
     scorer, in_titles, false = Scorer.load(clean=True, markdown=True), 0, 0

@@ -13,9 +13,10 @@ from pathlib import Path
 import click
 from readgate import Scorer
 
-from benchmarks.extraction.environment import Outside
-from benchmarks.scoring.tables import table
+from benchmarks import peers
+from benchmarks.tables import FOLDER
 from model_export.data.json_lines import read_json_lines
+from stream_app.streaming.tools.bench.suite import table
 
 _FIELDS = ("title", "author", "date")
 
@@ -36,7 +37,7 @@ def comparable(field: str, value: str | None) -> object:
 
 
 def shares(field: str, golds: Sequence[str | None], answers: Sequence[str | None]) -> list[str]:
-    """The pages that have gold, and the shares of them that are right, wrong and null."""
+    """This counts the pages that have gold, and the shares that are right, wrong and null."""
     outcomes = [
         "null" if not answer else "right" if comparable(field, answer) == wanted else "wrong"
         for gold, answer in zip(golds, answers, strict=True)
@@ -47,10 +48,9 @@ def shares(field: str, golds: Sequence[str | None], answers: Sequence[str | None
 
 
 @click.command()
-@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--environment", type=click.Path(path_type=Path), default=".venv-extractor")
+@click.argument("data", type=FOLDER)
 @click.option("--development", is_flag=True, help="Measure on the other half of the hosts.")
-def main(data: Path, environment: Path, development: bool) -> None:
+def main(data: Path, development: bool) -> None:
     pages = [
         page
         for name in ("more", "recipes")
@@ -61,17 +61,15 @@ def main(data: Path, environment: Path, development: bool) -> None:
     verdicts = Scorer.load(clean=True).score_records(records)
     answers = {
         "readgate": [(each.title, each.author, each.published) for each in verdicts],
-        "trafilatura": Outside(environment).run(
-            "metadata", [f"{page['url'] or ''}\n{page['html']}" for page in pages]
-        ),
+        "trafilatura": peers.filters().apply("metadata", [(p["html"], p["url"]) for p in pages]),
     }
     rows = [
         [field, tool, *shares(field, [page.get(field) for page in pages], [r[at] for r in results])]
         for at, field in enumerate(_FIELDS)
         for tool, results in answers.items()
     ]
-    title = f"{len(pages)} pages of {len({page['host'] for page in pages})} hosts"
-    click.echo(table(title, ("Field", "Tool", "Pages", "Right", "Wrong", "Null"), rows))
+    click.echo(f"{len(pages)} pages of {len({page['host'] for page in pages})} hosts\n")
+    click.echo(table(("Field", "Tool", "Pages", "Right", "Wrong", "Null"), rows))
 
 
 if __name__ == "__main__":

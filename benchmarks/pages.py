@@ -1,4 +1,4 @@
-"""How well the main text is found: word F, the structure that is kept, and what clean prose loses.
+"""How well the main text is given: word F, the structure that is kept, and what clean prose loses.
 
 python -m benchmarks.pages DATA                  # the shipped model, on sets that it never saw
 python -m benchmarks.pages DATA --held-out       # trains without two fifths of the hosts
@@ -9,7 +9,7 @@ import random
 import re
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,20 +18,22 @@ import numpy as np
 import turbohtml
 from readgate import Scorer, Verdict
 
-from benchmarks.extraction.environment import Outside
+from benchmarks import peers
 from benchmarks.extraction.sets import whole_text
-from benchmarks.scoring.tables import table
+from benchmarks.tables import FOLDER
+from benchmarks.words import word_f, words
 from model_export.bundle.stage_cache import assemble
 from model_export.bundle.writing import write_bundle
 from model_export.content.example import Example
 from model_export.content.examples import examples_from
-from model_export.content.gold import WORD, gold_shares
+from model_export.content.gold import gold_shares
 from model_export.content.real_pages import RECIPES, read_pages
 from model_export.content.train import fit_block_model, fold_of
 from model_export.data.json_lines import read_json_lines
 from stream_app.documents import Document
 from stream_app.pages.choosing import visible_blocks
 from stream_app.scoring.bundle import Bundle
+from stream_app.streaming.tools.bench.suite import table
 
 _PROSE = ("article", "documentation", "forum", "service")
 _STRUCTURE = {"heading": "Headings", "item": "List items", "row": "Table cells", "code": "Code"}
@@ -60,16 +62,6 @@ def measuring_pages(data: Path) -> Iterator[Example]:
             yield Example("WCXB's test split", row["page_type"], "", page, row["text"])
 
 
-def words(text: str | None) -> list[str]:
-    return WORD.findall((text or "").lower())
-
-
-def word_f(text: str | None, gold: str) -> float:
-    """Words are counted with repeats and without order."""
-    found, wanted = Counter(words(text)), Counter(words(gold))
-    return 2 * (found & wanted).total() / total if (total := (found + wanted).total()) else 1
-
-
 def _run_of(text: str | None) -> str:
     return f" {' '.join(words(text))} "
 
@@ -77,14 +69,14 @@ def _run_of(text: str | None) -> str:
 class Tools:
     """Under `--clean` our text counts whatever its route, since the default language is English."""
 
-    def __init__(self, model: Path | None, outside: Outside) -> None:
+    def __init__(self, model: Path | None) -> None:
         self.default, self.clean = Scorer.load(model), Scorer.load(model, clean=True)
-        self._outside = outside
+        self._peers = peers.filters()
 
     def texts(self, pages: list[str], are_threads: Sequence[bool] = ()) -> dict[str, list[str]]:
         """trafilatura is told to keep comments only in a thread, whose gold holds them."""
-        theirs, threads = self._outside.run("trafilatura", pages), np.flatnonzero(are_threads)
-        with_posts = self._outside.run("with_comments", [pages[at] for at in threads])
+        theirs, threads = self._peers.apply("trafilatura", pages), np.flatnonzero(are_threads)
+        with_posts = self._peers.apply("with_comments", [pages[at] for at in threads])
         for at, text in zip(threads, with_posts, strict=True):
             theirs[at] = text
         return {
@@ -110,26 +102,22 @@ def accuracy(examples: Sequence[Example], tools: Tools) -> Iterator[str]:
     texts = tools.texts(pages, [example.kind == "forum" for example in examples])
     scores = defaultdict(list)
     every_form = texts | tools.other_forms(pages)
-    for example, *found in zip(examples, *every_form.values(), strict=True):
+    for example, *given in zip(examples, *every_form.values(), strict=True):
         is_prose = example.set == "wcxb" and example.kind in _PROSE
         for name in [example.set] * (example.set != RECIPES) + ["wcxb, prose pages"] * is_prose:
-            scores[name].append([word_f(text, example.gold) for text in found])
-    rows = [[f"{name} ({len(own)})", *_means(own)] for name, own in sorted(scores.items())]
-    yield table("Word F, as a mean over pages", ["Pages", *every_form], rows)
+            scores[name].append([word_f(text, example.gold) for text in given])
+    yield _means("Word F", every_form, scores)
 
     kept = defaultdict(list)
-    for example, *found in zip(examples, *texts.values(), strict=True):
-        runs = list(map(_run_of, found))
+    for example, *given in zip(examples, *texts.values(), strict=True):
+        runs = list(map(_run_of, given))
         for name, parts in _structure(example).items():
             kept[name].append([np.mean([part in run for part in parts]) for run in runs])
-    rows = [[f"{name} ({len(own)})", *_means(own)] for name, own in sorted(kept.items())]
-    yield table(
-        "Share kept, as a mean over the prose pages that have some", ["Parts", *texts], rows
-    )
+    yield _means("Share kept", texts, kept)
 
 
 def _structure(example: Example) -> dict[str, list[str]]:
-    """The parts that the gold holds, apart from a headline."""
+    """These are the parts that the gold holds, apart from a headline."""
     parts = defaultdict(list)
     if example.set == RECIPES:
         parts["Recipe lines"] = list(map(_run_of, example.gold.split("\n")))
@@ -138,23 +126,24 @@ def _structure(example: Example) -> dict[str, list[str]]:
         # A manual's navigation table repeats the headline, so the gold seems to hold that cell.
         headings = {block.text for block in blocks if block.kind == "heading"}
         for block, share in zip(blocks, shares, strict=True):
-            if (
-                block.kind in _STRUCTURE
-                and share > 0.8
-                and (block.kind, block.level) != ("heading", 1)
-            ):
+            is_headline = (block.kind, block.level) == ("heading", 1)
+            if block.kind in _STRUCTURE and share > 0.8 and not is_headline:
                 cells = [text for text in block.text.split("\t") if text not in headings]
                 texts = cells if block.kind == "row" else [block.text]
                 parts[_STRUCTURE[block.kind]] += [_run_of(text) for text in texts if words(text)]
     return {name: runs for name, runs in parts.items() if runs}
 
 
-def _means(rows: Sequence[Sequence[float]]) -> list[str]:
-    return [f"{mean:.3f}" for mean in np.mean(rows, axis=0)]
+def _means(measure: str, tools: Iterable[str], by_name: dict[str, list[list[float]]]) -> str:
+    rows = [
+        [f"{name} ({len(pages)})", *(f"{mean:.3f}" for mean in np.mean(pages, axis=0))]
+        for name, pages in sorted(by_name.items())
+    ]
+    return table([f"{measure}, as a mean over pages", *tools], rows)
 
 
 def snippets(data: Path, tools: Tools) -> str:
-    """trafilatura's own measure: strings that a page's text must hold, and some it must not."""
+    """trafilatura's measure has strings that a page's text must hold, and some it must not."""
     cases = list(read_json_lines(data / "pages" / "trafilatura-snippets.evalonly.jsonl.zst"))
     rows = []
     for name, texts in tools.texts([case["html"] for case in cases]).items():
@@ -162,15 +151,10 @@ def snippets(data: Path, tools: Tools) -> str:
         for case, run in zip(cases, map(_run_of, texts), strict=True):
             for field in "must_keep", "must_drop":
                 counts.update((field, _run_of(each).strip() in run) for each in case[field])
-        right, lost, junk = (
-            counts["must_keep", True],
-            counts["must_keep", False],
-            counts["must_drop", True],
-        )
-        rows.append([name, str(lost), str(junk), f"{2 * right / (2 * right + lost + junk):.3f}"])
-    return table(
-        f"trafilatura's snippets ({len(cases)} pages)", ["Tool", "Lost", "Junk", "F"], rows
-    )
+        right, lost = counts["must_keep", True], counts["must_keep", False]
+        junk = counts["must_drop", True]
+        rows.append([name, lost, junk, f"{2 * right / (2 * right + lost + junk):.3f}"])
+    return table([f"trafilatura's snippets ({len(cases)} pages)", "Lost", "Junk", "F"], rows)
 
 
 def clean_prose(data: Path, examples: Sequence[Example], tools: Tools) -> str:
@@ -183,22 +167,13 @@ def clean_prose(data: Path, examples: Sequence[Example], tools: Tools) -> str:
         if row["source"] == "cleaneval":
             texts["Gold text of CleanEval"].append(row["text"])
     rows = []
-    for name, own in texts.items():
-        readable = [
-            text
-            for text, verdict in zip(own, tools.default.score_batch(own), strict=True)
-            if verdict.route == "readable"
-        ]
+    for name, whole in texts.items():
+        verdicts = zip(whole, tools.default.score_batch(whole), strict=True)
+        readable = [text for text, verdict in verdicts if verdict.route == "readable"]
         left = sum(len(words(verdict.text)) for verdict in tools.clean.score_batch(readable))
-        rows.append(
-            [
-                f"{name} ({len(readable)})",
-                f"{1 - left / sum(len(words(text)) for text in readable):.2%}",
-            ]
-        )
-    return table(
-        "What --clean cuts from plain texts that are readable whole", ["Texts", "Words lost"], rows
-    )
+        lost = 1 - left / sum(len(words(text)) for text in readable)
+        rows.append([f"{name} ({len(readable)})", f"{lost:.2%}"])
+    return table(["Plain texts that are readable whole", "Words that --clean cuts"], rows)
 
 
 def fingerprints(examples: Sequence[Example], tools: Tools) -> str:
@@ -207,7 +182,7 @@ def fingerprints(examples: Sequence[Example], tools: Tools) -> str:
         body = re.search(r"<body[^>]*>", page)
         at = body.end() if body and rng.random() < 0.7 else len(page)
         changed.append(page[:at] + rng.choice(_ADDITIONS) + page[at:])
-    before, after = (tools.clean.score_records(own, format="html") for own in (pages, changed))
+    before, after = (tools.clean.score_records(each, format="html") for each in (pages, changed))
     pairs = [
         (one, other) for one, other in zip(before, after, strict=True) if one.route == "readable"
     ]
@@ -227,26 +202,23 @@ def _refitted(examples: Sequence[Example], folder: Path) -> Path:
 
 
 @click.command()
-@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--environment", type=click.Path(path_type=Path), default=".venv-extractor")
+@click.argument("data", type=FOLDER)
 @click.option("--held-out", is_flag=True, help="Train afresh, and measure on the other hosts.")
 @click.option("--leave-out", metavar="SET", multiple=True, help="The same for a set's hosts.")
-def main(data: Path, environment: Path, held_out: bool, leave_out: tuple[str, ...]) -> None:
-    outside = Outside(environment)
+def main(data: Path, held_out: bool, leave_out: tuple[str, ...]) -> None:
     if not (held_out or leave_out):
-        tools, examples = Tools(None, outside), list(measuring_pages(data))
+        tools, examples = Tools(None), list(measuring_pages(data))
         reports = [*accuracy(examples, tools), snippets(data, tools)]
-        click.echo(
-            "\n".join([*reports, clean_prose(data, examples, tools), fingerprints(examples, tools)])
-        )
+        reports += [clean_prose(data, examples, tools), fingerprints(examples, tools)]
+        click.echo("\n\n".join(reports))
         return
     pages = list(read_pages(data))
     unseen = [each for each in pages if each.set in leave_out or (held_out and fold_of(each) < 2)]
     hosts = {each.host for each in unseen}
     examples = examples_from([each for each in pages if each.host not in hosts], data)
     with tempfile.TemporaryDirectory() as folder:
-        tools = Tools(_refitted(examples, Path(folder)), outside)
-        click.echo("\n".join(accuracy(unseen, tools)))
+        tools = Tools(_refitted(examples, Path(folder)))
+        click.echo("\n\n".join(accuracy(unseen, tools)))
 
 
 if __name__ == "__main__":

@@ -5,57 +5,53 @@ from pathlib import Path
 import click
 from readgate import Scorer
 
-from model_export.evaluation.pages import rewrite
+from benchmarks import peers
+from benchmarks.extraction.counting import Reading, count
+from benchmarks.extraction.sets import Case, unseen_sets, whole_text
+from benchmarks.tables import DOCS, FOLDER, show
+from stream_app.streaming.tools.bench.suite import table
 
-from .counting import Count, Reading, count
-from .environment import Outside
-from .sets import Case, unseen_sets, whole_text
-from .tables import Result, Results, headline, in_full
-
-_ROOT = Path(__file__).parents[2]
+_HEADLINE_SETS = ("Mixed web pages", "News pages", "OCR, BLN600", "Speech")
 
 
-def readings(cases: list[Case], are_pages: bool, outside: Outside) -> dict[str, list[Reading]]:
+def readings(cases: list[Case], are_pages: bool, filters: peers.Peers) -> dict[str, list[Reading]]:
     sources = [case.source for case in cases]
     texts = {"Everything": list(map(whole_text, sources)) if are_pages else sources}
     if are_pages:
-        texts["trafilatura"] = outside.run("trafilatura", sources)
-    texts["datatrove"] = outside.run("datatrove", texts.get("trafilatura", sources))
-    routed, cleaned = (
-        Scorer.load(clean=clean).score_records(sources, format="html" if are_pages else "text")
-        for clean in (False, True)
-    )
-    for name, verdicts in ("readgate", routed), ("readgate --clean", cleaned):
+        texts["trafilatura"] = filters.apply("trafilatura", sources)
+    texts["datatrove"] = filters.apply("datatrove", texts.get("trafilatura", sources))
+    for name, clean in ("readgate", False), ("readgate --clean", True):
+        scorer = Scorer.load(clean=clean)
+        verdicts = scorer.score_records(sources, format="html" if are_pages else "text")
         texts[name] = [each.text or "" if each.route == "readable" else "" for each in verdicts]
-    found = {name: list(map(Reading, own)) for name, own in texts.items()}
-    found["readgate --clean, less doubtful names"] = [
-        Reading(text, verdict.doubtful_spans or ())
-        for text, verdict in zip(texts["readgate --clean"], cleaned, strict=True)
-    ]
-    return found
+    marks = [verdict.doubtful_spans or () for verdict in verdicts]
+    marked = list(map(Reading, texts["readgate --clean"], marks))
+    plain = {name: list(map(Reading, each)) for name, each in texts.items()}
+    return plain | {"readgate --clean, less doubtful names": marked}
 
 
-@click.command()
-@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.command(help=__doc__)
+@click.argument("data", type=FOLDER)
 @click.option("--only", default="", help="Measure the sets whose names hold this; write no docs.")
-@click.option("--environment", type=click.Path(path_type=Path), default=".venv-extractor")
-def main(data: Path, only: str, environment: Path) -> None:
-    outside = Outside(environment)
-    results: Results = {}
+def main(data: Path, only: str) -> None:
+    filters, extractor = peers.filters(), peers.extractor()
+    rows, pairs = [], {}
     for title, cases in unseen_sets(data).items():
-        if only.lower() in title.lower():
-            found = readings(cases, title.endswith("pages"), outside)
-            counts = {name: _total(cases, own, outside) for name, own in found.items()}
-            results[title] = Result(len(cases), counts)
-    click.echo(in_full(results).to_markdown())
+        if only.lower() not in title.lower():
+            continue
+        label = f"{title} ({len(cases):,})"
+        for name, given in readings(cases, title.endswith("pages"), filters).items():
+            extracted = extractor.apply("names", [reading.text for reading in given])
+            true, junk, tokens = map(sum, zip(*map(count, cases, given, extracted), strict=True))
+            share = true / max(true + junk, 1)
+            rows.append([label, name, f"{true:,}", f"{junk:,}", f"{share:.1%}", f"{tokens:,}"])
+            pairs.setdefault(name, {})[title], label = f"{true:,} / {junk:,}", ""
+    columns = ["Documents", "The extractor reads", "True names", "Junk names", "True", "Tokens"]
+    show({"extraction": table(columns, rows)}, [] if only else [DOCS / "clean-text.md"])
     if not only:
-        rewrite(_ROOT / "docs" / "clean-text.md", [in_full(results)])
-        rewrite(_ROOT / "README.md", [headline(results)])
-
-
-def _total(cases: list[Case], own: list[Reading], outside: Outside) -> Count:
-    extracted = outside.run("names", [reading.text for reading in own])
-    return Count(*map(sum, zip(*map(count, cases, own, extracted), strict=True)))
+        rows = [[name, *(by.get(s, "–") for s in _HEADLINE_SETS)] for name, by in pairs.items()]
+        headline = table(["True / junk names", *_HEADLINE_SETS], rows)
+        show({"extraction": headline}, [DOCS.with_name("README.md")])
 
 
 if __name__ == "__main__":

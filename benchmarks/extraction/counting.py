@@ -21,7 +21,7 @@ class Count(NamedTuple):
 
 
 def count(case: Case, reading: Reading, extracted: dict[str, Any]) -> Count:
-    """Distinct names. One is true if the gold text holds its words, whatever their case."""
+    """Distinct names count. One is true if the gold text holds its words, whatever their case."""
     names = {
         _words(reading.text[start:end])
         for start, end, label in extracted["names"]

@@ -8,7 +8,7 @@ from typing import Any
 
 from resiliparse.extract.html2text import extract_plain_text
 
-from model_export.data.folder import free_ids, mixed_file
+from benchmarks.inputs import trainable_ids
 from model_export.data.json_lines import read_json_lines
 from stream_app.analysis.identification import identify
 
@@ -31,8 +31,8 @@ class Case:
 
 
 def unseen_sets(data: Path) -> dict[str, list[Case]]:
-    """Without any document that was, or may be, trained on."""
-    trainable = free_ids(data) | {row["group"] for row in read_json_lines(mixed_file(data))}
+    """They lack every document that was, or may be, trained on."""
+    trainable = trainable_ids(data)
     crawl = {
         name: list(read_json_lines(data / "crawl" / f"{name}.jsonl.zst"))
         for name in ("pages", "ocr", "asr")
@@ -75,7 +75,7 @@ def _hipe(rows: Iterable[dict[str, Any]], seen: set[str]) -> Iterator[Case]:
 
 
 def _speech(rows: list[dict[str, Any]], seen: set[str]) -> Iterator[Case]:
-    """Passages as four recognisers heard them, against people's transcripts."""
+    """Four recognisers heard these passages, and people's transcripts are the gold."""
     used = {row["passage"] for row in rows if _was_seen(row["text"], seen)}
     spoken = [row for row in rows if row["system"] == "reference" and row["passage"] not in used]
     gold = {row["passage"]: row["text"] for row in spoken[::_EVERY_NTH_PASSAGE]}

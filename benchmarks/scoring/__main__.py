@@ -6,106 +6,63 @@ import platform
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
-from benchmarks.scoring import accuracy, corpus, footprint, inputs, peers, scaling, turns
-from benchmarks.scoring.command import Bench, CommandError
-from benchmarks.scoring.comparison import compare
-from benchmarks.scoring.stages import stages
-from model_export.evaluation.pages import fill
-from stream_app.analysis.ngrams.kenlm_engine import arpa_file
+from benchmarks import inputs
+from benchmarks.inputs import EXTRACTED, HTML
+from benchmarks.scoring import results
+from benchmarks.scoring.comparisons import PARTS, resized
+from benchmarks.scoring.filters import Filters
+from benchmarks.scoring.footprint import footprint
+from benchmarks.scoring.plot import plot
+from benchmarks.scoring.turns import one_core, race
+from benchmarks.tables import FOLDER, page_option, show
 from stream_app.cache import cache_folder
-from stream_app.errors import ReadgateError
-from stream_app.scoring.bundle import NGRAMS, Bundle
+from stream_app.scoring.bundle import Bundle
 
-# Each of these gives the table of its name.
-TABLES = {
-    "languages": scaling.languages,
-    "threads": scaling.threads,
-    "memory": footprint.memory,
-    "start-up": footprint.start_up,
-    "largest": footprint.largest,
-    "stages": stages,
-    "sizes": scaling.sizes,
-}
-PARTS = ("peers", *TABLES)
-_ON_ONE_CORE = ("peers", "languages", "stages", "sizes")
+_PARTS = (*PARTS, "footprint")
 
 
 @click.command(context_settings={"show_default": True})
 @click.argument("files", nargs=-1)
-@click.option("--where", metavar="FIELD=PATTERN", help="Keep some rows, as in 'source=c4-*'.")
-@click.option(
-    "--data",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="The data folder, in place of FILES. It adds HTML, other languages and accuracy.",
-)
-@click.option(
-    "--page",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="Write the tables into this page, and the plots into the folder `images` beside it.",
-)
-@click.option("--part", "parts", type=click.Choice(PARTS), multiple=True, default=PARTS)
-@click.option("--rounds", "--repeats", "rounds", type=click.IntRange(min=1), default=5)
-@click.option(
-    "--prepare", is_flag=True, help="Time nothing, but train and measure the peers again."
-)
-@click.option("--peers-env", type=click.Path(path_type=Path), default=".venv-peers")
+@click.option("--data", type=FOLDER, help="In place of FILES. It adds HTML, packs and accuracy.")
+@page_option
+@click.option("--part", "parts", type=click.Choice(_PARTS), multiple=True, default=_PARTS)
+@click.option("--rounds", type=click.IntRange(min=1), default=5)
+@click.option("--prepare", is_flag=True, help="First train and measure the peers again.")
 def main(
-    files: tuple[str, ...],
-    where: str | None,
-    data: Path | None,
-    page: Path | None,
-    parts: tuple[str, ...],
-    rounds: int,
-    prepare: bool,
-    peers_env: Path,
+    files: tuple, data: Path | None, pages: list[Path], parts: tuple, rounds: int, prepare: bool
 ) -> None:
     """Measure scoring on FILES, or on Python's language reference, and print Markdown tables."""
-    if data and files:
-        raise click.UsageError("Give either --data or FILES.")
-    documents = inputs.load(data) if data else inputs.Inputs(corpus.load(files, where))
-    if not corpus.megabytes(documents.extracted):
-        raise click.UsageError("No document has text and matches --where.")
+
+    def compare(part: str) -> dict[str, str]:
+        pairs = [pair for pair in PARTS[part] if all(documents.get(each.input) for each in pair)]
+        filters = Filters({entry.filter for pair in pairs for entry in pair}, documents, data)
+        pairs = [pair for pair in pairs if all(entry.filter in filters for entry in pair)]
+        rates = race([entry for pair in pairs for entry in pair], documents, filters, rounds, path)
+        tables = {part: results.ratios_table(pairs, rates)} if pairs else {}
+        if part == "peers":
+            judged = [entry for entry in rates if data and entry.input in (EXTRACTED, HTML)]
+            accuracy = {entry: filters.accuracy(entry, gold) for entry in judged}
+            tables["rates"] = results.rates_table(rates, accuracy)
+            tables |= {"sizing": results.sizing_table(rates), "machine": _machine(rounds)}
+            if accuracy:
+                plot(rates, accuracy, pages[0].with_name("images") if pages else Path("build"))
+        return tables
+
+    documents, gold = inputs.load(data, files)
+    documents |= resized(documents)
     if prepare:
-        shutil.rmtree(_peers_cache(data), ignore_errors=True)
-        with _peers(documents, data, peers_env):
-            return
+        shutil.rmtree(cache_folder() / "peers", ignore_errors=True)
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(documents, rounds, Path(folder))
+        path = Path(folder, "documents.jsonl")
         for part in parts:
-            with turns.one_core() if part in _ON_ONE_CORE else contextlib.nullcontext():
-                if part == "peers":
-                    images = page.parent / "images" if page else Path("build")
-                    with _peers(documents, data, peers_env) as (ask, known):
-                        tables = compare(bench, ask, known, images)
-                    _show({"machine": _machine(rounds)} | tables, page)
-                elif part != "languages" or data:
-                    _show({part: TABLES[part](bench)}, page)
-
-
-def _peers_cache(data: Path | None) -> Path:
-    return cache_folder() / ("peers" if data else "peers-without-labels")
-
-
-@contextlib.contextmanager
-def _peers(
-    documents: inputs.Inputs, data: Path | None, environment: Path
-) -> Iterator[tuple[peers.Ask, dict[str, float]]]:
-    bundle, cache = Bundle.open(), _peers_cache(data)
-    base = arpa_file(bundle.path(NGRAMS), bundle.checksum(NGRAMS), bundle.lexicon.words, "base")
-    with peers.started(environment, base, cache / "fasttext.bin") as ask:
-        yield ask, accuracy.of_peers(ask, documents, data, cache / "accuracy.json")
-
-
-def _show(tables: dict[str, str], page: Path | None) -> None:
-    for table in tables.values():
-        click.echo(f"{table}\n")
-    if page:
-        page.write_text(fill(page.read_text(encoding="utf-8"), tables), encoding="utf-8")
+            with contextlib.nullcontext() if part in ("threads", "footprint") else one_core():
+                is_race = part in PARTS
+                tables = compare(part) if is_race else {part: footprint(documents, rounds, path)}
+            show(tables, pages)
 
 
 def _machine(rounds: int) -> str:
@@ -119,7 +76,4 @@ def _machine(rounds: int) -> str:
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except (CommandError, ReadgateError) as error:
-        raise SystemExit(f"Error: {error}") from error
+    main()

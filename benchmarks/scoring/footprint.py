@@ -1,63 +1,62 @@
-"""The command's memory and start-up, and what the largest records cost it."""
+"""The time and memory of the real `readgate score` command, start-up included."""
 
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import click
 import orjson
 
-from benchmarks.scoring import corpus
-from benchmarks.scoring.command import Bench, clock_seconds, watched
-from benchmarks.scoring.tables import figure, grid, spread
-from stream_app.documents.message import DEFAULT_MAX_BYTES
+from benchmarks.inputs import EXTRACTED, HTML, PACKS, Inputs, write
+from benchmarks.tables import figure
+from stream_app.streaming.tools.bench.rig import without_settings
+from stream_app.streaming.tools.bench.suite import table
+
+# A child inherits its parent's peak memory, so a small process stands between the two.
+_WATCHER = """import resource, subprocess, sys
+status = subprocess.call(sys.argv[1:])
+use = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(use.ru_utime + use.ru_stime, use.ru_maxrss, file=sys.stderr)
+sys.exit(status)"""
+_PEAK_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
-def memory(bench: Bench, passes: int = 10) -> str:
-    inputs, folder = bench.inputs, bench.folder
-    every_language = [text for texts in inputs.languages.values() for text in texts]
-    runs = [
-        ("Extracted text", inputs.extracted, passes, "text", ()),
-        ("Extracted text", inputs.extracted, 10 * passes, "text", ()),
-        ("HTML", inputs.html, passes, "html", ()),
-        (
-            "All nine languages",
-            every_language,
-            2,
-            "text",
-            ("--languages", ",".join(inputs.languages)),
-        ),
-    ]
+def watched(path: Path, *options: str, **variables: str) -> tuple[float, float, dict]:
+    """The result is the CPU seconds, the peak of resident megabytes, and the first verdict."""
+    command = [sys.executable, "-c", _WATCHER, sys.executable, "-m", "stream_app", "score"]
+    environment = without_settings() | variables
+    result = subprocess.run([*command, *options, path], capture_output=True, env=environment)
+    if result.returncode and b"Error: every record is a dead letter" not in result.stderr:
+        raise click.ClickException(result.stderr.decode())
+    seconds, peak = map(float, result.stderr.split()[-2:])
+    return seconds, peak * _PEAK_UNIT / 1e6, orjson.loads(result.stdout.partition(b"\n")[0])
+
+
+def footprint(inputs: Inputs, rounds: int, path: Path) -> str:
+    def measure(options: list[str], is_first: bool) -> tuple[float, float]:
+        with tempfile.TemporaryDirectory() as empty:
+            began = time.perf_counter()
+            _, peak, _ = watched(
+                path, *options, **{"READGATE_CACHE_DIR": empty} if is_first else {}
+            )
+            return time.perf_counter() - began, peak
+
+    every_language = [text for code in ("en", *PACKS) for text in inputs.get(code, ())]
     rows = []
-    for kind, texts, times, field, options in runs:
+    for kind, options, texts in (
+        ("The first run, with an empty cache", [], inputs[EXTRACTED][:1]),
+        ("Later runs", [], inputs[EXTRACTED][:1]),
+        (EXTRACTED, [], inputs[EXTRACTED] * 10),
+        (EXTRACTED, [], inputs[EXTRACTED] * 100),
+        (HTML, ["--clean"], inputs.get(HTML, []) * 5),
+        ("Every language", ["--languages", "all"], every_language),
+    ):
         if texts:
-            run = watched(corpus.write(folder / "memory.jsonl", texts, times, field), *options)
-            rows.append([kind, f"{len(texts) * times:,}", figure(run.peak_megabytes)])
-    return grid(["Input", "Documents", "Peak resident MB"], rows)
-
-
-def start_up(bench: Bench) -> str:
-    path = corpus.write(bench.folder / "one.jsonl", bench.inputs.extracted[:1])
-    usual = [clock_seconds(path) for _ in range(bench.rounds + 1)][1:]
-    first = clock_seconds(path, cache=bench.folder / "cache")
-    rows = [["The first run, with an empty cache", figure(first)], ["Later runs", spread(usual)]]
-    return grid(["One document, from start to exit", "Seconds"], rows)
-
-
-def largest_record(unit: str, opening: str = "", field: str = "text") -> bytes:
-    """`unit` repeated up to the default size limit."""
-    room = DEFAULT_MAX_BYTES - len(orjson.dumps({field: opening}))
-    return orjson.dumps({field: opening + unit * (room // len(orjson.dumps(unit)[1:-1]))})
-
-
-def largest(bench: Bench) -> str:
-    # One character past U+FFFF makes Python keep four bytes for each.
-    prose = "\n".join(bench.inputs.extracted).encode("ascii", "ignore").decode()
-    units = {
-        "Prose": (prose, ""),
-        "Prose, and one emoji": (prose, "😀 "),
-        "Short lines of figures": ("1,2,3,a\n", ""),
-    }
-    path, rows = bench.folder / "largest.jsonl", []
-    for name, (unit, opening) in units.items():
-        path.write_bytes(largest_record(unit, opening))
-        seconds, peak, verdict = watched(path)
-        outcome = "scored" if verdict["score"] else f"`{verdict['reasons'][0]}`"
-        rows.append([name, outcome, figure(seconds), figure(peak)])
-    heading = [f"A record of {DEFAULT_MAX_BYTES >> 20} MiB", "Outcome", "CPU seconds", "Peak MB"]
-    return grid(heading, rows)
+            write(path, kind, texts)
+            runs = [measure(options, is_first=not rows) for _ in range(rounds)]
+            medians = map(figure, map(statistics.median, zip(*runs, strict=True)))
+            rows.append([" ".join([kind, *options]), f"{len(texts):,}", *medians])
+    return table(["Input", "Documents", "Seconds", "Peak resident MB"], rows)

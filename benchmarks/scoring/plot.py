@@ -1,45 +1,41 @@
 """Accuracy against throughput."""
 
-import statistics
 from pathlib import Path
-from typing import NamedTuple
+from statistics import median
 
-# Our variants lie close to the default, so their names go below their points.
-_ABOVE, _BELOW = 11, -17
+from matplotlib.figure import Figure
+
+from benchmarks.inputs import EXTRACTED, HTML
+from benchmarks.scoring.comparisons import OPTIONS
+from benchmarks.scoring.turns import Entry, Rates
+
+_PLOTS = {
+    EXTRACTED: ("accuracy-throughput.png", "Pearson r with the labels"),
+    HTML: ("extraction-throughput.png", "F against the gold main text"),
+}
+# Our variants lie close to the default, so each option moves a name a line further down.
+_ABOVE, _BELOW, _LINE = 11, -5, 12
 
 
-class Point(NamedTuple):
-    name: str
-    is_ours: bool
-    rates: list[float]
-    accuracy: float
-
-
-def plot(points: list[Point], axis_names: tuple[str, str], path: Path) -> None:
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(8, 4.2), dpi=150, layout="constrained")
-    axes = figure.subplots()
-    for point in points:
-        rate = statistics.median(point.rates)
-        colour = "#1c6fb8" if point.is_ours else "#5d6777"
-        reach = [[rate - min(point.rates)], [max(point.rates) - rate]]
-        axes.errorbar(rate, point.accuracy, xerr=reach, fmt="o", color=colour, markersize=7)
-        axes.annotate(
-            point.name,
-            (rate, point.accuracy),
-            (0, _BELOW if "--" in point.name else _ABOVE),
-            textcoords="offset points",
-            ha="center",
-            color=colour,
-            fontsize=9,
-        )
-    lowest = min(point.accuracy for point in points)
-    axes.set(xscale="log", ylim=(lowest - 0.1, 1), xlabel=axis_names[0], ylabel=axis_names[1])
-    axes.xaxis.set_major_formatter("{x:g}")
-    axes.xaxis.set_minor_formatter("")
-    axes.margins(x=0.22)
-    axes.grid(color="#e1e4ea")
-    axes.spines[["top", "right"]].set_visible(False)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    figure.savefig(path)
+def plot(rates: Rates, accuracy: dict[Entry, float], folder: Path) -> None:
+    for kind, (file, measure) in _PLOTS.items():
+        figure = Figure(figsize=(8, 4.2), dpi=150, layout="constrained")
+        axes = figure.subplots()
+        points = {entry: value for entry, value in accuracy.items() if entry.input == kind}
+        for entry, value in points.items():
+            speeds, name = [turn.megabytes for turn in rates[entry]], entry.filter
+            speed, colour = median(speeds), "#1c6fb8" if name in OPTIONS else "#5d6777"
+            reach = [[speed - min(speeds)], [max(speeds) - speed]]
+            axes.errorbar(speed, value, xerr=reach, fmt="o", color=colour, markersize=7)
+            offset = (0, _BELOW - _LINE * name.count("--") if "--" in name else _ABOVE)
+            style = {"textcoords": "offset points", "ha": "center", "color": colour, "fontsize": 9}
+            axes.annotate(name, (speed, value), offset, **style)
+        axes.set(xscale="log", xlabel=f"{kind}, MB a CPU second", ylabel=measure)
+        axes.set_ylim(min(points.values()) - 0.1, 1)
+        axes.xaxis.set_major_formatter("{x:g}")
+        axes.xaxis.set_minor_formatter("")
+        axes.margins(x=0.22)
+        axes.grid(color="#e1e4ea")
+        axes.spines[["top", "right"]].set_visible(False)
+        folder.mkdir(exist_ok=True)
+        figure.savefig(folder / file)

@@ -37,6 +37,6 @@ class Document:
 class Unusable:
     """A record that becomes a dead letter. `detail` names the cause and quotes no content."""
 
-    reason: Literal["invalid_json", "no_text", "too_large", "undecodable"]
+    reason: Literal["invalid_json", "no_text", "too_large", "undecodable", "internal_error"]
     detail: str
     id: Any = None

@@ -9,8 +9,9 @@ import tempfile
 from pathlib import Path
 from random import Random
 
-from benchmarks.scoring.command import watched
-from benchmarks.scoring.footprint import largest_record
+import orjson
+
+from benchmarks.scoring.footprint import watched
 from stream_app.documents.message import DEFAULT_MAX_BYTES
 from tests.fuzz.cases import UNITS
 from tests.scoring.prose import GOOD, PARAGRAPHS
@@ -28,6 +29,12 @@ WORST = [
     "1,2,3,a\n",
     "a",
 ]
+
+
+def largest_record(unit, opening):
+    """The unit is repeated up to the default size limit."""
+    room = DEFAULT_MAX_BYTES - len(orjson.dumps({"text": opening}))
+    return orjson.dumps({"text": opening + unit * (room // len(orjson.dumps(unit)[1:-1]))})
 
 
 def records(count, random):

@@ -212,8 +212,25 @@ def test_a_damaged_value_is_the_records_fault(registry, value):
 @pytest.mark.parametrize("schema_id", [5, 6])
 def test_endless_nesting_does_not_end_the_process(registry, schema_id):
     assert b'{"reply":{"to":{"reply":{"to":null}}}}' in registry.decoded(framed(schema_id, b"\2\0"))
+    for depth in (200_000, 500_000):
+        with pytest.raises(Undecodable, match="crashes the reader"):
+            registry.decoded(framed(schema_id, b"\2" * depth + b"\0"))
+
+
+def test_a_record_that_is_only_itself_does_not_end_the_process(registry, server):
+    endless = {"type": "record", "name": "Loop", "fields": [{"name": "next", "type": "Loop"}]}
+    server.schemas["/schemas/ids/7"] = {"schema": orjson.dumps(endless).decode()}
     with pytest.raises(Undecodable, match="crashes the reader"):
-        registry.decoded(framed(schema_id, b"\2" * 500_000 + b"\0"))
+        registry.decoded(framed(7, b"\0"))
+
+
+def test_a_wide_value_of_a_recursive_schema_is_read(registry, server):
+    replies = {"name": "replies", "type": {"type": "array", "items": "Tree"}}
+    tree = {"type": "record", "name": "Tree", "fields": [replies]}
+    server.schemas["/schemas/ids/7"] = {"schema": orjson.dumps(tree).decode()}
+    value, out = {"replies": [{"replies": []}] * 3000}, io.BytesIO()
+    fastavro.schemaless_writer(out, tree, value)
+    assert orjson.loads(registry.decoded(framed(7, out.getvalue()))) == value
 
 
 def test_a_sample_asks_for_a_schema_once_even_if_missing(registry, server, clock):

@@ -57,7 +57,7 @@ class Group:
 
     async def describe(self, topics: Sequence[str]) -> dict[str, TopicState]:
         """Missing topics are left out. If the topics have changed, the group then rebalances."""
-        asked = [((0, 0), name, {}) for name in topics]
+        asked: list[Any] = [((0, 0), name, {}) for name in topics]
         with_ids = protocol.MetadataWithIds(asked, False, False, False, {})
         request = Choice(with_ids, MetadataRequest_v4(list(topics), False))
         response = (await self._ask(_GROUP, self.name, request, checked=False)).to_object()

@@ -154,6 +154,7 @@ def resume(consumer: AIOKafkaConsumer, *partitions: TopicPartition) -> None:
 
 
 class _PartitionRecords(fetcher.PartitionRecords):
+    next_fetch_offset: int
     record_bytes = HELD_BYTES
 
     def __next__(self) -> ConsumerRecord:

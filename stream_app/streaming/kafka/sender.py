@@ -50,7 +50,7 @@ class Message:
         """These are what a batch takes. A timestamp before `oldest` moves to a header."""
         timestamp, headers = self.timestamp, self.headers
         if timestamp is not None and timestamp < oldest:
-            timestamp, headers = None, [*headers, (_TIMESTAMP_HEADER, b"%d" % timestamp)]
+            headers, timestamp = [*headers, (_TIMESTAMP_HEADER, b"%d" % timestamp)], None
         return {"timestamp": timestamp, "key": self.key, "value": self.value, "headers": headers}
 
     def compressed(self, limits: Limits, zstd: bool) -> Self:

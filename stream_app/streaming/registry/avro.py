@@ -17,6 +17,23 @@ from .client import Schema
 _LENIENT = "readgate-"
 # The time to convert a decimal grows with the square of its length.
 _LONGEST_DECIMAL_BYTES = 1000
+_SAFE_READS = 1000
+
+
+class MayOverflow(Exception):
+    """On a deep value, fastavro would overflow the stack and end the process."""
+
+
+class _Shallow(io.BytesIO):
+    """Each level of a value takes a read, so few reads mean that it is not deep."""
+
+    reads = 0
+
+    def read(self, size: int | None = -1) -> bytes:
+        self.reads += 1
+        if self.reads > _SAFE_READS:
+            raise MayOverflow
+        return super().read(size)
 
 
 def _read_logical(read: Callable[..., Any], value: Any, schema: Any, _reader_schema: Any) -> Any:
@@ -31,35 +48,33 @@ for _name, _read in list(LOGICAL_READERS.items()):
     LOGICAL_READERS[_name.replace("-", f"-{_LENIENT}", 1)] = partial(_read_logical, _read)
 
 
-def decoded(schema: Schema, payload: bytes) -> Any:
-    parsed, _ = _parsed(schema)
+def decoded(schema: Schema, payload: bytes, may_crash: bool) -> Any:
+    parsed, is_recursive, may_nest_unread = _parsed(schema)
     if parsed is None:
         return payload
-    record: Any = schemaless_reader(io.BytesIO(payload), parsed, handle_unicode_errors="replace")
+    if may_nest_unread and not may_crash:
+        raise MayOverflow
+    stream = _Shallow(payload) if is_recursive and not may_crash else io.BytesIO(payload)
+    record: Any = schemaless_reader(stream, parsed, handle_unicode_errors="replace")
     return record["value"]
 
 
 @lru_cache(maxsize=1000)
-def is_recursive(schema: Schema) -> bool:
-    """A record's name then comes up among its fields, or those of the records within it."""
-    try:
-        _, named = _parsed(schema)
-    except Exception:
-        return False  # `decoded` gives the cause.
-    return any(orjson.dumps(name) in orjson.dumps(named[name].get("fields")) for name in named)
-
-
-@lru_cache(maxsize=1000)
-def _parsed(schema: Schema) -> tuple[Any, dict[str, Any]]:
-    """The result is the schema as fastavro takes it, and its types by name."""
+def _parsed(schema: Schema) -> tuple[Any, bool, bool]:
+    """The flags say that a record can hold itself, and that it might with no byte between."""
     definition = _definition(schema)
     if (definition.get("type") if isinstance(definition, dict) else definition) == "bytes":
-        return None, {}  # Confluent's serialisers write these without their length.
+        return None, False, False  # Confluent's serialisers write these without their length.
     named: dict[str, Any] = {}
     _add_references(schema, named, set())
     # Only a record carries the referenced types with it, and a schema may be a union of them.
-    fields = [{"name": "value", "type": definition}]
-    return parse_schema({"type": "record", "name": "ReadgateValue", "fields": fields}, named), named
+    outer = [{"name": "value", "type": definition}]
+    parsed = parse_schema({"type": "record", "name": "ReadgateValue", "fields": outer}, named)
+    fields = {name: each.get("fields", []) for name, each in named.items()}
+    recursive = [name for name in fields if orjson.dumps(name) in orjson.dumps(fields[name])]
+    # A union, an array or a map starts with a byte. A field of the bare type does not.
+    is_bare = any(field["type"] in recursive for each in fields.values() for field in each)
+    return parsed, bool(recursive), is_bare
 
 
 def _add_references(schema: Schema, named: dict[str, Any], added: set[Schema]) -> None:

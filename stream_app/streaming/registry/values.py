@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
-from operator import call
 from pathlib import Path
 from typing import Any
 
@@ -64,10 +63,10 @@ class Registry:
                 self._schemas[key] = self._retries.fetch(ask, key, timestamp_ms)
             if (schema := self._schemas[key]).kind == "JSON":
                 return framed[length:]
-            # On a deep value, fastavro overflows the stack and ends its process.
-            may_crash = schema.kind == "AVRO" and avro.is_recursive(schema)
-            run = partial(sandbox.run, _LIMITS) if may_crash or len(framed) > _SMALL_BYTES else call
-            (message,) = run(_as_message, framed, length, schema)
+            if len(framed) <= _SMALL_BYTES:
+                with suppress(avro.MayOverflow):
+                    return next(_as_message(framed, length, schema, False))
+            (message,) = sandbox.run(_LIMITS, _as_message, framed, length, schema, True)
         except (Undecodable, sandbox.OverLimit, sandbox.Crashed) as error:
             cause = error if isinstance(error, Undecodable) else f"reading it {error}"
             schema_id = _schema_id(framed, "")
@@ -87,18 +86,22 @@ class Registry:
         return self._client.schema(f"schemas/{name}", subject)
 
 
-def _as_message(framed: bytes, prefix_bytes: int, schema: Schema) -> Iterator[bytes]:
+def _as_message(
+    framed: bytes, prefix_bytes: int, schema: Schema, in_child: bool
+) -> Iterator[bytes]:
     """It yields one message, since a sandbox runs generators."""
     try:
         if schema.kind == "PROTOBUF":
             indexes = tuple(_schema_id(framed, schema.kind).message_indexes or ())
             content = protobuf.deserializer(schema, indexes)(framed)
         else:
-            content = avro.decoded(schema, framed[prefix_bytes:])
+            content = avro.decoded(schema, framed[prefix_bytes:], may_crash=in_child)
         if isinstance(content, str | bytes):
             yield content.encode() if isinstance(content, str) else content
         else:
             yield orjson.dumps(content, default=_as_text)
+    except avro.MayOverflow:
+        raise
     except Exception as error:
         raise Undecodable(type(error).__name__) from None
 
