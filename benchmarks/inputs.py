@@ -3,6 +3,7 @@
 The other languages are the exception: the data folder has no unseen text for some of them.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from pydoc_data.topics import topics
@@ -22,6 +23,7 @@ PACKS = sorted(pack.name for pack in Path(stream_app.__file__).with_name("packs"
 _SAMPLE_DOCUMENTS, _SAMPLE_CHARACTERS = 500, 2000
 # Some pages are in two files under different ids, and cut to different lengths.
 _OPENING = 200
+_SCRIPT = re.compile(r"<script\b.*?</script>", re.DOTALL | re.IGNORECASE)
 
 Inputs = dict[str, list[str]]
 
@@ -39,7 +41,6 @@ def load(data: Path | None, files: Sequence[str] = ()) -> tuple[Inputs, list[str
         paragraphs = dict.fromkeys(p for topic in topics.values() for p in topic.split("\n\n"))
         return {EXTRACTED: _sample(" ".join(paragraph.split()) for paragraph in paragraphs)}, []
     web, raw, news = unseen(data, "web", "raw", "pages")
-    # The news pages have their scripts, and these have none.
     mixed = list(read_json_lines(data / "pages/googletrends.evalonly.jsonl.zst"))[: len(news)]
     # A text in another language is set aside unscored, which would flatter the rate.
     verdicts = Scorer.load().score_batch([row["text"] for row in raw])
@@ -47,7 +48,8 @@ def load(data: Path | None, files: Sequence[str] = ()) -> tuple[Inputs, list[str
         EXTRACTED: [row["text"] for row in web if row["source"].startswith("c4-")],
         LONG: [row["text"] for row in web if not row["source"].startswith("c4-")],
         WHOLE: [row["text"] for row, verdict in zip(raw, verdicts, strict=True) if verdict.score],
-        HTML: [row["html"] for row in news + mixed],
+        # Some crawlers send a page without its scripts.
+        HTML: [row["html"] for row in news] + [_SCRIPT.sub("", row["html"]) for row in mixed],
     }
     inputs["en"] = _sample(inputs[EXTRACTED])
     for code in PACKS:
