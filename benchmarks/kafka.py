@@ -103,7 +103,8 @@ def main(
             documents, _ = inputs.load(data, files)
             for kind, options in (setup for setup in _SETUPS if setup[0] in documents):
                 file = inputs.write(Path(folder, "documents.jsonl"), kind, documents[kind])
-                rows.append([f"{kind} {options}", *bench(kafka.brokers, file, options, seconds)])
+                figures = bench(kafka.brokers, file, options, seconds)
+                rows.append([f"{kind} {options}".strip(), *figures])
             tables = {"kafka": table(["Input and options", *_COLUMNS], rows)}
     show(tables, pages)
 

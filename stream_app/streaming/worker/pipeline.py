@@ -209,10 +209,9 @@ class Pipeline(ConsumerRebalanceListener):
         while True:
             if not (self._queue and self._queue[0].done()):
                 self._routed.clear()
+                seconds = delivery.commit_due and delivery.commit_due - monotonic()
                 with suppress(TimeoutError):
-                    async with asyncio.timeout(
-                        delivery.commit_due and delivery.commit_due - monotonic()
-                    ):
+                    async with asyncio.timeout(seconds):
                         await self._routed.wait()
             batch = self._take_routed()
             async with asyncio.timeout(PATIENCE_SECONDS) as patience:

@@ -1,6 +1,7 @@
 """Scratch topics, and `readgate run` processes that are watched from outside."""
 
 import asyncio
+import logging
 import os
 import secrets
 import subprocess
@@ -94,7 +95,8 @@ class Rig:
         names = [f"readgate-bench-{secrets.token_hex(5)}" for _ in range(count)]
         await check_cluster(self.connection, names, self.shape)
         try:
-            # A new partition is listed before its leader serves it.
+            # A new partition is listed before its leader serves it. Each retry would be logged.
+            logging.getLogger("aiokafka").setLevel(logging.CRITICAL)
             async with self.connection.consumer() as consumer:
                 await consumer.end_offsets(await assign_all(self.connection, consumer, names))
             yield names
