@@ -1,4 +1,5 @@
-from libc.stdint cimport int32_t, uint8_t, uint32_t
+from libc.stdint cimport uint32_t
+from libcpp.string cimport string
 from libcpp.vector cimport vector
 
 
@@ -15,46 +16,46 @@ cdef enum:  # a container's marker, unless that is an item's number
     QUOTATION = -2
     BULLET = -1
 
-cdef enum:
-    MOST_BLOCKS = 200_000  # of one record
+cpdef enum:
+    MAX_BLOCKS = 200_000  # of one record
 
 
 # Where a text stands on its page.
 cdef struct Setting:
-    int32_t element, container  # the innermost of each, or -1 for no container
-    int32_t group  # the element of the list, table or code that it belongs to, or 0
-    int32_t kind, level
-    int32_t traits, styles  # of all the elements around it
+    int element, container  # the innermost of each, or -1 for no container
+    int group  # the element of the list, table or code that it belongs to, or 0
+    int kind, level
+    int traits, styles  # of all the elements around it
 
 
 cdef struct Block:
-    int32_t start, end  # bytes of `Blocks.text`
-    int32_t source_start, source_end  # bytes of what was read
+    int start, end  # bytes of `Blocks.text`
+    int source_start, source_end  # bytes of what was read
     Setting setting  # Its element is the innermost that holds all of the block.
-    int32_t gap
-    int32_t links, link_bytes, emphasis_bytes
-    int32_t images, controls  # since the block before
+    int gap
+    int links, link_bytes, emphasis_bytes
+    int images, controls  # since the block before
 
 
 cdef struct Element:
-    int32_t parent  # -1 for a page's root
-    int32_t first_name, end_name  # in `Blocks.names`
+    int parent  # -1 for a page's root
+    int first_name, end_name  # in `Blocks.names`
 
 
 cdef struct Container:  # a list's item or a quotation
-    int32_t parent, depth, marker
-    int32_t list  # the element of an item's list
+    int parent, depth, level, marker  # The level counts only the items.
+    int list  # the element of an item's list
 
 
 cdef struct Page:
-    int32_t form
-    int32_t first_block, end_block, first_element, end_element
-    int32_t title_start, title_end  # bytes of `Blocks.titles`
+    int form
+    int first_block, end_block, first_element, end_element
+    int title_start, title_end  # bytes of `Blocks.titles`
     bint is_too_large
 
 
 cdef class Blocks:
-    cdef vector[uint8_t] text, titles
+    cdef string text, titles
     cdef vector[Block] blocks
     cdef vector[Element] elements
     cdef vector[Container] containers

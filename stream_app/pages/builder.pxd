@@ -1,14 +1,12 @@
-from libc.stdint cimport uint8_t, uint32_t
-
-from stream_app.pages.blocks cimport Block, Blocks, Page, Setting
-from stream_app.pages.html.text cimport Text
+cimport stream_app.pages.blocks as b
+from stream_app.pages.text cimport Slice
 
 
 cdef class Builder:
-    cdef Blocks built
-    cdef Page page
-    cdef Setting setting
-    cdef Block block
+    cdef b.Blocks built
+    cdef b.Page page
+    cdef b.Setting setting
+    cdef b.Block block
     cdef bint in_block
     cdef int wrap_width, line_start
     cdef int gap, breaks, boundary  # since the last text; `spacing` has the boundary's flags
@@ -17,15 +15,10 @@ cdef class Builder:
 
     cdef int begin_page(self, int form, int wrap_width) except -1 nogil
     cdef int end_page(self) except -1 nogil
-    cdef int add_text(
-        self, const uint8_t* text, int size, int start, int end, bint is_verbatim
-    ) except -1 nogil
-    cdef int add_code(self, const uint8_t* text, int size, int start, int end) except -1 nogil
+    cdef int add_text(self, Slice text, int start, int end, bint is_verbatim) except -1 nogil
+    cdef int add_code(self, Slice text, int start, int end) except -1 nogil
     cdef int begin_block(self) except -1 nogil
     cdef int end_block(self) except -1 nogil
-    cdef Text line(self) noexcept nogil
-    cdef Text last_word(self) noexcept nogil
-    cdef uint32_t last_character(self) noexcept nogil
-    cdef void _cover(self, int added, int start, int end) noexcept nogil
-    cdef int _join_or_begin(self, Text following) except -1 nogil
-    cdef bint _runs_on(self, uint32_t following) noexcept nogil
+    cdef Slice line(self) noexcept nogil
+    cdef Slice last_word(self) noexcept nogil
+    cdef Py_UCS4 last_character(self) noexcept nogil

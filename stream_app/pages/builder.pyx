@@ -1,32 +1,17 @@
 # distutils: language = c++
 """Gathers texts into blocks, and settles the white space between them."""
 
+from libc.stdint cimport uint8_t
 from libc.string cimport memcpy, memset
 
 cimport stream_app.pages.spacing as spacing
 cimport stream_app.pages.traits as t
-from stream_app.pages.blocks cimport (
-    HEADING,
-    LINE_GAP,
-    MOST_BLOCKS,
-    PARAGRAPH,
-    PARAGRAPH_GAP,
-    ROW,
-    Element,
-)
-from stream_app.pages.characters cimport (
-    Py_UNICODE_ISALNUM,
-    Py_UNICODE_ISLOWER,
-    character_at,
-    is_full_stop,
-    last_mark,
-    width_of,
-)
-from stream_app.pages.html.text cimport last_character_of
+from stream_app.pages.text cimport character_at, is_alnum, is_full_stop, is_lower, is_wide, last_mark, width_of
 
 
 cdef enum:
     SHORTEST_RUN_ON = 24  # bytes; a shorter line before a small letter is more often a menu's
+    SHORTEST_WIDE_LINE = 45  # bytes of a wrapped line of Chinese; a shorter one may be a name in a list
     LONGEST_WORD = 16  # bytes that the rules look back
     STRIDE = 16  # bytes that the compiler tests at once
 
@@ -37,11 +22,9 @@ cdef enum:
 cdef inline int _look_of(const uint8_t* at) noexcept nogil:
     if at[0] < 0xC2:
         return VISIBLE if at[0] > c' ' else BLANK if at[0] else INVISIBLE
-    cdef uint32_t c = character_at(at)
-    if c in (0x85, 0xA0, 0x2028, 0x2029, 0x3000):
-        return BLANK
+    cdef Py_UCS4 c = character_at(at)
     # A soft hyphen and the spaces of no width stand inside words.
-    return INVISIBLE if c in (0xAD, 0x200B, 0x2060, 0xFEFF) else VISIBLE
+    return BLANK if c in "\x85\xa0\u2028\u2029\u3000" else INVISIBLE if c in "\xad\u200b\u2060\ufeff" else VISIBLE
 
 
 cdef inline bint _is_ordinary(const uint8_t* text) noexcept nogil:
@@ -53,31 +36,30 @@ cdef inline bint _is_ordinary(const uint8_t* text) noexcept nogil:
     return not is_odd
 
 
-cdef inline bint _shows_nothing(Text text) noexcept nogil:
-    """Editors fill empty paragraphs with the wide spaces, joiners and marks from U+2000 to U+200F."""
-    cdef int at = 0
-    while at < text.size and (text.start[at] <= c' ' or character_at(text.start + at) >> 4 == 0x200):
-        at += width_of(text.start[at])
-    return at == text.size
+cdef inline bint _only_wraps(Slice text, int start, int end) noexcept nogil:
+    """Whether some white space is where a source wraps its Chinese or Japanese, and so is no space."""
+    if start < SHORTEST_WIDE_LINE or not is_wide(text.after(end).first()):
+        return False
+    cdef Slice line = text.before(start).after(start - SHORTEST_WIDE_LINE), gap = text.before(end).after(start)
+    return is_wide(line.last()) and gap.count(c'\n') == 1 and not (gap.stripped().size or line.count(c'\n'))
 
 
 cdef class Builder:
-    """Takes one page after another. A reader sets `setting`, `gap`, `breaks` and `boundary`."""
+    """It takes one page after another. A reader sets `setting`, `gap`, `breaks` and `boundary`."""
 
     def __cinit__(self, list sources):
-        self.built = Blocks.__new__(Blocks)
+        self.built = b.Blocks.__new__(b.Blocks)
         self.built.sources = sources
 
     cdef int begin_page(self, int form, int wrap_width) except -1 nogil:
         """`wrap_width` is the usual length of a line in hard-wrapped text, and otherwise 0."""
         cdef int blocks = self.built.blocks.size(), elements = self.built.elements.size()
         cdef int titles = self.built.titles.size(), names = self.built.names.size()
-        self.page = Page(form, blocks, blocks, elements, elements, titles, titles, False)
-        self.built.elements.push_back(Element(-1, names, names))
-        self.setting = Setting(elements, -1, 0, PARAGRAPH, 0, 0, 0)
-        self.wrap_width, self.gap = wrap_width, PARAGRAPH_GAP
+        self.page = b.Page(form, blocks, blocks, elements, elements, titles, titles, False)
+        self.built.elements.push_back(b.Element(-1, names, names))
+        self.setting = b.Setting(elements, -1, 0, b.PARAGRAPH, 0, 0, 0)
+        self.wrap_width, self.gap = wrap_width, b.PARAGRAPH_GAP
         self.breaks = self.boundary = self.images = self.controls = 0
-        self.in_block = False
         return 0
 
     cdef int end_page(self) except -1 nogil:
@@ -85,76 +67,63 @@ cdef class Builder:
         if self.page.is_too_large:
             self.built.blocks.resize(self.page.first_block)
             self.built.elements.resize(self.page.first_element + 1)
-        self.page.end_block = self.built.blocks.size()
-        self.page.end_element = self.built.elements.size()
+        self.page.end_block, self.page.end_element = self.built.blocks.size(), self.built.elements.size()
         self.page.title_end = self.built.titles.size()
         self.built.pages.push_back(self.page)
         return 0
 
-    cdef int add_text(
-        self, const uint8_t* text, int size, int start, int end, bint is_verbatim
-    ) except -1 nogil:
-        """Valid UTF-8, which came from the source's bytes `start` to `end`, perhaps byte for byte."""
-        cdef int at = 0, checked = 0, look, first, last
-        while at < size and (look := _look_of(text + at)):
+    cdef int add_text(self, Slice text, int start, int end, bint is_verbatim) except -1 nogil:
+        """The text came from the source's bytes `start` to `end`, perhaps byte for byte."""
+        cdef const uint8_t* data = text.start
+        cdef int at = 0, checked = 0, size = text.size, look
+        while at < size and (look := _look_of(data + at)):
             self.boundary |= spacing.WHITE_SPACE if look == BLANK else 0
-            at += width_of(text[at])
+            at += width_of(data[at])
         if at == size:
             return 0
-        self._join_or_begin(Text(text + at, size - at))
-        cdef bint space = False
+        _join_or_begin(self, text.after(at))
         start += at if is_verbatim else 0
-        first, last = self.built.text.size(), at
+        cdef int first = self.built.text.size(), last = at
         self.built.text.resize(first + size - at)
-        cdef uint8_t* out = self.built.text.data() + first
+        cdef char* out = &self.built.text[first]
+        cdef bint space = False
         while at < size:
             if at >= checked and not space and size - at > STRIDE:
-                if _is_ordinary(text + at):
-                    memcpy(out, text + at, STRIDE)
+                if _is_ordinary(data + at):
+                    memcpy(out, data + at, STRIDE)
                     out, at, last = out + STRIDE, at + STRIDE, at + STRIDE
                     continue
                 checked = at + STRIDE
-            if c' ' < text[at] < 0xC2 or not (look := _look_of(text + at)):
-                if space:
-                    out[0], space = c' ', False
-                    out += 1
-                out[0] = text[at]
-                out += 1
-                at += 1
-                last = at
+            if c' ' < data[at] < 0xC2 or not (look := _look_of(data + at)):
+                if space and not (data[at] >= 0xE3 and _only_wraps(text, last, at)):
+                    out[0], out = c' ', out + 1
+                out[0], out, at, last, space = data[at], out + 1, at + 1, at + 1, False
             else:
-                space = space or look == BLANK
-                at += width_of(text[at])
-        self.built.text.resize(out - self.built.text.data())
-        self._cover(self.built.text.size() - first, start, end - (size - last if is_verbatim else 0))
+                space, at = space or look == BLANK, at + width_of(data[at])
+        self.built.text.resize(out - &self.built.text[0])
+        _cover(self, first, start, end - (size - last if is_verbatim else 0))
         self.boundary = spacing.WHITE_SPACE if space else 0
         return 0
 
-    cdef int add_code(self, const uint8_t* text, int size, int start, int end) except -1 nogil:
-        """Keeps lines and indentation. The reader has begun the block."""
+    cdef int add_code(self, Slice text, int start, int end) except -1 nogil:
+        """Code keeps its lines and indentation. The reader has begun the block."""
         cdef int at = 0, look, first = self.built.text.size()
         cdef bint is_blank = True
-        while at < size:
-            look = _look_of(text + at)
-            if look == VISIBLE:
-                self.built.text.push_back(text[at])
-                is_blank = False
-            elif text[at] == c'\n' or text[at] == c'\t':
-                self.built.text.push_back(text[at])
-            elif text[at] == c'\r':
-                if at + 1 == size or text[at + 1] != c'\n':
-                    self.built.text.push_back(c'\n')
-            elif look == BLANK:
-                self.built.text.push_back(c' ')
-            at += 1 if look == VISIBLE else width_of(text[at])
+        while at < text.size:
+            look = _look_of(text.start + at)
+            if look == VISIBLE or text[at] in b"\n\t":
+                self.built.text.push_back(text.start[at])
+            elif look == BLANK and not text.after(at).starts_with("\r\n"):
+                self.built.text.push_back(c'\n' if text[at] == c'\r' else c' ')
+            at, is_blank = at + (1 if look == VISIBLE else width_of(text[at])), is_blank and look != VISIBLE
         if not is_blank:
-            self._cover(self.built.text.size() - first, start, end)
+            _cover(self, first, start, end)
         self.boundary = 0
         return 0
 
     cdef int begin_block(self) except -1 nogil:
         self.end_block()
-        memset(&self.block, 0, sizeof(Block))
+        memset(&self.block, 0, sizeof(b.Block))
         self.block.start = self.line_start = self.built.text.size()
         self.block.source_start, self.block.setting, self.block.gap = -1, self.setting, self.gap
         self.block.images, self.block.controls = self.images, self.controls
@@ -166,92 +135,87 @@ cdef class Builder:
         if not self.in_block:
             return 0
         self.in_block = False
-        cdef const uint8_t* text = self.built.text.data()
-        cdef int at = self.block.start, end = self.built.text.size()
-        if self.block.source_start < 0 or _shows_nothing(Text(text + at, end - at)):
+        cdef Slice text = Slice(self.built.text).after(self.block.start), rest = text
+        # Editors fill empty paragraphs with the wide spaces, joiners and marks from U+2000 to U+200F.
+        while rest.size and (rest[0] <= c' ' or 0x2000 <= rest.first() <= 0x200F):
+            rest = rest.after(width_of(rest[0]))
+        if self.block.source_start < 0 or not rest.size:
             self.built.text.resize(self.block.start)
             self.gap = max(self.gap, self.block.gap)
             return 0
-        if self.block.setting.kind != ROW:  # Code loses the blank lines at its ends.
-            while text[at] <= c' ':
-                at += 1
-                self.block.start = at if text[at - 1] == c'\n' else self.block.start
-            while text[end - 1] <= c' ':
-                end -= 1
-        self.block.end = end
+        self.block.end = self.built.text.size()
+        if self.block.setting.kind != b.ROW:  # Code loses the blank lines at its ends.
+            rest = text.stripped()
+            self.block.end = self.block.start + (rest.start + rest.size - text.start)
+            while rest.start > text.start and (rest.start - 1)[0] != c'\n':
+                rest.start -= 1
+            self.block.start += rest.start - text.start
         self.built.blocks.push_back(self.block)
-        if self.built.blocks.size() - self.page.first_block > MOST_BLOCKS:
-            self.page.is_too_large = True
+        self.page.is_too_large |= self.built.blocks.size() - self.page.first_block > b.MAX_BLOCKS
         return 0
 
-    cdef Text line(self) noexcept nogil:
+    cdef Slice line(self) noexcept nogil:
         """What the next text would follow on its line, or in its cell."""
         if not self.in_block or self.gap or self.breaks:
-            return Text(NULL, 0)
-        return Text(self.built.text.data() + self.line_start, self.built.text.size() - self.line_start)
+            return Slice()
+        return Slice(self.built.text).after(self.line_start)
 
-    cdef Text last_word(self) noexcept nogil:
+    cdef Slice last_word(self) noexcept nogil:
         """The end of that line, from its last space on."""
-        cdef Text line = self.line()
-        cdef int at = line.size
-        while at and line.start[at - 1] > c' ':
-            at -= 1
-            if line.size - at >= LONGEST_WORD and line.start[at] & 0xC0 != 0x80:
-                break
-        return Text(line.start + at, line.size - at)
+        cdef Slice line = self.line(), rest = line
+        while rest.from_end(1) > c' ' and line.size - rest.size < LONGEST_WORD:
+            rest = rest.without_last()
+        return line.after(rest.size)
 
-    cdef uint32_t last_character(self) noexcept nogil:
+    cdef Py_UCS4 last_character(self) noexcept nogil:
         """The character that the next text would touch, or 0."""
-        return 0 if self.boundary & spacing.WHITE_SPACE else last_character_of(self.line())
+        return 0 if self.boundary & spacing.WHITE_SPACE else self.line().last()
 
-    cdef void _cover(self, int added, int start, int end) noexcept nogil:
-        """Makes the block's range, element and counts cover a text that was just added."""
-        if self.block.source_start < 0:
-            self.block.source_start = start
-        self.block.source_end = max(self.block.source_end, end)
-        self.block.setting.element = self.outermost
-        self.block.setting.traits |= self.setting.traits
-        self.block.setting.styles |= self.setting.styles & t.KEEP
-        if self.setting.traits & t.LINK:
-            self.block.link_bytes += added
-            self.block.links += self.boundary & spacing.LINK_BEGAN != 0
-        if self.setting.traits & t.EMPHASIS:
-            self.block.emphasis_bytes += added
 
-    cdef int _join_or_begin(self, Text following) except -1 nogil:
-        """Settles what stands between the text so far and a text that follows."""
-        cdef uint32_t first = character_at(following.start)
-        cdef int kind = self.setting.kind
-        if self.boundary & spacing.DROP_CAP_ENDED and self.in_block and Py_UNICODE_ISALNUM(first):
-            self.boundary |= spacing.JOINED
-            if self.gap and Py_UNICODE_ISLOWER(first):  # The capital has a box of its own.
-                self.gap, self.boundary = 0, self.boundary | spacing.NO_SPACE
-        if kind == ROW or (kind == HEADING and self.in_block and not self.gap):
-            if self.gap or self.breaks:
-                self.boundary = self.boundary & spacing.LINK_BEGAN | spacing.WHITE_SPACE
-            self.gap = self.breaks = 0
-        elif self.in_block and self.breaks and not (self.gap or self._runs_on(first)):
-            self.gap = LINE_GAP if self.breaks == 1 else PARAGRAPH_GAP
-        if self.gap or not self.in_block:
-            self.begin_block()
-        elif self.breaks:
-            self.built.text.push_back(c'\n')
-            self.line_start, self.breaks = self.built.text.size(), 0
-        elif self.boundary and <int>self.built.text.size() > self.line_start:
-            if spacing.is_parted(self.boundary, self.last_word(), following):
-                self.built.text.push_back(c' ')
-        return 0
+cdef void _cover(Builder builder, int first, int start, int end) noexcept nogil:
+    """Makes the block's range, element and counts cover the text that was just added at `first`."""
+    cdef b.Block* block = &builder.block
+    cdef int added = builder.built.text.size() - first
+    block.source_start = start if block.source_start < 0 else block.source_start
+    block.source_end, block.setting.element = max(block.source_end, end), builder.outermost
+    block.setting.traits |= builder.setting.traits
+    block.setting.styles |= builder.setting.styles & t.KEEP
+    block.emphasis_bytes += added if builder.setting.traits & t.EMPHASIS else 0
+    if builder.setting.traits & t.LINK:
+        block.link_bytes += added
+        block.links += builder.boundary & spacing.LINK_BEGAN != 0
 
-    cdef bint _runs_on(self, uint32_t following) noexcept nogil:
-        """Whether a line break falls inside a sentence or a hard-wrapped paragraph."""
-        cdef const uint8_t* text = self.built.text.data()
-        cdef int length = self.built.text.size() - self.line_start
-        cdef uint32_t mark = last_mark(text + self.line_start, text + self.line_start + length)
-        cdef bint ended = is_full_stop(mark), single = self.breaks == 1
-        if self.wrap_width and 5 * length >= 3 * self.wrap_width:
-            return single or not ended
-        if ended:
-            return False
-        if Py_UNICODE_ISLOWER(following):
-            return self.wrap_width > 0 or length >= SHORTEST_RUN_ON
-        return single and mark == c',' and length >= SHORTEST_RUN_ON
+
+cdef int _join_or_begin(Builder builder, Slice following) except -1 nogil:
+    """Settles what stands between the text so far and a text that follows."""
+    cdef int kind = builder.setting.kind
+    if builder.boundary & spacing.DROP_CAP_ENDED and builder.in_block and is_alnum(following.first()):
+        builder.boundary |= spacing.JOINED
+        if builder.gap and is_lower(following.first()):  # The capital has a box to itself.
+            builder.gap, builder.boundary = 0, builder.boundary | spacing.NO_SPACE
+    if kind == b.ROW or (kind == b.HEADING and builder.in_block and not builder.gap):
+        if builder.gap or builder.breaks:
+            builder.boundary = builder.boundary & spacing.LINK_BEGAN | spacing.WHITE_SPACE
+        builder.gap = builder.breaks = 0
+    elif builder.in_block and builder.breaks and not (builder.gap or _runs_on(builder, following.first())):
+        builder.gap = b.LINE_GAP if builder.breaks == 1 else b.PARAGRAPH_GAP
+    if builder.gap or not builder.in_block:
+        builder.begin_block()
+    elif builder.breaks:
+        builder.built.text.push_back(c'\n')
+        builder.line_start, builder.breaks = builder.built.text.size(), 0
+    elif builder.boundary and builder.line().size:
+        if spacing.is_parted(builder.boundary, builder.last_word(), following):
+            builder.built.text.push_back(c' ')
+    return 0
+
+
+cdef bint _runs_on(Builder builder, Py_UCS4 following) noexcept nogil:
+    """Whether a line break falls inside a sentence or a hard-wrapped paragraph."""
+    cdef Slice line = Slice(builder.built.text).after(builder.line_start)
+    cdef bint ended = is_full_stop(last_mark(line)), single = builder.breaks == 1
+    if builder.wrap_width and 5 * line.size >= 3 * builder.wrap_width:
+        return single or not ended
+    if is_lower(following):
+        return not ended and (builder.wrap_width > 0 or line.size >= SHORTEST_RUN_ON)
+    return single and last_mark(line) == "," and line.size >= SHORTEST_RUN_ON

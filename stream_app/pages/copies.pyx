@@ -6,7 +6,7 @@ from libc.stdint cimport uint32_t
 from libcpp.vector cimport vector
 
 from stream_app.pages.block cimport Block, is_structured
-from stream_app.pages.characters cimport Py_UNICODE_TOLOWER, is_digit, is_letter, lowered
+from stream_app.pages.text cimport is_digit, is_letter, lowered, to_lower
 
 from stream_app.pages.block import size_of
 
@@ -94,7 +94,7 @@ cdef str _words(str text):
         if is_letter(c) or is_digit(c) or (c > 127 and c.isalnum()) or c in "%$£€" or (
             c in "+-−.," and at + 1 < len(text) and is_digit(<Py_UCS4>text[at + 1])
         ):
-            kept[size], size = lowered(c) if c < 128 else Py_UNICODE_TOLOWER(c), size + 1
+            kept[size], size = lowered(c) if c < 128 else to_lower(c), size + 1
         else:
             size += kept[size - 1] != c' '
     return PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, kept.data(), size + (kept[size - 1] != c' '))

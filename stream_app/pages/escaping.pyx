@@ -9,7 +9,7 @@ from libc.stdint cimport int32_t, uint8_t
 from libc.string cimport memcmp, strncasecmp
 from libcpp.string cimport string
 
-from stream_app.pages.characters cimport Py_UNICODE_ISALNUM, character_at, is_digit, is_letter, is_white
+from stream_app.pages.text cimport character_at, is_alnum, is_continuation, is_digit, is_letter, is_white
 
 from array import array
 
@@ -52,7 +52,7 @@ cdef str _escape(str content, str kind, str indent, int32_t* moved):
         if (at := run) == size:
             break
         c = text[at]
-        if c & 0xC0 == 0x80:
+        if is_continuation(c):
             continuations += 1
         elif moved:
             moved[0], moved = out.size() - continuations, moved + 1
@@ -81,9 +81,9 @@ cdef str _escape(str content, str kind, str indent, int32_t* moved):
 
 
 cdef inline bint _is_alphanumeric(const uint8_t* text, long at) noexcept:
-    while at > 0 and text[at] & 0xC0 == 0x80:
+    while at > 0 and is_continuation(text[at]):
         at -= 1
-    return at >= 0 and Py_UNICODE_ISALNUM(character_at(text + at))
+    return at >= 0 and is_alnum(character_at(text + at))
 
 
 cdef inline bint _is_inline_mark(const uint8_t* text, long at, uint8_t sign) noexcept:

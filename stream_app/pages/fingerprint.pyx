@@ -5,10 +5,11 @@ from libc.stdint cimport uint8_t
 from libcpp.string cimport string
 
 from stream_app.pages.block cimport Block
-from stream_app.pages.characters cimport character_at, lowered
-from stream_app.pages.encoding cimport append_utf8
+from stream_app.pages.text cimport character_at, lowered
 
 import hashlib
+
+from stream_app.pages.encoding import encoded
 
 
 # What each byte becomes. Tabs stay, since they say which column a cell is in.
@@ -22,10 +23,7 @@ def fingerprint(list blocks not None):
     An empty text has no fingerprint.
     """
     cdef Block block
-    cdef string text
-    for block in blocks:
-        append_utf8(block.text, text)
-        text.push_back(c' ')
+    cdef string text = encoded(" ".join([block.text for block in blocks] + [""]))
     cdef Py_ssize_t size = _make_plain(<uint8_t*>text.data(), text.size())
     return hashlib.sha256(text.data()[:size]).hexdigest()[:32] if size else None
 

@@ -1,7 +1,6 @@
-from libc.stdint cimport uint8_t
-
 from stream_app.pages.builder cimport Builder
+from stream_app.pages.text cimport Slice
 
 
-cdef int read_lines(Builder builder, const uint8_t* text, int size) except -1 nogil
-cdef int wrap_width(const uint8_t* text, int size) noexcept nogil
+cdef int read_lines(Builder builder, Slice text) except -1 nogil
+cdef int wrap_width(Slice text) noexcept nogil

@@ -1,12 +1,11 @@
 # distutils: language = c++
-"""Plain text to blocks: paragraphs, the rows of tables, and fenced or indented code."""
+"""Plain text to blocks: paragraphs, the rows of tables, and fenced or indented code.
 
-from libc.string cimport memcmp
+`rest` is the text from the start of some line on.
+"""
 
-from stream_app.pages.blocks cimport CODE, LINE_GAP, PARAGRAPH, PARAGRAPH_GAP, ROW
-from stream_app.pages.characters cimport Py_UNICODE_ISLOWER, character_at, is_full_stop, is_letter, last_mark
-from stream_app.pages.html.text cimport Text, contains, starts_with, stripped
-from stream_app.pages.html.tokeniser cimport find
+cimport stream_app.pages.blocks as b
+from stream_app.pages.text cimport is_full_stop, is_letter, is_lower, last_mark
 
 
 cdef enum:
@@ -15,176 +14,139 @@ cdef enum:
     WIDEST_CELL = 60  # on average; a longer text after a tab is a numbered paragraph or a speech
 
 
-cdef int read_lines(Builder builder, const uint8_t* text, int size) except -1 nogil:
-    cdef int start = 0, end, last, cells, filled, after_rows = 0
+cdef int read_lines(Builder builder, Slice text) except -1 nogil:
+    cdef int start = 0, size, cells, filled, after_rows = 0
     cdef bint may_be_fenced = True, opens_paragraph = True
-    while start < size and not builder.page.is_too_large:
-        end = find(text, start, size, c'\n')
-        if may_be_fenced and _is_fence(text, start, end):
-            last = _closing_fence(text, end + 1, size)
-            if may_be_fenced := last > 0:
-                _add_whole(builder, text, start, last, CODE, PARAGRAPH_GAP, start + 1)
-                start = last + 1
-                continue
-        cells = _cells(text, start, end, &filled) if start >= after_rows else 0
-        if cells and _is_table(text, start, size, cells, &after_rows):
-            _read_rows(builder, text, start, min(after_rows, size))
-            start, opens_paragraph = after_rows, False
-            continue
-        if opens_paragraph and (last := _code_end(text, start, size, False)):
-            start = _read_code(builder, text, start, last, size)
-            continue
-        opens_paragraph = _is_blank(text, start, end)
-        builder.add_text(text + start, end - start, start, end, True)
-        builder.breaks += 1
-        start = end + 1
+    while start < text.size and not builder.page.is_too_large:
+        rest = text.after(start)
+        line = rest.before(rest.find(c'\n', 0))
+        if may_be_fenced and _is_fence(line) and (may_be_fenced := (size := _fenced_size(rest)) > 0):
+            _add_whole(builder, rest.before(size), start, b.CODE, start)
+        elif start >= after_rows and (cells := _cells(line, &filled)) and _is_table(text, start, cells, &after_rows):
+            rest, size, opens_paragraph = text.before(after_rows).after(start), after_rows - start - 1, False
+            while rest.size and not builder.page.is_too_large:
+                line = rest.take(c'\n')
+                _add_whole(builder, line, line.start - text.start, b.ROW, start)
+        elif opens_paragraph and (size := _code_size(rest)):
+            _add_whole(builder, rest.before(size), start, b.CODE, start)
+        else:
+            size, opens_paragraph = line.size, not line.stripped().size
+            builder.add_text(line, start, start + size, True)
+            builder.breaks += 1
+        start += size + 1
     return 0
 
 
-cdef inline bint _is_fence(const uint8_t* text, int start, int end) noexcept nogil:
-    return end - start >= 3 and memcmp(text + start, b"```", 3) == 0 and (
-        find(text, start + 3, end, c'`') == end
-    )
-
-
-cdef int _closing_fence(const uint8_t* text, int start, int size) noexcept nogil:
-    """The end of the next fence's line, or 0."""
-    cdef int end
-    while start < size:
-        end = find(text, start, size, c'\n')
-        if _is_fence(text, start, end):
-            return end
-        start = end + 1
-    return 0
-
-
-cdef int _cells(const uint8_t* text, int start, int end, int* filled) noexcept nogil:
-    """How many cells a line has between tabs or bars, or 0 if it does not look like a row."""
-    cdef uint8_t sign = c'|' if start < end and text[start] == c'|' else c'\t'
-    cdef int at = find(text, start, end, sign), cells = 1, first = start
-    filled[0] = 0
-    if at == end or end - start > WIDEST_ROW:
-        return 0
-    for at in range(start, end + 1):
-        if at == end or (text[at] == sign and not (at and sign == c'|' and text[at - 1] == c'\\')):
-            cells, first = cells + (at < end), at + 1
-        elif text[at] > c' ' and first >= 0:
-            filled[0], first = filled[0] + 1, -1
-    return cells if sign == c'|' or end - start <= WIDEST_CELL * filled[0] else 0
-
-
-cdef bint _is_table(const uint8_t* text, int start, int size, int cells, int* after) noexcept nogil:
-    """Whether the lines from `start` on with as many cells are one. A tab may also only indent a line."""
-    cdef int end, filled, rows = 0, full_rows = 0
-    while start < size:
-        end = find(text, start, size, c'\n')
-        if _cells(text, start, end, &filled) != cells:
-            break
-        start, rows, full_rows = end + 1, rows + 1, full_rows + (filled > 1)
-    after[0] = start
-    return full_rows > 1 or (full_rows and rows > 1 and cells > 2)
-
-
-cdef int _read_rows(Builder builder, const uint8_t* text, int start, int size) except -1 nogil:
-    cdef int end, group = start + 1, gap = PARAGRAPH_GAP
-    while start < size and not builder.page.is_too_large:
-        end = find(text, start, size, c'\n')
-        _add_whole(builder, text, start, end, ROW, gap, group)
-        start, gap = end + 1, LINE_GAP
-    return 0
-
-
-cdef int _code_end(const uint8_t* text, int start, int size, bint follows_code) noexcept nogil:
-    """The end of a paragraph that has indentation and reads as code, or 0."""
-    cdef int first = start, end, last = 0, lines = 0, signs = 0, sentences = 0
-    cdef bint is_indented = False
-    if follows_code and not _is_indented(text, start, size):
-        return 0
-    while start < size and not _is_blank(text, start, end := find(text, start, size, c'\n')):
-        if end - start > WIDEST_WRAP or _is_fence(text, start, end):
-            return 0
-        is_indented |= _is_indented(text, start, end)
-        start, last = end + 1, end
-    while is_indented and first < last:
-        end = find(text, first, last, c'\n')
-        signs += _reads_as_code(stripped(Text(text + first, end - first)))
-        sentences += is_full_stop(last_mark(text + first, text + end - (text[end - 1] == c'\r')))
-        first, lines = end + 1, lines + 1
-    if follows_code and not sentences:
-        return last
-    return last if signs > 4 * sentences and 3 * signs >= lines else 0
-
-
-cdef inline bint _is_indented(const uint8_t* text, int start, int end) noexcept nogil:
-    return end - start > 1 and (text[start] == c'\t' or text[start] == text[start + 1] == c' ')
-
-
-cdef inline bint _is_blank(const uint8_t* text, int start, int end) noexcept nogil:
-    return not stripped(Text(text + start, end - start)).size
-
-
-cdef bint _reads_as_code(Text line) noexcept nogil:
-    """It has a call, an assignment, a brace or a prompt, or opens a block as "else:" and "name:" do."""
-    cdef uint8_t last = line.start[line.size - 1]
-    cdef int at, spaces = 0
-    if character_at(line.start) == 0x2022:  # a bullet
-        return False
-    if last in b"{}" or contains(line, " = ") or starts_with(line, "$ ") or starts_with(line, ">>> "):
-        return True
-    for at in range(1, line.size):
-        spaces += line.start[at] == c' '
-        if line.start[at] == c'(' and is_letter(line.start[at - 1]) and last in b"):;,":
-            return not contains(line, "(s)")  # Contracts write a possible plural so.
-    return last == c':' and c'a' <= line.start[0] <= c'z' and spaces < 4
-
-
-cdef int _read_code(Builder builder, const uint8_t* text, int start, int end, int size) except -1 nogil:
-    """It goes on over blank lines while it is indented. Gives the start of the next line."""
-    cdef int at = end + 1, line_end
-    while at < size:
-        line_end = find(text, at, size, c'\n')
-        if not _is_blank(text, at, line_end):
-            if not (line_end := _code_end(text, at, size, True)):
-                break
-            end = line_end
-        at = line_end + 1
-    _add_whole(builder, text, start, end, CODE, PARAGRAPH_GAP, start + 1)
-    return end + 1
-
-
-cdef int _add_whole(
-    Builder builder, const uint8_t* text, int start, int end, int kind, int gap, int group
-) except -1 nogil:
+cdef int _add_whole(Builder builder, Slice text, int start, int kind, int group_start) except -1 nogil:
     """Adds a block that keeps its spacing. Its group has no element, and so a negative number."""
-    end -= text[end - 1] == c'\r'
-    builder.setting.kind, builder.setting.group, builder.gap = kind, -group, gap
+    text.size -= text.from_end(1) == c'\r'
+    builder.setting.kind, builder.setting.group = kind, -1 - group_start
+    builder.gap = b.PARAGRAPH_GAP if start == group_start else b.LINE_GAP
     builder.begin_block()
-    builder.add_code(text + start, end - start, start, end)
-    builder.setting.kind, builder.setting.group, builder.gap = PARAGRAPH, 0, PARAGRAPH_GAP
+    builder.add_code(text, start, start + text.size)
+    builder.setting.kind, builder.setting.group, builder.gap = b.PARAGRAPH, 0, b.PARAGRAPH_GAP
     return builder.end_block()
 
 
-cdef int wrap_width(const uint8_t* text, int size) noexcept nogil:
+cdef inline bint _is_fence(Slice line) noexcept nogil:
+    return line.starts_with("```") and line.count(c'`') == 3
+
+
+cdef int _fenced_size(Slice text) noexcept nogil:
+    """The bytes up to the end of the closing fence's line, or 0."""
+    cdef Slice rest = text.after(text.find(c'\n', 0) + 1)
+    while rest.size:
+        line = rest.take(c'\n')
+        if _is_fence(line):
+            return line.start + line.size - text.start
+    return 0
+
+
+cdef int _cells(Slice line, int* filled) noexcept nogil:
+    """How many cells a line has between tabs or bars, or 0 if it does not look like a row."""
+    cdef char sign = c'|' if line[0] == c'|' else c'\t'
+    cdef int at, cells = 1
+    cdef bint is_empty = True
+    filled[0] = 0
+    if line.size > WIDEST_ROW or line.find(sign, 0) == line.size:
+        return 0
+    for at in range(line.size):
+        if line[at] == sign and not (at and sign == c'|' and line[at - 1] == c'\\'):
+            cells, is_empty = cells + 1, True
+        elif line[at] > c' ' and is_empty:
+            filled[0], is_empty = filled[0] + 1, False
+    return cells if sign == c'|' or line.size <= WIDEST_CELL * filled[0] else 0
+
+
+cdef bint _is_table(Slice text, int start, int cells, int* after) noexcept nogil:
+    """Whether the lines from `start` on with as many cells are one. A tab may also only indent a line."""
+    cdef Slice rest = text.after(start)
+    cdef int filled, rows = 0, full_rows = 0
+    while rest.size and _cells(rest.take(c'\n'), &filled) == cells:
+        after[0], rows, full_rows = text.size - rest.size, rows + 1, full_rows + (filled > 1)
+    return full_rows > 1 or (full_rows and rows > 1 and cells > 2)
+
+
+cdef int _code_size(Slice text) noexcept nogil:
+    """The bytes of the code that opens the text. It goes on over blank lines while it is indented."""
+    cdef int size = _code_paragraph_size(text, False), more = size
+    cdef Slice rest = text.after(size + 1), following
+    while more and rest.size:
+        following = rest
+        if rest.take(c'\n').stripped().size:
+            more = _code_paragraph_size(following, True) if _is_indented(following) else 0
+            size = following.start + more - text.start if more else size
+            rest = following.after(more + 1)
+    return size
+
+
+cdef int _code_paragraph_size(Slice text, bint follows_code) noexcept nogil:
+    """The bytes of the first paragraph if it has indentation and reads as code, or else 0."""
+    cdef Slice rest = text, line = rest.take(c'\n')
+    cdef int size = 0, lines = 0, signs = 0, sentences = 0
+    cdef bint is_indented = False
+    while line.stripped().size:
+        if line.size > WIDEST_WRAP or _is_fence(line):
+            return 0
+        size, is_indented = line.start + line.size - text.start, is_indented or _is_indented(line)
+        line = rest.take(c'\n')
+    rest = text.before(size if is_indented else 0)
+    while rest.size:
+        line, lines = rest.take(c'\n'), lines + 1
+        signs += _reads_as_code(line.stripped())
+        sentences += is_full_stop(last_mark(line.without_last() if line.from_end(1) == c'\r' else line))
+    return size if (follows_code and not sentences) or (signs > 4 * sentences and 3 * signs >= lines) else 0
+
+
+cdef inline bint _is_indented(Slice line) noexcept nogil:
+    return line.size > 1 and (line[0] == c'\t' or line.starts_with("  "))
+
+
+cdef bint _reads_as_code(Slice line) noexcept nogil:
+    """It has a call, an assignment, a brace or a prompt, or opens a block as "else:" and "name:" do."""
+    cdef int at
+    if line.first() == "•":
+        return False
+    if line.from_end(1) in b"{}" or line.contains(" = ") or line.starts_with("$ ") or line.starts_with(">>> "):
+        return True
+    for at in range(1, line.size if line.from_end(1) in b"):;," else 0):
+        if line[at] == c'(' and is_letter(line[at - 1]):
+            return not line.contains("(s)")  # Contracts write a possible plural so.
+    return line.from_end(1) == c':' and c'a' <= line[0] <= c'z' and line.count(c' ') < 4
+
+
+cdef int wrap_width(Slice rest) noexcept nogil:
     """The mean length of the lines that stop in mid-sentence, if they hold a third of the text."""
-    cdef int start = 0, end, following, length, open_length = 0, lines = 0
+    cdef int open_length = 0, lines = 0
     cdef long total = 0, wrapped = 0
-    while start < size:
-        end = find(text, start, size, c'\n')
-        following = end + 1
-        while start < end and text[start] <= c' ':
-            start += 1
-        while start < end and text[end - 1] <= c' ':
-            end -= 1
-        if length := end - start:
-            total += length
+    cdef bint is_even
+    while rest.size:
+        line = rest.take(c'\n').stripped()
+        if line.size:
             # Scripts without capitals show their wrapping only by lines of even length.
-            if open_length and (
-                Py_UNICODE_ISLOWER(character_at(text + start))
-                or (length >= 50 and 8 * abs(length - open_length) <= length)
-            ):
+            is_even = line.size >= 50 and 8 * abs(line.size - open_length) <= line.size
+            if open_length and (is_even or is_lower(line.first())):
                 wrapped, lines = wrapped + open_length, lines + 1
-            open_length = length
-            if length > WIDEST_WRAP or is_full_stop(last_mark(text + start, text + end)):
-                open_length = 0
-        start = following
+            total += line.size
+            open_length = 0 if line.size > WIDEST_WRAP or is_full_stop(last_mark(line)) else line.size
     return wrapped // lines if 3 * wrapped > total else 0

@@ -1,16 +1,6 @@
 """Whether a reader sees a space between two texts, although a style sheet may be all that makes it."""
 
-from libc.stdint cimport uint32_t
-
-from stream_app.pages.characters cimport (
-    Py_UNICODE_ISALNUM,
-    Py_UNICODE_ISALPHA,
-    Py_UNICODE_ISLOWER,
-    Py_UNICODE_ISUPPER,
-    is_digit,
-    is_unspaced,
-)
-from stream_app.pages.html.text cimport Text, character_of, equals, last_character_of, word_size
+from stream_app.pages.text cimport Slice, is_alnum, is_alpha, is_digit, is_lower, is_unspaced, is_upper
 
 
 cdef enum:  # A boundary is all that the markup holds between two texts.
@@ -36,90 +26,73 @@ cdef enum:
     SHORTEST_WORD = 4  # bytes; less is often a part of one, such as "Mc"
 
 
-cdef inline bint is_parted(int boundary, Text word, Text following) noexcept nogil:
+cdef inline bint is_parted(int boundary, Slice word, Slice following) noexcept nogil:
     """`word` is the last before the boundary. Neither text is empty."""
-    cdef uint32_t before = last_character_of(word), after = character_of(following, 0)
-    cdef bint opens = before in (c'(', c'[', 0x201C)
-    cdef bint closes = _ends_phrase(after) and not Py_UNICODE_ISALNUM(character_of(following, 1))
+    cdef Py_UCS4 before = word.last(), after = following.first()
+    cdef bint hugs = before in "([“" or (after in ".,;:!?)]" and not is_alnum(following.second()))
     if boundary & NO_SPACE:
         return False
     if boundary & WHITE_SPACE:
-        return not (boundary & LEFT_OUT and (opens or closes))
-    if boundary & JOINED or opens or closes or is_unspaced(before) or is_unspaced(after):
+        return not (boundary & LEFT_OUT and hugs)
+    if boundary & JOINED or hugs or is_unspaced(before) or is_unspaced(after):
         return False
-    if before in (c'$', 0xA3, 0x20AC) and not is_digit(word.start[0]) or equals(word, '"'):
-        return False
-    if after in (c"'", 0x2019, 0x201D):
+    if (before in "$£€" and not is_digit(word[0])) or word.equals('"') or after in "'’”":
         return False
     if boundary & SPACED:
         return True
-    if not Py_UNICODE_ISALNUM(after):
+    if not is_alnum(after):
         return boundary & (TERM_ENDED | LEFT_OUT) and would_fuse(word, following)
     if boundary & TERM_ENDED:
         return True
-    if not (Py_UNICODE_ISALNUM(before) or _ends_phrase(before) or before in (c'"', c'%', 0x201D)):
+    if not (is_alnum(before) or before in ".,;:!?)]\"%”"):
         return False
     if boundary & LEFT_OUT:
         return True
-    if is_digit(after):
-        return _parts_number(boundary, word, before)
-    return _parts_word(boundary, word, before, following)
+    return _parts_number(boundary, word) if is_digit(after) else _parts_word(boundary, word, following)
 
 
-cdef inline bint would_fuse(Text before, Text after) noexcept nogil:
+cdef inline bint would_fuse(Slice before, Slice after) noexcept nogil:
     """Whether two texts would make one number of two."""
-    if before.size and before.start[before.size - 1] in b".,":
-        before.size -= 1
-    elif after.size and after.start[0] in b".,":
-        after = Text(after.start + 1, after.size - 1)
-    return is_digit(last_character_of(before)) and is_digit(character_of(after, 0))
-
-
-cdef inline bint _ends_phrase(uint32_t c) noexcept nogil:
-    return c in (c'.', c',', c';', c':', c'!', c'?', c')', c']')
+    if before.from_end(1) in b".,":
+        return is_digit(before.from_end(2)) and is_digit(after[0])
+    return is_digit(before.from_end(1)) and is_digit(after[after[0] in b".,"])
 
 
 cdef inline bint _has_all(int boundary, int flags) noexcept nogil:
     return boundary & flags == flags
 
 
-cdef inline bint _parts_number(int boundary, Text word, uint32_t before) noexcept nogil:
+cdef inline bint _parts_number(int boundary, Slice word) noexcept nogil:
     """Two numbers that are fused make a false one, so a class is evidence enough."""
     if not boundary & NAMED:
         return False
-    if is_digit(before) or _has_all(boundary, LINK_ENDED | LINK_BEGAN):
+    if is_digit(word.from_end(1)) or _has_all(boundary, LINK_ENDED | LINK_BEGAN):
         return True
-    if word.size > 1 and is_digit(word.start[word.size - 2]):  # Shops write "12." and "99" apart.
+    if is_digit(word.from_end(2)):  # Shops write "12." and "99" apart.
         return boundary & LINK_BEGAN
-    if Py_UNICODE_ISUPPER(before):
-        return False
-    return word.size >= SHORTEST_WORD or (word.size > 1 and _has_all(boundary, ENDED | BEGAN))
+    return not is_upper(word.last()) and word.size >= (2 if _has_all(boundary, ENDED | BEGAN) else SHORTEST_WORD)
 
 
-cdef inline bint _parts_word(int boundary, Text word, uint32_t before, Text following) noexcept nogil:
-    cdef int following_size = word_size(following, SHORTEST_WORD)
-    cdef bint is_capital = Py_UNICODE_ISUPPER(character_of(following, 0))
-    cdef bint is_capitalised = is_capital and Py_UNICODE_ISLOWER(character_of(following, 1))
+cdef inline bint _parts_word(int boundary, Slice word, Slice following) noexcept nogil:
+    cdef int following_size = following.word_size(SHORTEST_WORD)
+    cdef Py_UCS4 before = word.last()
+    cdef bint is_capital = is_upper(following.first()), is_word = word.size >= SHORTEST_WORD
+    cdef bint is_capitalised = is_capital and is_lower(following.second())
     cdef bint are_links = _has_all(boundary, LINK_ENDED | LINK_BEGAN)
     cdef bint are_named = _has_all(boundary, ENDED | BEGAN | NAMED)
-    cdef bint is_word = word.size >= SHORTEST_WORD
-    if not Py_UNICODE_ISALNUM(before):
+    cdef bint is_prefix = word[0] >= c'a' if word.size == 1 else before == "c"  # iPhone, McDonald, MacBook
+    if not is_alnum(before):
         if is_capital and (are_named or (is_word and boundary & NAMED)):
             return True
         return are_links or (is_capitalised and is_word and boundary & TAG)
-    if not Py_UNICODE_ISALPHA(before):
+    if not is_alpha(before):
         return (are_named and following_size > 1) or (is_capitalised and boundary & NAMED)
     if not is_capital:
         return are_links and is_word and following_size == SHORTEST_WORD
     if are_links:
         return word.size > 1 or following_size > 1
-    if are_named and (is_capitalised or Py_UNICODE_ISLOWER(before)):
-        return is_word or (following_size > 1 and not _is_prefix(word))
-    if boundary & IN_SENTENCE or not Py_UNICODE_ISLOWER(before):
+    if are_named and (is_capitalised or is_lower(before)):
+        return is_word or (following_size > 1 and not is_prefix)
+    if boundary & IN_SENTENCE or not is_lower(before):
         return False
     return is_word and (boundary & NAMED or _has_all(boundary, ENDED | BEGAN))
-
-
-cdef inline bint _is_prefix(Text word) noexcept nogil:
-    """As in "iPhone", "McDonald" and "MacBook"."""
-    return (word.size == 1 and word.start[0] >= c'a') or (word.size > 1 and word.start[word.size - 1] == c'c')

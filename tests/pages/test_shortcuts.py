@@ -17,7 +17,7 @@ from stream_app.pages.copies import second_copies
 from stream_app.pages.fingerprint import fingerprint
 from stream_app.pages.markdown_events import work
 from stream_app.pages.page import KINDS
-from stream_app.pages.reading import encoded
+from stream_app.pages.encoding import encoded
 from stream_app.scoring.bundle import Bundle
 from stream_app.scoring.pipeline import Pipeline
 from tests.pages.reading import PROSE, blocks_of

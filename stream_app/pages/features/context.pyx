@@ -3,12 +3,12 @@
 
 from libc.math cimport logf, sqrtf
 from libc.stdint cimport int32_t, uint32_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy
 from libcpp.vector cimport vector
 
 from stream_app.pages.blocks cimport Block, Element, Page
-from stream_app.pages.characters cimport hashed, slot_of
-from stream_app.pages.features.description cimport LONG_WORD, SIGNALS, Description, Own
+from stream_app.pages.features.description cimport LONG_WORD, SIGNALS, Description, Local
+from stream_app.pages.text cimport hashed, slot_of
 
 import numpy as np
 
@@ -31,7 +31,7 @@ cdef struct Group:
 
 
 cdef struct Row:
-    Own own
+    Local local
     Group groups[GROUPS]
     float page[SIGNALS]
     float blocks_before, blocks_after, page_words, before_title, after_title, after_next_title
@@ -40,7 +40,7 @@ cdef struct Row:
 
 def _names(path, value):
     """The dotted names of a struct's numbers, in the order in which they lie in memory."""
-    if path == ["own"]:
+    if path == ["local"]:
         return OWN_NAMES
     if isinstance(value, float):
         return (".".join(path),)
@@ -80,9 +80,9 @@ cdef class Context:
             for page in described.blocks.pages:
                 if page.end_block > page.first_block:
                     for index in range(page.first_block, page.end_block):
-                        self.table[index].own = described.rows[index]
+                        self.table[index].local = described.rows[index]
                     self._add_ancestors(page)
-                    self._add_places(page)
+                    self._add_positions(page)
                     self._add_same_path(page)
                     self._add_topic(page)
 
@@ -91,8 +91,6 @@ cdef class Context:
         cdef Block* blocks = self.described.blocks.blocks.data()
         cdef Node* nodes = self.nodes.data()
         cdef Node* node
-        cdef Node* above
-        cdef Group* group
         cdef int index, at, level, root = page.first_element
         cdef float weight
         for index in range(root, page.end_element):
@@ -100,7 +98,7 @@ cdef class Context:
         for index in range(page.end_block - 1, page.first_block - 1, -1):
             node, weight = &nodes[blocks[index].setting.element], self._weight(index)
             for at in range(SIGNALS):
-                node.sums[at] += weight * (<float*>&self.table[index].own)[at]
+                node.sums[at] += weight * (<float*>&self.table[index].local)[at]
             node.weight, node.blocks, node.first_block = node.weight + weight, node.blocks + 1, index
         for index in range(page.end_element - 1, root, -1):
             node, above = &nodes[index], &nodes[elements[index].parent]
@@ -126,7 +124,8 @@ cdef class Context:
                     node.path = hashed(node.path, self.described.blocks.names[at])
 
         for index in range(page.first_block, page.end_block):
-            node = self._nearest_group(index)
+            node = &nodes[blocks[index].setting.element]
+            node = node if node.blocks > 1 else &nodes[node.wider]
             for level in range(GROUPS):
                 group = &self.table[index].groups[level]
                 memcpy(group.means, node.sums, sizeof(node.sums))
@@ -135,15 +134,14 @@ cdef class Context:
                 node = &nodes[node.wider]
             memcpy(self.table[index].page, nodes[root].sums, sizeof(node.sums))
 
-    cdef void _add_places(self, Page page) noexcept nogil:
+    cdef void _add_positions(self, Page page) noexcept nogil:
         cdef int32_t* counts = self.described.word_counts
         cdef int words = 0, words_before = 0, at_title = 0, index, title = -1
         cdef float likeness, best = 0.3
         cdef int next_story_end = 0, last_prose = -1
-        cdef Row* row
         for index in range(page.first_block, page.end_block):
             row = &self.table[index]
-            likeness = row.own.covers_title * (1 + row.own.heading) + row.own.is_title
+            likeness = row.local.covers_title * (1 + row.local.heading) + row.local.is_title
             if likeness > best:
                 best, title, at_title = likeness, index, words
             words += counts[index]
@@ -153,72 +151,63 @@ cdef class Context:
             row.blocks_after, row.page_words = _log_blocks(page.end_block - index), _log_words(words + 1)
             row.before_title = _log_words(2 + at_title - words_before) if index < title else 0
             row.after_title = _log_words(2 + words_before - at_title) if 0 <= title < index else 0
-            if row.own.is_title and 0 <= title and words_before - at_title > SHORTEST_STORY:
+            if row.local.is_title and 0 <= title and words_before - at_title > SHORTEST_STORY:
                 next_story_end = max(next_story_end, self._end_of_story(index, max(last_prose, title)))
             row.after_next_title = index < next_story_end
-            if row.own.prose > 0 and not row.own.heading:
+            if row.local.prose > 0 and not row.local.heading:
                 last_prose = index
             words_before += counts[index]
 
     cdef int _end_of_story(self, int headline, int earlier) noexcept nogil:
         """A headline in a card, which an earlier block is outside, says nothing of what follows the card."""
         cdef Element* elements = self.described.blocks.elements.data()
-        cdef int own = self.described.blocks.blocks[headline].setting.element
-        cdef int box = own, outer = own
+        cdef int inner = self.described.blocks.blocks[headline].setting.element, box = inner, outer = inner
         while self.nodes[outer].first_block > earlier:
             box, outer = outer, elements[outer].parent
-        if box == own:
-            box = outer
+        box = outer if box == inner else box
         return self.nodes[box].first_block + <int>self.nodes[box].blocks
 
-    cdef void _add_same_path(self, Page page) noexcept nogil:
+    cdef int _add_same_path(self, Page page) except -1 nogil:
         """The blocks under the same tags and classes: how many, and their share of the prose."""
         cdef Block* blocks = self.described.blocks.blocks.data()
-        cdef float counts[1 << PATH_BITS]
-        cdef float prose[1 << PATH_BITS]
+        cdef vector[float] counts = vector[float](1 << PATH_BITS), prose = counts
         cdef float total = 0.1
         cdef int index, slot
-        memset(counts, 0, sizeof(counts))
-        memset(prose, 0, sizeof(prose))
         for index in range(page.first_block, page.end_block):
             slot = slot_of(self.nodes[blocks[index].setting.element].path, PATH_BITS)
-            counts[slot], prose[slot] = counts[slot] + 1, prose[slot] + self.table[index].own.prose
-            total += self.table[index].own.prose
+            counts[slot], prose[slot] = counts[slot] + 1, prose[slot] + self.table[index].local.prose
+            total += self.table[index].local.prose
         for index in range(page.first_block, page.end_block):
             slot = slot_of(self.nodes[blocks[index].setting.element].path, PATH_BITS)
             self.table[index].same_path_blocks = _log_blocks(counts[slot])
             self.table[index].same_path_prose = prose[slot] / total
+        return 0
 
-    cdef void _add_topic(self, Page page) noexcept nogil:
+    cdef int _add_topic(self, Page page) except -1 nogil:
         """How far the page's other prose shares a block's long words."""
         cdef const uint32_t* hashes = self.described.hashes.data()
         cdef const int32_t* starts = self.described.starts.data()
-        cdef float users[1 << TOPIC_BITS]
-        cdef int32_t counted[1 << TOPIC_BITS]
+        cdef vector[float] users = vector[float](1 << TOPIC_BITS)
+        cdef vector[int] counted = vector[int](1 << TOPIC_BITS, -1)
         cdef float shared, prose
         cdef int index, at, slot, long_words
-        memset(users, 0, sizeof(users))
-        memset(counted, -1, sizeof(counted))
         for index in range(page.first_block, page.end_block):
-            prose = self.table[index].own.prose
+            prose = self.table[index].local.prose
             for at in range(starts[index], starts[index + 1]):
                 slot = slot_of(hashes[at], TOPIC_BITS)
                 users[slot] += prose * ((hashes[at] & LONG_WORD) & (counted[slot] != index))
                 counted[slot] = index
         for index in range(page.first_block, page.end_block):
-            shared, long_words, prose = 0, 0, self.table[index].own.prose
+            shared, long_words, prose = 0, 0, self.table[index].local.prose
             for at in range(starts[index], starts[index + 1]):
                 slot = slot_of(hashes[at], TOPIC_BITS)
                 shared += (hashes[at] & LONG_WORD) * min(users[slot] - prose, <float>2)
                 long_words += hashes[at] & LONG_WORD
             self.table[index].topic = shared / (long_words + 1)
+        return 0
 
     cdef inline float _weight(self, int block) noexcept nogil:
         return sqrtf(self.described.word_counts[block] + 1)
-
-    cdef inline Node* _nearest_group(self, int block) noexcept nogil:
-        cdef Node* node = &self.nodes[self.described.blocks.blocks[block].setting.element]
-        return node if node.blocks > 1 else &self.nodes[node.wider]
 
 
 cdef inline float _log_blocks(float count) noexcept nogil:

@@ -5,13 +5,13 @@ from stream_app.pages.blocks cimport Blocks
 
 
 cdef enum:
-    SIGNALS = 8  # the first fields of `Own`, which are also taken over a block's surroundings
+    SIGNALS = 8  # the first fields of `Local`, which are also taken over a block's surroundings
     ROLES = 16  # kinds of element that markup names by convention, such as captions and comments
     LONG_WORD = 1  # the low bit of a word's hash
 
 
 # What a block is, by itself. Counts and lengths are logarithms.
-cdef struct Own:
+cdef struct Local:
     float size, link_share, ends_sentence, prose, heading, repeated, word_score, markup_score
     float opening_score, has_label
     float notice_score, common_words, own_markup, worst_markup, worst_markup_share, best_markup
@@ -39,14 +39,8 @@ cdef struct NameWeights:
 cdef class Description:
     cdef readonly Blocks blocks
     cdef readonly object own, words
-    cdef Own* rows
+    cdef Local* rows
     cdef int32_t* word_counts
     cdef vector[uint32_t] hashes  # of every block's words and symbols
     cdef vector[int32_t] starts  # where each block's hashes start, and the last one's end
     cdef vector[float] element_words
-    cdef int _describe_page(self, int number) except -1 nogil
-    cdef void _score_words(self, int number, const WordWeights* weights) noexcept nogil
-    cdef int _score_markup(self, int number, const NameWeights* weights) except -1 nogil
-    cdef void _score_kind(self, int number, const NameWeights* weights) noexcept nogil
-    cdef int _buckets(self, int block, int32_t* out) noexcept nogil
-    cdef float _say(self, int element, int root) noexcept nogil

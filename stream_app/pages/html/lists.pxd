@@ -1,15 +1,9 @@
 """The items and quotations that blocks stand in."""
 
-from libc.stdint cimport int32_t
-
 cimport stream_app.pages.blocks as b
 cimport stream_app.pages.traits as t
-from stream_app.pages.blocks cimport Container, Setting
-from stream_app.pages.builder cimport Builder
-from stream_app.pages.characters cimport hash_of
 from stream_app.pages.html.node cimport Node
-from stream_app.pages.html.text cimport Text, contains_any, whole_number
-from stream_app.pages.html.tree cimport Tree
+from stream_app.pages.html.rendering cimport List, Reader
 
 
 cdef enum:
@@ -18,66 +12,54 @@ cdef enum:
     LARGEST_NUMBER = 999_999_999  # that Markdown can write
 
 
-cdef struct List:
-    int32_t marker  # of the next item
-    int32_t last_item  # a container, or -1
-
-
-cdef inline List begin_list(Tree tree, int index, Builder builder, List outer) noexcept nogil:
-    cdef Node* node = &tree.nodes[index]
-    cdef Text kind = tree.attribute(index, hash_of("type"))
-    if node.tag != hash_of("dl"):
-        builder.setting.group = builder.setting.element
+cdef inline void begin_list(Node* node, Reader reader) noexcept nogil:
+    if not node.is_a("dl"):
+        reader.setting.group = reader.setting.element
     # Editors put a list beside the item that it belongs to.
-    if tree.nodes[node.parent].traits & t.LIST and outer.last_item >= 0:
-        builder.setting.container = outer.last_item
+    if node.parent().traits & t.LIST and reader.items.last_item >= 0:
+        reader.setting.container = reader.items.last_item
     # Markdown counts only upwards and in digits, and a wrong number is worse than none.
-    if (
-        node.tag != hash_of("ol")
-        or tree.attribute(index, hash_of("reversed")).start != NULL
-        or whole_number(kind, kind.size == 0) != 1
-        or contains_any(tree.attribute(index, hash_of("style")), "-alpha -latin -roman")
-    ):
-        return List(b.BULLET, -1)
-    return List(whole_number(tree.attribute(index, hash_of("start")), 1), -1)
+    cdef bint is_numbered = (
+        node.is_a("ol")
+        and not node.has("reversed")
+        and (not node.attribute("type").size or node.attribute("type").number(0) == 1)
+        and not node.attribute("style").contains_any("-alpha -latin -roman")
+    )
+    reader.items = List(node.attribute("start").number(1) if is_numbered else <int>b.BULLET, -1)
 
 
-cdef inline int _blocks_beside_lists(Tree tree, int index) noexcept nogil:
+cdef inline int _blocks_beside_lists(Node* item) noexcept nogil:
     """An item may hold a list of any length, and a card or a post hides its lists deeper."""
-    cdef int child = index + 1, blocks = tree.nodes[index].blocks
-    while child < tree.nodes[index].end:
-        blocks -= tree.nodes[child].blocks if tree.nodes[child].traits & t.LIST else 0
-        child = tree.nodes[child].end
+    cdef Node* child = item + 1
+    cdef int blocks = item.blocks
+    while child < item.end():
+        blocks, child = blocks - (child.blocks if child.traits & t.LIST else 0), child.end()
     return blocks
 
 
-cdef inline int begin_item(Tree tree, int index, Builder builder, List* items) except -1 nogil:
-    cdef Node* node = &tree.nodes[index]
-    cdef int marker = items.marker
+cdef inline int begin_item(Node* node, Reader reader) except -1 nogil:
+    cdef int marker = reader.items.marker
     if marker != b.BULLET:
-        marker = whole_number(tree.attribute(index, hash_of("value")), marker)
-        items.marker = min(marker + 1, <int>LARGEST_NUMBER)
-    if not node.size or node.held_traits & (t.ARTICLE | t.MAIN):
-        return 0
-    if node.styles & t.NAMED and _blocks_beside_lists(tree, index) > MOST_BLOCKS_OF_AN_ITEM:
-        return 0
-    begin_container(builder, marker)
-    items.last_item = builder.setting.container
+        marker = node.attribute("value").number(marker)
+        reader.items.marker = min(marker + 1, <int>LARGEST_NUMBER)
+    cdef bint is_card = node.styles & t.NAMED and _blocks_beside_lists(node) > MOST_BLOCKS_OF_AN_ITEM
+    if node.size and not is_card and not node.held_traits & (t.ARTICLE | t.MAIN):
+        begin_container(reader, marker)
+        reader.items.last_item = reader.setting.container
     return 0
 
 
-cdef inline int begin_container(Builder builder, int marker) except -1 nogil:
-    cdef Setting* setting = &builder.setting
-    cdef Container container = Container(setting.container, 1, marker, setting.group)
-    cdef int at = setting.container
-    if at >= 0:
-        container.depth += builder.built.containers[at].depth
-    if container.depth > DEEPEST_CONTAINER:
-        container.parent, container.depth = builder.built.containers[at].parent, DEEPEST_CONTAINER
-    builder.built.containers.push_back(container)
-    setting.container = at = builder.built.containers.size() - 1
-    setting.kind, setting.level = b.QUOTE if marker == b.QUOTATION else b.ITEM, 0
-    while at >= 0 and marker != b.QUOTATION:
-        setting.level += builder.built.containers[at].marker != b.QUOTATION
-        at = builder.built.containers[at].parent
+cdef inline int begin_container(Reader reader, int marker) except -1 nogil:
+    cdef b.Setting* setting = &reader.setting
+    cdef b.Container outer = b.Container(-1, 0, 0, 0, 0)
+    if setting.container >= 0 and reader.built.containers[setting.container].depth == DEEPEST_CONTAINER:
+        setting.container = reader.built.containers[setting.container].parent
+    if setting.container >= 0:
+        outer = reader.built.containers[setting.container]
+    cdef bint is_item = marker != b.QUOTATION
+    reader.built.containers.push_back(
+        b.Container(setting.container, outer.depth + 1, outer.level + is_item, marker, setting.group)
+    )
+    setting.container = reader.built.containers.size() - 1
+    setting.kind, setting.level = b.ITEM if is_item else b.QUOTE, outer.level + 1 if is_item else 0
     return 0

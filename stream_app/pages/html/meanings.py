@@ -216,3 +216,14 @@ WORD_STYLES = _by_name(
         Style.FRACTION: "den denom denominator frac fraction sfrac",
     }
 )
+# Attributes that mean the same whatever their value. Webflow fades in what has `data-w-id`.
+ATTRIBUTE_STYLES = _by_name(
+    {
+        Style.TOGGLE: "aria-controls aria-expanded",
+        Style.FOLDED: "aria-labelledby data-w-id",
+        Style.NEW_LINE: "data-selectable-paragraph",
+        Style.NOTE: "data-footnote-ref",
+    }
+)
+# In the order in which styles.pyx numbers the uses of a name.
+NAME_STYLES = CLASS_STYLES, WORD_STYLES, ROLE_STYLES, VARIANT_STYLES, ATTRIBUTE_STYLES

@@ -1,16 +1,62 @@
-from libc.stdint cimport int32_t, uint32_t
+"""What node.h defines, and the characters that a node holds."""
+
+from libc.stdint cimport uint8_t, uint16_t, uint32_t
+from libcpp.string cimport string
+
+cimport stream_app.pages.traits as t
+from stream_app.pages.html.references cimport decode
+from stream_app.pages.text cimport Slice
 
 
-# An element, or a text. Nodes lie in page order, so the descendants of one are a range.
-cdef struct Node:
-    uint32_t tag  # the hash of its name, or 0 for a text
-    int32_t parent, end  # `end` follows its last descendant
-    int32_t source_start, source_end  # of a text, or of the start tag
-    int32_t first_attribute, end_attribute
-    int32_t first_name, end_name  # in `Tree.names`
-    int32_t traits, styles
-    # These describe its descendants, apart from those inside what is never shown.
-    int32_t held_traits, held_styles
-    int32_t size  # bytes of text
-    int32_t prose, shown_prose  # bytes in long texts outside links; those of them not hidden
-    int32_t blocks  # block elements that hold text
+cdef extern from "stream_app/pages/html/node.h" nogil:
+    const int FARTHEST
+
+    ctypedef struct Attribute:
+        uint32_t name
+        int name_start, start, size
+
+    cppclass Node:
+        const uint8_t* start
+        const Attribute* attributes
+        uint32_t tag
+        uint16_t name_count, attribute_count
+        int length, to_parent, count, first_name, traits, styles
+        int held_traits, held_styles, size, prose, shown_prose, blocks
+        Node* parent()
+        Node* end()
+        Slice source()
+        int all_traits()
+        int all_styles()
+        bint is_text()
+        bint has_text()
+        Slice attribute(const char* name)
+        bint has(const char* name)
+        bint is_a(const char* name)
+        Slice first_text()
+        Slice text_after()
+        Node* next_sibling()
+        Node* previous_sibling()
+
+
+cdef enum:
+    LONGEST_MARK = 64  # bytes
+
+
+cdef inline int append_text(Node* node, string& out) except -1 nogil:
+    """Appends a text, or the texts inside an element but outside its hidden descendants."""
+    cdef Node* inner = node + (node.tag != 0)
+    while inner < node.end():
+        if not inner.tag and inner.traits & t.RAW:
+            out.append(<const char*>inner.start, inner.length)
+        elif not inner.tag:
+            decode(inner.source(), False, out)
+        inner = inner.end() if inner.styles & (t.UNSEEN | t.HIDDEN | t.STRUCK | t.DROP) else inner + 1
+    return 0
+
+
+cdef inline Slice short_text(Node* node, string& scratch) noexcept nogil:
+    """The text of a small element lies in `scratch`. That of a large one is empty."""
+    scratch.clear()
+    if node.size <= LONGEST_MARK and node.count <= FARTHEST:
+        append_text(node, scratch)
+    return Slice(scratch).stripped()

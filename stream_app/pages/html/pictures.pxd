@@ -1,115 +1,83 @@
 """The pictures that stand for text: formulas, capitals, ticks and emoji. Other pictures say nothing."""
 
-from libc.stdint cimport uint32_t
-
 cimport stream_app.pages.traits as t
-from stream_app.pages.characters cimport (
-    Py_UNICODE_ISALPHA,
-    character_at,
-    hash_of,
-    is_digit,
-    is_letter,
-    width_of,
-)
-from stream_app.pages.html.neighbours cimport FARTHEST, text_from
-from stream_app.pages.html.node cimport Node
-from stream_app.pages.html.text cimport (
-    Text,
-    character_of,
-    contains_any,
-    is_among,
-    is_one_character,
-    last_character_of,
-    starts_with,
-    stripped,
-)
-from stream_app.pages.html.tree cimport Tree
+from stream_app.pages.html.node cimport FARTHEST, Node
+from stream_app.pages.text cimport Slice, is_alpha, is_digit, is_letter, width_of
 
 
 cdef enum:
     LONGEST_ADDRESS = 120  # bytes that are searched
     LONGEST_SYMBOL = 4  # letters, as in "sinh"
-    LONGEST_EMOJI = 32  # bytes
-    LONGEST_LABEL = 32  # bytes
+    LONGEST_LABEL = 32  # bytes of an icon's, or of an emoji
     LONGEST_IN_WORDS = 60  # bytes, as in "x squared"
 
 
-cdef inline void style_picture(
-    Node* node, Text alternative, Text address, Text parent_class, bint follows_text, bint in_cell
-) noexcept nogil:
-    """Gives a size to a picture that stands for its alternative text, which is not empty."""
-    cdef uint32_t first = character_of(alternative, 0)
-    address.size, parent_class.size = min(address.size, LONGEST_ADDRESS), min(parent_class.size, 64)
+cdef inline void style_picture(Node* node) noexcept nogil:
+    """Gives a size to a picture that stands for its alternative text."""
+    cdef Slice text = node.attribute("alt").stripped()
+    cdef Py_UCS4 first = text.first()
     if first >= 0x1F000 or 0x2600 <= first < 0x2800:
-        node.size = alternative.size if alternative.size <= LONGEST_EMOJI and _is_terse(alternative) else 0
-    elif in_cell and is_among(alternative, "yes no true false included"):
-        node.size = alternative.size
-    elif _is_tex(alternative) or (node.styles & t.MATHEMATICAL and alternative.size <= LONGEST_IN_WORDS):
+        node.size = text.size if text.size <= LONGEST_LABEL and _is_terse(text) else 0
+    elif node.parent().traits & t.CELL and text.is_among("yes no true false included"):
+        node.size = text.size
+    elif text.size and _is_formula(node, text):
         node.traits |= t.FORMULA_SOURCE
-    elif _is_terse(alternative) and (
-        (follows_text and _has_operator(alternative))
-        or contains_any(address, "latex /math tex.cgi equation formula")
-        or contains_any(parent_class, "math equation formula")
-    ):
-        node.traits |= t.FORMULA_SOURCE
-    elif node.styles & t.MATHEMATICAL and contains_any(alternative, "\\ = ^ _ {"):
-        node.traits |= t.FORMULA_SOURCE
-    elif is_one_character(alternative) and (c'A' <= first <= c'Z' or 0xC0 <= first < 0xDF):
+    elif text.is_one_character() and ("A" <= first <= "Z" or "À" <= first <= "Þ"):
         node.size = 1
 
 
-cdef inline Text icon_label(Tree tree, int cell) noexcept nogil:
+cdef inline bint _is_formula(Node* node, Slice text) noexcept nogil:
+    cdef Node* before = node - 1
+    cdef bint has_dollars = text[0] == text.from_end(1) == c'$' and text.size > (4 if text.from_end(2) == c'$' else 2)
+    if has_dollars or text.starts_with("\\") or text.starts_with("{\\"):
+        return True
+    if node.styles & t.MATHEMATICAL and (text.size <= LONGEST_IN_WORDS or text.contains_any("\\ = ^ _ {")):
+        return True
+    return _is_terse(text) and (
+        (before.is_text() and before.parent() == node.parent() and _has_operator(text))
+        or node.attribute("src").before(LONGEST_ADDRESS).contains_any("latex /math tex.cgi equation formula")
+        or node.parent().attribute("class").before(64).contains_any("math equation formula")
+    )
+
+
+cdef inline Slice icon_label(Node* cell) noexcept nogil:
     """What the one icon in a cell without text is called, such as "Yes". A number is left to the page."""
-    cdef int at = cell + 1, labels = 0
-    cdef Text label, only = Text(NULL, 0)
-    cdef Node* node
-    while at < min(tree.nodes[cell].end, cell + FARTHEST):
-        node, label = &tree.nodes[at], tree.attribute(at, hash_of("aria-label"))
+    cdef Node* node = cell + 1
+    cdef int labels = 0
+    cdef Slice label, only
+    while node < cell + min(cell.count, FARTHEST):
+        label = node.first_text() if node.is_a("title") and node.size else node.attribute("aria-label")
         if node.traits & (t.LINK | t.CONTROL) or node.styles & t.HIDDEN:
-            at = node.end
-            continue
-        if node.tag == hash_of("title") and node.size:
-            label = text_from(tree, at)
-        if label.size:
-            labels, only = labels + 1, stripped(label)
-        at = node.end if label.size else at + 1
-    if labels != 1 or only.size > LONGEST_LABEL or contains_any(only, "0 1 2 3 4 5 6 7 8 9 _ icon"):
-        return Text(NULL, 0)
+            node = node.end()
+        elif label.size:
+            labels, only, node = labels + 1, label.stripped(), node.end()
+        else:
+            node += 1
+    if labels != 1 or only.size > LONGEST_LABEL or only.contains_any("0 1 2 3 4 5 6 7 8 9 _ icon"):
+        return Slice()
     return only
 
 
-cdef inline bint _is_tex(Text text) noexcept nogil:
-    if starts_with(text, "$") and last_character_of(text) == c'$':
-        return text.size > 2 and text.start[text.size - 2] != c'$' or text.size > 4
-    return starts_with(text, "\\") or starts_with(text, "{\\")
-
-
-cdef inline bint _is_terse(Text text) noexcept nogil:
+cdef inline bint _is_terse(Slice text) noexcept nogil:
     """Whether it has no word but TeX's, unlike "Latex gloves", which describes a photograph."""
-    cdef int at = 0, letters = 0
-    while at < text.size:
-        if text.start[at] == c'\\':
-            return True
-        letters = letters + 1 if Py_UNICODE_ISALPHA(character_at(text.start + at)) else 0
-        at += width_of(text.start[at])
-        if letters > LONGEST_SYMBOL:
-            return False
-    return True
+    cdef int letters = 0
+    while text.size and text[0] != c'\\' and letters <= LONGEST_SYMBOL:
+        letters = letters + 1 if is_alpha(text.first()) else 0
+        text = text.after(width_of(text[0]))
+    return letters <= LONGEST_SYMBOL
 
 
-cdef inline bint _has_operator(Text text) noexcept nogil:
-    """Or another sign of mathematics. A plus at the end is a brand's."""
+cdef inline bint _has_operator(Slice text) noexcept nogil:
+    """Any sign of mathematics counts. A plus at the end is a brand's."""
     cdef int at = 0
-    cdef uint32_t c
+    cdef Py_UCS4 c
     while at < text.size:
-        c, at = character_at(text.start + at), at + width_of(text.start[at])
-        # The ranges are the vulgar fractions, the Greek letters and the mathematical operators.
-        if c in (c'=', c'^', c'\\', 0xB2, 0xB3) or 0xBC <= c <= 0xBE or 0x3B1 <= c <= 0x3C9 or c >> 8 == 0x22:
+        c = text.after(at).first()
+        if c in "=^\\²³¼½¾" or "α" <= c <= "ω" or "∀" <= c <= "⋿":
             return True
-        if c == c'+' and 1 < at < text.size and text.start[at] != c'+':
+        if at and c == "+" and at + 1 < text.size and text[at + 1] != c'+':
             return True
-        if c == c'(' and at > 1 and is_letter(text.start[at - 2]):
+        if at and ((c == "(" and is_letter(text[at - 1])) or (c == "/" and is_digit(text[at - 1]) and text.size <= 5)):
             return True
-        if c == c'/' and at > 1 and is_digit(text.start[at - 2]) and text.size <= 5:
-            return True
+        at += width_of(text[at])
     return False

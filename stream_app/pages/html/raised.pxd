@@ -1,47 +1,11 @@
 """What raised text is: a footnote's mark, the end of a word, or an exponent."""
 
-from libc.stdint cimport uint32_t
-from libcpp.string cimport string
-
 cimport stream_app.pages.spacing as spacing
 cimport stream_app.pages.traits as t
-from stream_app.pages.builder cimport Builder
-from stream_app.pages.characters cimport (
-    Py_UNICODE_ISALNUM,
-    Py_UNICODE_ISALPHA,
-    Py_UNICODE_ISUPPER,
-    character_at,
-    hash_of,
-    is_digit,
-    is_full_stop,
-    is_letter,
-    width_of,
-)
 from stream_app.pages.html.marks cimport LONGEST_NUMBER, is_bracketed
-from stream_app.pages.html.neighbours cimport (
-    FARTHEST,
-    LONGEST_MARK,
-    all_styles,
-    all_traits,
-    read_short_text,
-    text_after,
-    written,
-)
-from stream_app.pages.html.node cimport Node
-from stream_app.pages.html.text cimport (
-    Text,
-    character_of,
-    contains,
-    contains_any,
-    equals,
-    is_among,
-    is_one_character,
-    last_character_of,
-    starts_with,
-    stripped,
-    word_size,
-)
-from stream_app.pages.html.tree cimport Tree
+from stream_app.pages.html.node cimport FARTHEST, LONGEST_MARK, Node, short_text
+from stream_app.pages.html.rendering cimport Reader
+from stream_app.pages.text cimport Slice, is_alnum, is_alpha, is_digit, is_full_stop, is_letter, is_upper, width_of
 
 
 cdef enum:
@@ -56,157 +20,121 @@ cdef enum:
     REST_OF_EXPONENT  # after a part that was raised by itself
 
 
-cdef inline int meaning_of_raised(Tree tree, int index, Builder builder, string& scratch) except -1 nogil:
-    cdef Node* node = &tree.nodes[index]
-    cdef bint is_isotope, has_letters = node.held_traits & t.LETTERS
-    cdef Text text
-    read_short_text(tree, index, scratch, &text)
-    cdef uint32_t before = builder.last_character(), first = character_of(text, 0)
-    cdef Text word = builder.last_word() if before else Text(NULL, 0)
-    if _is_marked_up_as_footnote(tree, index, text, before):
+cdef inline int meaning_of(Node* node, Reader reader) noexcept nogil:
+    cdef bint has_letters = node.held_traits & t.LETTERS
+    cdef Py_UCS4 before = reader.last_character()
+    cdef Slice text = short_text(node, reader.scratch), word = reader.last_word() if before else Slice()
+    if _is_marked_up_as_footnote(node, text, before):
         return FOOTNOTE
     if not text.size:
         return SMALL_PRINT
-    if is_bracketed(text) or is_among(text, "[ ]") or first in (0x2020, 0x2021):  # the daggers
+    if is_bracketed(text) or text.is_among("[ ]") or text.first() in "†‡":
         return FOOTNOTE
-    if first == c'*' and word.size > 1:
+    if (text[0] == c'*' and word.size > 1) or (reader.boundary & spacing.MARK_LEFT_OUT and not has_letters):
         return FOOTNOTE
-    if builder.boundary & spacing.MARK_LEFT_OUT and not has_letters:
-        return FOOTNOTE
-    if (builder.boundary & spacing.TERM_ENDED and _is_sign(before)) or _goes_on(node, text, builder):
+    if (reader.boundary & spacing.TERM_ENDED and before in "+-–−") or _goes_on(node, text, reader):
         return REST_OF_EXPONENT
-    if is_digit(first) and not has_letters:
-        if _is_over_a_denominator(tree, index):
+    if is_digit(text[0]) and not has_letters:
+        if _is_over_a_denominator(node.end()):
             return NUMERATOR
-        if _ends_a_phrase(before) and not (_is_unit_or_price(word, text) or _is_factorial(word)):
-            is_isotope = before != c'.' and _is_symbol(_touching_text(tree, index))
-            return MASS_NUMBER if is_isotope else FOOTNOTE
-        if not Py_UNICODE_ISALNUM(before) and before != c')' and _is_symbol(text_after(tree, index)):
+        if (is_full_stop(before) or before in ",;:\"”»，") and not _takes_an_exponent(word, text):
+            return MASS_NUMBER if before != "." and _is_symbol(_touching_text(node)) else FOOTNOTE
+        if not is_alnum(before) and before != ")" and _is_symbol(node.text_after()):
             return MASS_NUMBER
-    if equals(text, "o") and is_digit(last_character_of(builder.line())):
-        if _is_scale_or_bearing(stripped(_touching_text(tree, index))):
+    if text.equals("o") and is_digit(reader.line().last()):
+        scale = _touching_text(node).stripped()
+        if scale.word_size(2) == 1 and scale[0] in b"CFKNSEW":  # or a bearing
             return DEGREE
     if _is_suffix(text, word, before):
         return SUFFIX
-    if has_letters and (not before or is_among(text, "tm sm")):
+    if has_letters and (not before or text.is_among("tm sm")):
         return SMALL_PRINT
-    if contains(text, " ") and not contains_any(text, b"+ - * / = \xe2\x88\x92"):  # the minus sign
-        return SMALL_PRINT if has_letters else FOOTNOTE if contains(text, ",") else BRACKETED_EXPONENT
+    if text.contains(" ") and not text.contains_any(b"+ - * / = \xe2\x88\x92"):  # the minus sign
+        return SMALL_PRINT if has_letters else FOOTNOTE if text.contains(",") else BRACKETED_EXPONENT
     return EXPONENT if is_one_term(text) else BRACKETED_EXPONENT
 
 
-cdef inline bint _is_marked_up_as_footnote(Tree tree, int index, Text text, uint32_t before) noexcept nogil:
-    cdef Node* node = &tree.nodes[index]
-    cdef Node* parent = &tree.nodes[node.parent]
-    cdef bint fills_a_link = parent.traits & t.LINK and parent.size <= node.size + 2 * (before in b"[(")
-    cdef bint is_named = all_styles(node) & (t.NOTE | t.CITATION)
+cdef inline bint _is_marked_up_as_footnote(Node* node, Slice text, Py_UCS4 before) noexcept nogil:
+    cdef Node* parent = node.parent()
+    cdef bint fills_a_link = parent.traits & t.LINK and parent.size <= node.size + 2 * (before in "[(")
+    cdef bint is_named = node.all_styles() & (t.NOTE | t.CITATION)
     cdef bint is_short = not node.held_traits & t.LETTERS or 0 < text.size <= LONGEST_NUMBER
-    if not (all_traits(node) & t.LINK or fills_a_link):
+    if not (node.all_traits() & t.LINK or fills_a_link):
         return is_named and is_short
-    cdef int link = node.parent if fills_a_link else index
-    while not tree.nodes[link].traits & t.LINK and link + 1 < min(node.end, index + FARTHEST):
+    cdef Node* link = parent if fills_a_link else node
+    while not link.traits & t.LINK and link + 1 < node + min(node.count, FARTHEST):
         link += 1
-    if not (is_named or _may_lead_to_a_note(tree.attribute(link, hash_of("href")), before)):
+    if not (is_named or _may_lead_to_a_note(link.attribute("href"), before)):
         return False
     return is_short or (node.size <= LONGEST_MARK and not fills_a_link)
 
 
-cdef inline bint _may_lead_to_a_note(Text target, uint32_t before) noexcept nogil:
+cdef inline bint _may_lead_to_a_note(Slice target, Py_UCS4 before) noexcept nogil:
     """An exponent may link to the page about it. A button has no target."""
-    if target.start == NULL or starts_with(target, "#") or starts_with(target, "javascript:"):
+    if target.start == NULL or target.starts_with("#") or target.starts_with("javascript:"):
         return True
-    return contains_any(target, "note #fn -fn ftn #ref #cit #bib" if is_digit(before) else "#")
+    return target.contains_any("note #fn -fn ftn #ref #cit #bib" if is_digit(before) else "#")
 
 
-cdef inline bint _goes_on(Node* node, Text text, Builder builder) noexcept nogil:
+cdef inline bint _goes_on(Node* node, Slice text, Reader reader) noexcept nogil:
     """Editors split one exponent into several elements."""
-    if not builder.boundary & spacing.EXPONENT_ENDED or not builder.last_character():
+    if not reader.boundary & spacing.EXPONENT_ENDED or not reader.last_character():
         return False
-    if builder.boundary & (spacing.LEFT_OUT | spacing.SPACED):
+    if reader.boundary & (spacing.LEFT_OUT | spacing.SPACED) or node.held_styles & (t.RAISED | t.LOWERED | t.STRUCK):
         return False
-    if node.held_styles & (t.RAISED | t.LOWERED | t.STRUCK):
-        return False
-    return (is_digit(text.start[0]) or text.start[0] in b".,") and is_one_term(text)
+    return text[0] in b"0123456789.," and is_one_term(text)
 
 
-cdef inline bint _is_sign(uint32_t c) noexcept nogil:
-    return c in (c'+', c'-', 0x2013, 0x2212)
+cdef inline bint _is_price(Slice word) noexcept nogil:
+    return word.first() in "$£€" and is_digit(word.second())
 
 
-cdef inline bint _ends_a_phrase(uint32_t c) noexcept nogil:
-    return is_full_stop(c) or c in (c',', c';', c':', c'"', 0x201D, 0xBB, 0xFF0C)
-
-
-cdef inline bint _is_price(Text word) noexcept nogil:
-    return character_of(word, 0) in (c'$', 0xA3, 0x20AC) and is_digit(character_of(word, 1))
-
-
-cdef inline bint _is_unit_or_price(Text word, Text text) noexcept nogil:
-    """Either may end with a point, before an exponent or the cents."""
+cdef inline bint _takes_an_exponent(Slice word, Slice text) noexcept nogil:
+    """A factorial, a unit, or a price before its cents, only seems to end a phrase."""
+    if word.size > 1 and word.from_end(1) == c'!' and (word.size == 2 or word.from_end(2) in b"0123456789)"):
+        return True
     if _is_price(word) and text.size == 2:
-        return is_digit(word.start[word.size - 2]) and not contains(Text(word.start, word.size - 1), ".")
-    return is_among(word, "in. ft. yd. mi. cm. mm. km. m. sec.")
+        return is_digit(word.from_end(2)) and not word.without_last().contains(".")
+    return word.is_among("in. ft. yd. mi. cm. mm. km. m. sec.")
 
 
-cdef inline bint _is_factorial(Text word) noexcept nogil:
-    if word.size < 2 or word.start[word.size - 1] != c'!':
-        return False
-    return word.size == 2 or is_digit(word.start[word.size - 2]) or word.start[word.size - 2] == c')'
-
-
-cdef inline Text _touching_text(Tree tree, int index) noexcept nogil:
+cdef inline Slice _touching_text(Node* node) noexcept nogil:
     """The text after an element, unless a block or a line ends there."""
-    cdef int after = tree.nodes[index].end
-    if after == tree.nodes[tree.nodes[index].parent].end or tree.nodes[after].traits & t.BLOCK:
-        return Text(NULL, 0)
-    return text_after(tree, index) if tree.nodes[after].size else Text(NULL, 0)
+    if node.end() == node.parent().end() or node.end().traits & t.BLOCK or not node.end().size:
+        return Slice()
+    return node.text_after()
 
 
-cdef inline bint _is_scale_or_bearing(Text text) noexcept nogil:
-    return word_size(text, 2) == 1 and text.start[0] in b"CFKNSEW"
+cdef inline bint _is_symbol(Slice text) noexcept nogil:
+    """Whether the text opens with a chemical element's."""
+    return is_upper(text.first()) and text.word_size(3) < 3
 
 
-cdef inline bint _is_symbol(Text text) noexcept nogil:
-    """Of a chemical element."""
-    return Py_UNICODE_ISUPPER(character_of(text, 0)) and word_size(text, 3) < 3
-
-
-cdef inline bint _is_suffix(Text text, Text word, uint32_t before) noexcept nogil:
-    cdef uint32_t first = character_at(text.start)
-    if is_one_character(text) and not is_digit(first) and not is_letter(first):
+cdef inline bint _is_suffix(Slice text, Slice word, Py_UCS4 before) noexcept nogil:
+    cdef Py_UCS4 first = text.first()
+    cdef bint is_short = word.size <= LONGEST_NUMBER and not word.contains_any(". ,")
+    if text.is_one_character() and not is_digit(first) and not is_letter(first):
         # Signs such as the degree's read the same on the line. A charge does not.
-        return first in (0xAA, 0xBA, 0xE8) or not (Py_UNICODE_ISALPHA(first) or _is_sign(first))
+        return first in "ªºè" or not (is_alpha(first) or first in "+-–−")
     # The bytes C3 A8 are an e with a grave accent.
-    if is_among(text, b"st nd rd th er re \xc3\xa8re \xc3\xa8me eme i\xc3\xa8me nde ste de os as es"):
+    if text.is_among(b"st nd rd th er re \xc3\xa8re \xc3\xa8me eme i\xc3\xa8me nde ste de os as es"):
         return True
     if is_digit(before):
         # A lone letter may also mark a note, and only a short number is taken for a French ordinal.
-        return (equals(text, "e") and _is_short_number(word)) or (first in (c'.', c',') and _is_price(word))
-    if is_among(word, "m mm n no d s st m. n. mc"):
-        return is_among(text, "c o r me mes lle lles gr te") and word.start[0] < c'a'
-    return equals(text, "e") and before in b"IVX"
+        return (text.equals("e") and is_short) or (first in ".," and _is_price(word))
+    if word.is_among("m mm n no d s st m. n. mc"):
+        return text.is_among("c o r me mes lle lles gr te") and word[0] < c'a'
+    return text.equals("e") and before in "IVX"
 
 
-cdef inline bint _is_short_number(Text word) noexcept nogil:
-    return word.size <= LONGEST_NUMBER and not contains_any(word, ". ,")
+cdef inline bint _is_over_a_denominator(Node* bar) noexcept nogil:
+    cdef bint is_slash = bar.source().is_among(b"/ \xe2\x81\x84 &frasl; &#8260; &#x2044;")
+    return is_slash and (bar + 1).styles & t.LOWERED
 
 
-cdef inline bint _is_over_a_denominator(Tree tree, int index) noexcept nogil:
-    cdef int bar = tree.nodes[index].end
-    if bar + 1 >= <int>tree.nodes.size() or tree.nodes[bar].tag or not tree.nodes[bar + 1].styles & t.LOWERED:
-        return False
-    return is_among(written(tree, bar), b"/ \xe2\x81\x84 &frasl; &#8260; &#x2044;")  # the fraction slash
-
-
-cdef inline bint is_one_term(Text text) noexcept nogil:
-    """Letters and digits, with perhaps a sign at one end, or anything in brackets."""
-    cdef int at = 0, width
-    cdef uint32_t c
-    if text.start[0] == c'(' and last_character_of(text) == c')':
-        return True
-    while at < text.size:
-        c, width = character_at(text.start + at), width_of(text.start[at])
-        if not (Py_UNICODE_ISALNUM(c) or c in (c'.', c',') or at == 0 or at + width == text.size):
-            return False
-        at += width
-    return True
+cdef inline bint is_one_term(Slice text) noexcept nogil:
+    """A term is letters and digits, with perhaps a sign at each end, or anything in brackets."""
+    cdef Slice inner = text.without_last().after(width_of(text[0]))
+    while is_alnum(inner.first()) or inner[0] in b".,":
+        inner = inner.after(width_of(inner[0]))
+    return text.size > 0 and (not inner.size or (text[0] == c'(' and text.from_end(1) == c')'))

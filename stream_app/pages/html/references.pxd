@@ -1,5 +1,6 @@
-from libc.stdint cimport uint8_t
 from libcpp.string cimport string
 
+from stream_app.pages.text cimport Slice
 
-cdef int decode(const uint8_t* text, int size, bint in_attribute, string& out) except -1 nogil
+
+cdef int decode(Slice text, bint in_attribute, string& out) except -1 nogil

@@ -1,48 +1,42 @@
-from libc.stdint cimport int32_t, uint32_t
 from libcpp.string cimport string
 from libcpp.vector cimport vector
 
-from stream_app.pages.blocks cimport Setting
+cimport stream_app.pages.blocks as b
 from stream_app.pages.builder cimport Builder
-from stream_app.pages.html.lists cimport List
-from stream_app.pages.html.omissions cimport Context
-from stream_app.pages.html.tables cimport Grid, LoneRow
-from stream_app.pages.html.text cimport Text
+from stream_app.pages.html.node cimport Node
 from stream_app.pages.html.tree cimport Tree
+from stream_app.pages.text cimport Slice
 
 
 cdef struct Aside:  # a node that is read after the block that it stands in
-    int32_t node, styles
+    Node* node
+    int styles
 
 
-cdef class Renderer:
-    cdef Tree tree
-    cdef Builder builder
+cdef struct List:
+    int marker  # of the next item
+    int last_item  # a container, or -1
+
+
+cdef class Reader(Builder):
+    cdef const unsigned char* source  # of the tree
+    cdef const unsigned int* names  # of the tree
     cdef string scratch
     cdef vector[Aside] asides
     cdef List items
-    cdef Context context
-    cdef LoneRow lone_row
-    cdef int repeat_budget
-    cdef uint32_t last_formula  # its tag
+    cdef int page_size, shown_prose  # bytes of text
+    cdef int numbered_lines  # of the code that is being read
+    cdef int repeat_budget  # bytes that spanning cells may still add, so that the text stays linear
+    cdef int lone_row_end, lone_row_columns  # of the last table of one row; the end counts blocks
+    cdef unsigned int last_formula  # its tag
 
-    cdef int render(self) except -1 nogil
-    cdef int _children(self, int index) except -1 nogil
-    cdef int _node(self, int index, int before) except -1 nogil
-    cdef int _set_aside(self, int index, int styles) except -1 nogil
-    cdef int _read_asides(self, size_t first) except -1 nogil
-    cdef int _element(self, int index) except -1 nogil
-    cdef int _enter(self, int index) except -1 nogil
-    cdef void _leave(self, Setting outer) noexcept nogil
-    cdef int _content(self, int index) except -1 nogil
-    cdef int _block(self, int index) except -1 nogil
-    cdef int _picture(self, int index) except -1 nogil
-    cdef int _put_decoded(self, int index, Text text) except -1 nogil
-    cdef int _formula(self, int index) except -1 nogil
-    cdef int _raised(self, int index) except -1 nogil
-    cdef int _lowered(self, int index) except -1 nogil
-    cdef int _fraction_part(self, int index, bint is_below) except -1 nogil
-    cdef int _table(self, int index, bint goes_on) except -1 nogil
-    cdef int _table_parts(self, int index, Grid* grid) except -1 nogil
-    cdef int _table_part(self, int index, Grid* grid) except -1 nogil
-    cdef int _cell(self, int index, Grid* grid, int row_styles) except -1 nogil
+    cdef int read(self, Tree tree, Node* node) except -1 nogil
+
+
+cdef inline int put(Node* node, Reader reader, Slice text) except -1 nogil:
+    """Adds text that stands for an element, and traces it to that element."""
+    cdef Node* last = node.end() - 1
+    cdef int start = node.start - reader.source, end = last.start + last.length - reader.source
+    if reader.setting.kind == b.CODE:
+        return reader.add_code(text, start, end)
+    return reader.add_text(text, start, end, False)

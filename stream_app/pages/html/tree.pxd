@@ -1,22 +1,16 @@
-from libc.stdint cimport uint8_t, uint32_t
-from libcpp.string cimport string
+from libc.stdint cimport uint32_t
 from libcpp.vector cimport vector
 
-from stream_app.pages.html.node cimport Node
-from stream_app.pages.html.text cimport Text
-from stream_app.pages.html.tokeniser cimport Attribute
+from stream_app.pages.html.node cimport Attribute, Node
+from stream_app.pages.text cimport Slice
 
 
 cdef class Tree:
     cdef readonly bytes source
     cdef readonly bint is_too_large
-    cdef const uint8_t* data
-    cdef int size
+    cdef Slice text  # the source
     cdef vector[Node] nodes  # The first is the root.
-    cdef vector[Attribute] attributes
+    cdef vector[vector[Attribute]] attributes  # in stores that never grow, since nodes point into them
     cdef vector[uint32_t] names  # hashes of each element's tag and of the words that name it
 
     cdef int parse(self) except -1 nogil
-    cdef Text attribute(self, int index, uint32_t name) noexcept nogil
-    cdef int append_text(self, int index, string& out) except -1 nogil
-    cdef int append_shown(self, int index, string& out) except -1 nogil

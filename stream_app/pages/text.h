@@ -1,0 +1,150 @@
+/* Characters, hashes of names, and slices of valid UTF-8. text.pxd declares them for Cython. */
+#pragma once
+
+#include <Python.h>
+#include <algorithm>
+#include <cstring>
+#include <string>
+#include <vector>
+
+/* These four know only ASCII, where a capital differs from its small letter in the bit of 32. */
+inline bool is_white(Py_UCS4 c) { return c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == '\f'; }
+inline bool is_letter(Py_UCS4 c) { return 'a' <= (c | 32) && (c | 32) <= 'z'; }
+inline bool is_digit(Py_UCS4 c) { return '0' <= c && c <= '9'; }
+inline uint8_t lowered(uint8_t c) { return 'A' <= c && c <= 'Z' ? c | 32 : c; }
+
+/* In UTF-8, a first byte opens with a 1 for each byte of its character, and every later byte with
+   10. The other bits are the code point's: U+00E9 is 00011 101001, written 110 00011, 10 101001. */
+inline bool is_continuation(uint8_t byte) { return (byte & 0xC0) == 0x80; }
+inline int width_of(uint8_t first) { return 1 + (first >= 0xC0) + (first >= 0xE0) + (first >= 0xF0); }
+
+inline Py_UCS4 character_at(const uint8_t *start) {
+    const int width = width_of(*start);
+    Py_UCS4 c = width == 1 ? *start : *start & 0x7F >> width;
+    for (int at = 1; at < width; at++) c = c << 6 | (start[at] & 0x3F);
+    return c;
+}
+
+inline int put_character(Py_UCS4 c, char *out) {
+    const int width = 1 + (c >= 0x80) + (c >= 0x800) + (c >= 0x10000);
+    for (int at = width - 1; at > 0; at--, c >>= 6) out[at] = 0x80 | (c & 0x3F);
+    *out = width == 1 ? c : 0xFF00 >> width | c;
+    return width;
+}
+
+/* Names are hashed by FNV-1a. The compiler works out a literal's hash, if told to unroll so far. */
+enum { HASH_SEED = 0x011C9DC5 };
+inline uint32_t hashed(uint32_t state, uint32_t value) { return (state ^ value) * 16777619u; }
+inline uint32_t slot_of(uint32_t hash, int bits) { return hash * 2654435761u >> (32 - bits); }
+
+inline __attribute__((always_inline)) uint32_t hash_of(const char *name) {
+    uint32_t hash = HASH_SEED;
+    const int size = __builtin_strlen(name);
+#pragma GCC unroll 32
+    for (int at = 0; at < size; at++) hash = hashed(hash, (uint8_t)name[at]);
+    return hash;
+}
+
+/* A map from hashes, whose entry 0 stands for any unknown one. Most names that are looked up are
+   unknown, and the small, sparse slots tell that without leaving the cache. */
+template <class Entry> struct NameTable {
+    uint16_t slots[1 << 13] = {};
+    std::vector<std::pair<uint32_t, Entry>> entries{1};
+
+    uint16_t &number_of(uint32_t hash) {
+        uint32_t slot = slot_of(hash, 13);
+        while (slots[slot] && entries[slots[slot]].first != hash) slot = (slot + 1) % (1 << 13);
+        return slots[slot];
+    }
+    Entry get(uint32_t hash) { return entries[number_of(hash)].second; }
+    void add(uint32_t hash, Entry entry) {
+        number_of(hash) = entries.size();
+        entries.emplace_back(hash, entry);
+    }
+};
+
+/* A slice owns nothing. Its comparisons ignore the case of A to Z. */
+struct Slice {
+    const uint8_t *start;
+    int size;
+
+    Slice(const void *start = nullptr, int size = 0) : start((const uint8_t *)start), size(size) {}
+    Slice(const std::string &text) : Slice(text.data(), text.size()) {}
+
+    /* A byte or a character outside the slice is 0. */
+    uint8_t operator[](int at) const { return 0 <= at && at < size ? start[at] : 0; }
+    uint8_t from_end(int back) const { return (*this)[size - back]; }
+    Py_UCS4 first() const { return size ? character_at(start) : 0; }
+    Py_UCS4 second() const { return size ? after(width_of(*start)).first() : 0; }
+    Py_UCS4 last() const { return after(without_last().size).first(); }
+    bool is_one_character() const { return size && size == width_of(*start); }
+
+    Slice before(int end) const { return {start, std::min(end, size)}; }
+    Slice after(int skipped) const { return {start + std::min(skipped, size), std::max(size - skipped, 0)}; }
+    Slice without_last() const {
+        int at = std::max(size - 1, 0);
+        while (at && is_continuation(start[at])) at--;
+        return {start, at};
+    }
+    Slice stripped() const {
+        Slice rest = *this;
+        while (rest.size && is_white(*rest.start)) rest.start++, rest.size--;
+        while (rest.size && is_white(rest.start[rest.size - 1])) rest.size--;
+        return rest;
+    }
+    /* Splits off what comes before the next separator, and keeps what follows it. */
+    Slice take(uint8_t separator) {
+        const Slice piece = before(find(separator));
+        *this = after(piece.size + 1);
+        return piece;
+    }
+
+    /* The next such byte, or `size`. The C library searches with vector instructions. */
+    int find(uint8_t wanted, int from = 0) const {
+        const void *match = from < size ? memchr(start + from, wanted, size - from) : nullptr;
+        return match ? (const uint8_t *)match - start : size;
+    }
+    int count(uint8_t wanted) const { return std::count(start, start + size, wanted); }
+    int characters() const { return size - std::count_if(start, start + size, is_continuation); }
+
+    bool starts_with(Slice prefix) const {
+        return size >= prefix.size && lowered(*start) == lowered(*prefix.start) &&
+               !strncasecmp((const char *)start, (const char *)prefix.start, prefix.size);
+    }
+    bool contains(Slice part) const {
+        for (int at = 0; at <= size - part.size; at++)
+            if (Slice(start + at, part.size).starts_with(part)) return true;
+        return false;
+    }
+    bool starts_with(const char *prefix) const { return starts_with(Slice(prefix, strlen(prefix))); }
+    bool contains(const char *part) const { return contains(Slice(part, strlen(part))); }
+    bool equals(const char *word) const { return size == (int)strlen(word) && starts_with(word); }
+    /* These two take a list that is parted by spaces. */
+    bool contains_any(const char *list) const {
+        for (Slice parts(list, strlen(list)); size && parts.size;)
+            if (contains(parts.take(' '))) return true;
+        return false;
+    }
+    bool is_among(const char *list) const {
+        for (Slice words(list, strlen(list)), word; size && words.size;)
+            if ((word = words.take(' ')).size == size && starts_with(word)) return true;
+        return false;
+    }
+
+    /* How many letters and digits it opens with, up to `most`. */
+    int word_size(int most) const {
+        return most && Py_UNICODE_ISALNUM(first()) ? 1 + after(width_of(*start)).word_size(most - 1) : 0;
+    }
+    /* The whole number that it opens with, up to nine digits of it. */
+    int number(int otherwise) const {
+        const Slice digits = stripped().before(9);
+        int at = 0, value = 0;
+        while (is_digit(digits[at])) value = 10 * value + digits[at++] - '0';
+        return at ? value : otherwise;
+    }
+    uint32_t hash() const {
+        uint32_t state = HASH_SEED;
+        for (int at = 0; at < size; at++) state = hashed(state, lowered(start[at]));
+        return state;
+    }
+};
