@@ -26,5 +26,8 @@ cdef class Block:
     cpdef Block with_cut(self, str reason)
 
 
+cpdef Py_ssize_t length_of(str text) except -1
+
+
 cdef inline bint is_structured(Block block):
     return block.kind == "code" or block.kind == "row"

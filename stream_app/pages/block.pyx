@@ -1,6 +1,10 @@
+# distutils: language = c++
 """A block of a page, and blocks written out as one text."""
 
 cimport cython
+from cpython.unicode cimport PyUnicode_KIND
+
+from stream_app.pages.text cimport is_wide
 
 # What a cut leaves, so that no extractor reads two sentences as neighbours that never were.
 PARAGRAPH_BREAK = "\n\n"
@@ -28,7 +32,7 @@ cdef class Block:
         self.source_start, self.source_end = source_start, source_end
 
     cpdef Block with_cut(self, str reason):
-        """A copy."""
+        """A copy of the block, with that reason."""
         cdef Block copy = Block.__new__(Block)
         copy.kind, copy.text, copy.gap, copy.cut = self.kind, self.text, self.gap, reason
         copy.source_start, copy.source_end = self.source_start, self.source_end
@@ -97,10 +101,15 @@ def has_structure(list blocks not None):
     return False
 
 
+cpdef Py_ssize_t length_of(str text) except -1:
+    """Limits are set in characters of English, and one of Chinese or Japanese says as much as three."""
+    cdef Py_ssize_t length = len(text)
+    for c in text if PyUnicode_KIND(text) > 1 else "":
+        length += 2 * is_wide(c)
+    return length
+
+
 def size_of(list blocks not None):
-    """The characters of their texts."""
-    cdef Py_ssize_t size = 0
+    """The length of their texts."""
     cdef Block block
-    for block in blocks:
-        size += len(block.text)
-    return size
+    return sum([length_of(block.text) for block in blocks])

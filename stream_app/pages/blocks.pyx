@@ -66,10 +66,11 @@ cdef class Blocks:
             if not chosen[at]:
                 continue
             block, made = &self.blocks[page.first_block + at], typed.Block.__new__(typed.Block)
+            made.kind = _KINDS[block.setting.kind]
             made.level, made.group = block.setting.level, block.setting.group
             if before == block - 1 and page.form == PLAIN:
                 made.gap = source[before.source_end : block.source_start].decode()
-            elif before != NULL and (before == block - 1 or (made.group and made.group == before.setting.group)):
+            elif before != NULL and (before == block - 1 or made.group == before.setting.group != 0):
                 made.gap = "\n" if block.gap == LINE_GAP else "\n\n"
             else:
                 made.gap = "\n\n"
@@ -79,7 +80,7 @@ cdef class Blocks:
                 made.text = texts[block.start : block.end].decode()
             made.source_start = characters_before(&cursor, source, block.source_start)
             made.source_end = characters_before(&cursor, source, block.source_end)
-            made.kind, made.is_pull_quote = _KINDS[block.setting.kind], block.setting.styles & t.PULL_QUOTE != 0
+            made.is_pull_quote = block.setting.styles & t.PULL_QUOTE != 0
             made.container = _container(self, block.setting.container, containers)
             blocks.append(made)
             before = block

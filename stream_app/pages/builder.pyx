@@ -6,12 +6,12 @@ from libc.string cimport memcpy, memset
 
 cimport stream_app.pages.spacing as spacing
 cimport stream_app.pages.traits as t
-from stream_app.pages.text cimport character_at, is_alnum, is_full_stop, is_lower, is_wide, last_mark, width_of
+from stream_app.pages.text cimport is_alnum, is_full_stop, is_lower, is_wide, last_mark, width_of
 
 
 cdef enum:
     SHORTEST_RUN_ON = 24  # bytes; a shorter line before a small letter is more often a menu's
-    SHORTEST_WIDE_LINE = 45  # bytes of a wrapped line of Chinese; a shorter one may be a name in a list
+    SHORTEST_WIDE_LINE = 45  # bytes that end a wrapped line of Chinese; fewer may be a name in a list
     LONGEST_WORD = 16  # bytes that the rules look back
     STRIDE = 16  # bytes that the compiler tests at once
 
@@ -22,9 +22,10 @@ cdef enum:
 cdef inline int _look_of(const uint8_t* at) noexcept nogil:
     if at[0] < 0xC2:
         return VISIBLE if at[0] > c' ' else BLANK if at[0] else INVISIBLE
-    cdef Py_UCS4 c = character_at(at)
-    # A soft hyphen and the spaces of no width stand inside words.
-    return BLANK if c in "\x85\xa0\u2028\u2029\u3000" else INVISIBLE if c in "\xad\u200b\u2060\ufeff" else VISIBLE
+    cdef Py_UCS4 c = Slice(at, width_of(at[0])).first()
+    if c in "\xad\u200b\u2060\ufeff":  # A soft hyphen and the spaces of no width stand inside words.
+        return INVISIBLE
+    return BLANK if c in "\x85\xa0\u2028\u2029\u3000" else VISIBLE
 
 
 cdef inline bint _is_ordinary(const uint8_t* text) noexcept nogil:
@@ -40,8 +41,10 @@ cdef inline bint _only_wraps(Slice text, int start, int end) noexcept nogil:
     """Whether some white space is where a source wraps its Chinese or Japanese, and so is no space."""
     if start < SHORTEST_WIDE_LINE or not is_wide(text.after(end).first()):
         return False
-    cdef Slice line = text.before(start).after(start - SHORTEST_WIDE_LINE), gap = text.before(end).after(start)
-    return is_wide(line.last()) and gap.count(c'\n') == 1 and not (gap.stripped().size or line.count(c'\n'))
+    cdef Slice line = text.before(start).after(start - SHORTEST_WIDE_LINE)
+    cdef Slice gap = text.before(end).after(start)
+    cdef bint is_one_run = is_wide(line.last()) and not (line.count(c' ') or line.count(c'\n'))
+    return is_one_run and gap.count(c'\n') == 1 and not gap.stripped().size
 
 
 cdef class Builder:

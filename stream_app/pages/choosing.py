@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stream_app.documents import Document
-from stream_app.pages.block import PARAGRAPH_BREAK, Block, size_of
+from stream_app.pages.block import PARAGRAPH_BREAK, Block, length_of, size_of
 from stream_app.pages.blocks import MAX_BLOCKS
 from stream_app.pages.classifier import BlockModel, Choice
 from stream_app.pages.copies import second_copies
@@ -22,6 +22,7 @@ from stream_app.pages.reading import read_blocks
 from stream_app.pages.sites import Sites
 from stream_app.pages.source import Source, prepare
 from stream_app.pages.traits import Style
+from stream_app.pages.words import count_words
 
 TOO_LARGE = (
     f"over the limit of {MAX_BLOCKS:,} blocks, {MAX_NODES:,} elements, texts and attributes, "
@@ -117,9 +118,8 @@ class Chooser:
             words = [count for at, count in enumerate(words) if at not in copies]
             _cut_copies(page, copies)
         page.is_whole = is_plain and not source.pieces and len(page.blocks) == len(shown)
-        page.visible_words = visible = sum(
-            choice.words.tolist(), sum(len(each.text.split()) for each in source.furniture)
-        )
+        visible = int(choice.words.sum()) + sum(count_words(each.text) for each in source.furniture)
+        page.visible_words = visible
         page.kept_share = sum(words) / visible if visible else float(len(kept) > 0)
         return page
 
@@ -152,13 +152,13 @@ def _alone(page: Page | None) -> Page | None:
     """An opening heading that equals the title is not repeated in the text."""
     if page is None:
         return None
-    title, before = (page.metadata.title or "").casefold().split(), 0
+    title, before = _squeezed(page.metadata.title or ""), 0
     for at, block in enumerate(page.blocks if title and len(page.blocks) > 1 else ()):
-        if block.kind == "heading" and block.text.casefold().split() == title:
+        if block.kind == "heading" and _squeezed(block.text) == title:
             del page.blocks[at]
             break
-        before += len(block.text)
-        if before > _LONGEST_KICKER or block.text.endswith((".", "!", "?", "。")):
+        before += length_of(block.text)
+        if before > _LONGEST_KICKER or block.text.endswith((".", "!", "?", "。", "！", "？")):
             break
     return page
 
@@ -171,8 +171,7 @@ def _use_article_body(page: Page, source: Source, dropped: list[Block]) -> None:
     body, form = article
     blocks = visible_blocks(Document(None, body.text, form=form))
     # JSON-LD must not bring back what the user's rule took out.
-    ruled_out = "\n".join(block.text for block in dropped)
-    if ruled_out and _sentences(ruled_out) & _sentences("\n".join(each.text for each in blocks)):
+    if dropped and _sentences(dropped) & _sentences(blocks):
         return
     if size_of(blocks) > max(2 * shown, _LONGEST_KICKER):
         page.cuts += [block.with_cut(BOILERPLATE) for block in page.blocks]
@@ -181,10 +180,13 @@ def _use_article_body(page: Page, source: Source, dropped: list[Block]) -> None:
         page.blocks, page.has_content, page.kept_share = blocks, True, 0
 
 
-def _sentences(text: str) -> set[str]:
-    return {
-        " ".join(words) for each in re.split(r"[.!?\n]", text) if len(words := each.split()) > 3
-    }
+def _sentences(blocks: list[Block]) -> set[str]:
+    sentences = (each for block in blocks for each in re.split(r"[.!?。！？\n]", block.text))
+    return {_squeezed(each) for each in sentences if count_words(each[:100]) > 3}
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.casefold().split())
 
 
 def visible_blocks(document: Document) -> list[Block]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -70,27 +71,22 @@ class BlockModel:
         described.score(self.word_weights, self.name_weights)
         if not len(blocks):
             return Choice(np.zeros(0, bool), np.zeros(0, bool), described.words, described.words)
-        return decide(
-            self.probabilities(Context(described).rows, blocks.bounds), described, self.tuning
-        )
+        probabilities = self._probabilities(Context(described).rows, np.array(blocks.bounds))
+        return _decide(probabilities, described, self.tuning)
 
-    def probabilities(self, rows: Floats, bounds: list[int]) -> Floats:
-        parts, first = [], 0
-        for last, end in enumerate(bounds):
-            if end - bounds[first] >= _ROWS_AT_ONCE or (
-                last == len(bounds) - 1 and end > bounds[first]
-            ):
-                edges = [edge - bounds[first] for edge in bounds[first : last + 1]]
-                encoded = self.encoder(rows[bounds[first] : end])
-                parts.append(self.head(recur(encoded, self.recurrent_weights, edges)))
-                first = last
-        result = np.concatenate(parts).ravel()
+    def _probabilities(self, rows: Floats, bounds: NDArray[np.intp]) -> Floats:
+        result = np.empty(len(rows), np.float32)
+        starts = bounds[np.searchsorted(bounds, range(0, len(rows), _ROWS_AT_ONCE))]
+        for first, end in pairwise(sorted({*starts.tolist(), len(rows)})):
+            edges = (bounds[(first <= bounds) & (bounds <= end)] - first).tolist()
+            states = recur(self.encoder(rows[first:end]), self.recurrent_weights, edges)
+            result[first:end] = self.head(states).ravel()
         # A lone block has nothing to be told apart from, so it stays for later steps to judge.
-        result[np.array(bounds[:-1])[np.diff(bounds) == 1]] = 1
+        result[bounds[:-1][np.diff(bounds) == 1]] = 1
         return result
 
 
-def decide(probabilities: Floats, described: Description, tuning: Tuning) -> Choice:
+def _decide(probabilities: Floats, described: Description, tuning: Tuning) -> Choice:
     bounds, words = described.blocks.bounds, described.words
     pages = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
     weights = words * probabilities * probabilities * probabilities
@@ -98,25 +94,19 @@ def decide(probabilities: Floats, described: Description, tuning: Tuning) -> Cho
     thresholds = tuning.highest_threshold - tuning.slope * (1 - sure)
     thresholds = np.maximum(thresholds, tuning.lowest_threshold)
     kinds, groups, styles = described.blocks.settings()
-    members = np.flatnonzero(
-        (groups != 0) & ((kinds == _ROW) | (kinds == _ITEM) | (kinds == _CAPTION))
-    )
-    probabilities = probabilities.copy()
+    members = np.flatnonzero((groups != 0) & np.isin(kinds, (_ROW, _ITEM, _CAPTION)))
+    keys = (pages[members] << 32) + groups[members]  # A group's number counts within its page.
     probabilities[members] = _by_group(
-        probabilities[members],
-        (pages[members] << 32) + groups[members],
-        kinds[members],
-        words[members],
-        tuning,
+        probabilities[members], keys, kinds[members], words[members], tuning.list_weight
     )
     # Such a text may never have been a page, so it gets the benefit of the doubt.
     is_plain = described.own[:, _HTML] + described.own[:, _MARKDOWN] == 0
     is_notice = described.own[:, _NOTICE_SCORE] > tuning.notice_score
     is_prose = (described.own[:, _PROSE] > tuning.whole_prose) & ~is_notice
-    likely = np.bincount(
-        pages, words * (is_plain & (is_prose | (probabilities >= thresholds[pages])))
+    is_likely = is_plain & (is_prose | (probabilities >= thresholds[pages]))
+    is_whole = np.bincount(pages, words * is_likely) > tuning.whole_share * np.bincount(
+        pages, words
     )
-    is_whole = likely > tuning.whole_share * np.bincount(pages, words)
     thresholds[is_whole] = tuning.whole_threshold
     kept = (probabilities >= thresholds[pages]) | (is_whole[pages] & is_prose)
     is_notice &= (words > tuning.notice_words) & ~kept
@@ -137,12 +127,12 @@ def _by_group(
     groups: NDArray[np.intp],
     kinds: NDArray[np.int32],
     words: NDArray[np.int32],
-    tuning: Tuning,
+    list_weight: float,
 ) -> Floats:
     """A table stays or goes whole, with its caption. A list's items lean towards one another."""
     _, slots = np.unique(groups, return_inverse=True)
     weights = np.where(kinds == _CAPTION, 1e-6, np.sqrt(words + 1))
     means = (np.bincount(slots, weights * probabilities) / np.bincount(slots, weights))[slots]
     in_table = (np.bincount(slots, kinds == _ROW) > 0)[slots]
-    pull = np.where(in_table, 1, tuning.list_weight * (kinds == _ITEM))
+    pull = np.where(in_table, 1, list_weight * (kinds == _ITEM))
     return (pull * means + (1 - pull) * probabilities).astype(np.float32)

@@ -1,14 +1,15 @@
-# distutils: language = c++
 """Finds what a page shows twice: a pull quote, or a passage laid out for two sizes of screen."""
 
-from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
-from libc.stdint cimport uint32_t
-from libcpp.vector cimport vector
+from stream_app.pages.block cimport Block, is_structured, length_of
 
-from stream_app.pages.block cimport Block, is_structured
-from stream_app.pages.text cimport is_digit, is_letter, lowered, to_lower
+import re
 
 from stream_app.pages.block import size_of
+from stream_app.pages.words import UNSPACED
+
+# A number keeps its sign. Where there are no spaces, any character may end a word.
+_WORD = re.compile(rf"[{UNSPACED}]|(?:[^\W_{UNSPACED}]+|[%$£€]|[-+−.,](?=[0-9]))+")
+_UNSPACED_RUN = re.compile(f"[{UNSPACED}]{{4}}")
 
 
 cdef enum:  # characters, and blocks for the last
@@ -19,7 +20,7 @@ cdef enum:  # characters, and blocks for the last
 
 
 def second_copies(list blocks not None, bint is_plain):
-    """Their places among a page's kept blocks."""
+    """Gives their indices among a page's kept blocks."""
     return {*_repeated_runs(blocks, is_plain), *_pull_quotes(blocks)}
 
 
@@ -38,7 +39,7 @@ def _repeated_runs(list blocks, bint is_plain):
             done += 1
         if done == at + size and _is_a_copy(blocks[first:at], blocks[at:done]):
             # Plain text has no layouts to excuse a refrain or a loop, which later steps judge.
-            if is_plain and (len(text) < SHORTEST_PLAIN_COPY or texts[done : done + 1] == [text]):
+            if is_plain and (length_of(text) < SHORTEST_PLAIN_COPY or texts[done : done + 1] == [text]):
                 return
             yield from range(at, done)
 
@@ -57,44 +58,41 @@ def _pull_quotes(list blocks):
     for at, block in enumerate(blocks):
         if not _stands_apart(block) or (at and blocks[at - 1].text.endswith(":")):
             continue
-        # The story may open or close the quotation otherwise, so a word from its middle is sought.
-        parts = block.text.split(" ")
-        sign = max(parts[1 : len(parts) - 1], key=len).strip(",.;:…") if len(parts) > 4 else None
+        sign = _sign_of(block.text)
         for other in blocks[max(at - FARTHEST_PULL_QUOTE, 0) : at + FARTHEST_PULL_QUOTE + 1] if sign else ():
             if other.kind != "paragraph" or len(other.text) <= len(block.text) + 2 or sign not in other.text:
                 continue
             # A paragraph often repeats its heading's words, so a bare call-out must be a whole sentence.
-            if _words(block.text) in _words(other.text) and (
-                _is_quoted(block) or f"{block.text}." in other.text
-            ):
+            is_set_off = _is_quoted(block) or f"{block.text}." in other.text or f"{block.text}。" in other.text
+            if is_set_off and _words(block.text) in _words(other.text):
                 yield at
                 break
 
 
+cdef str _sign_of(str quotation):
+    """The story may open or close a quotation otherwise, so a word from its middle is sought first."""
+    cdef list parts = quotation.split(" ")
+    if len(parts) > 4:
+        return max(parts[1 : len(parts) - 1], key=len).strip(",.;:…")
+    return run[0] if (run := _UNSPACED_RUN.search(quotation, len(quotation) // 4)) else None
+
+
 cdef bint _stands_apart(Block block):
-    cdef Py_ssize_t size = len(block.text)
+    cdef Py_ssize_t size = length_of(block.text) if len(block.text) <= LONGEST_PULL_QUOTE else 0
     if not SHORTEST_COPY <= 2 * size <= 2 * LONGEST_PULL_QUOTE or is_structured(block):
         return False
-    is_bare = block.kind not in ("item", "caption") and block.text[size - 1] != "."
+    is_bare = block.kind not in ("item", "caption") and block.text[len(block.text) - 1] not in ".。"
     return _is_quoted(block) or (is_bare and size >= SHORTEST_COPY)
 
 
 cdef bint _is_quoted(Block block):
     if block.is_pull_quote or block.kind == "quote":
         return True
-    return block.kind != "item" and len(block.text) >= SHORTEST_COPY and block.text[0] in "\"“„«‘"
+    if block.kind == "item" or block.text[0] not in "\"“„«‘「":
+        return False
+    # A Chinese heading often opens with a quoted term.
+    return (length_of(block.text) if block.text.endswith(("”", "」")) else len(block.text)) >= SHORTEST_COPY
 
 
 cdef str _words(str text):
-    """The words in lower case, with one space on each side of each. A number keeps its sign."""
-    cdef vector[uint32_t] kept = vector[uint32_t](len(text) + 2, c' ')
-    cdef Py_ssize_t size = 1, at
-    cdef Py_UCS4 c
-    for at, c in enumerate(text):
-        if is_letter(c) or is_digit(c) or (c > 127 and c.isalnum()) or c in "%$£€" or (
-            c in "+-−.," and at + 1 < len(text) and is_digit(<Py_UCS4>text[at + 1])
-        ):
-            kept[size], size = lowered(c) if c < 128 else to_lower(c), size + 1
-        else:
-            size += kept[size - 1] != c' '
-    return PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, kept.data(), size + (kept[size - 1] != c' '))
+    return f" {' '.join(_WORD.findall(text.lower()))} "

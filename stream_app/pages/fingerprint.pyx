@@ -1,54 +1,49 @@
 # distutils: language = c++
 """A hash that the copies of an article share."""
 
-from libc.stdint cimport uint8_t
 from libcpp.string cimport string
 
-from stream_app.pages.block cimport Block
-from stream_app.pages.text cimport character_at, lowered
+from stream_app.pages.text cimport character_at, is_unspaced, is_wide, lowered, put_character, width_of
 
 import hashlib
 
 from stream_app.pages.encoding import encoded
 
 
-# What each byte becomes. Tabs stay, since they say which column a cell is in.
-cdef uint8_t _plain[256]
-_plain = [32 if byte in b"\r\n\f" else lowered(byte) for byte in range(256)]
+# What each byte of ASCII becomes. Tabs stay, since they say which column a cell is in.
+cdef char _plain[128]
+_plain = [32 if byte in b"\r\n\f" else lowered(byte) for byte in range(128)]
+cdef dict _PLAIN_MARKS = {"“": b'"', "”": b'"', "‘": b"'", "’": b"'", "–": b"-", "—": b"-", "…": b"..."}
 
 
 def fingerprint(list blocks not None):
     """Line breaks, runs of spaces, the case of A to Z, and the style of marks do not count.
 
-    An empty text has no fingerprint.
+    Nor does a space in Chinese, Japanese or Thai, whose lines may break inside a run of letters.
     """
-    cdef Block block
-    cdef string text = encoded(" ".join([block.text for block in blocks] + [""]))
-    cdef Py_ssize_t size = _make_plain(<uint8_t*>text.data(), text.size())
+    cdef string text
+    for block in blocks:
+        text.append(<string>encoded(block.text)).push_back(c' ')
+    cdef Py_ssize_t size = _make_plain(<unsigned char*>text.data(), text.size())
     return hashlib.sha256(text.data()[:size]).hexdigest()[:32] if size else None
 
 
-cdef Py_ssize_t _make_plain(uint8_t* text, Py_ssize_t size) noexcept:
+cdef Py_ssize_t _make_plain(unsigned char* text, Py_ssize_t size) except -1:
     """Changes UTF-8 in place, and gives its new size."""
     cdef Py_ssize_t at = 0, kept = 0
-    cdef const char* marks
-    cdef uint8_t byte, last = c' '
+    cdef bint skips_space = True
+    cdef char byte
     while at < size:
-        if text[at] == 0xE2 and (marks := _plain_marks(character_at(text + at))):
-            at += 3
-            while marks[0]:
-                text[kept], kept, marks = marks[0], kept + 1, marks + 1
-                last = 0
+        if text[at] < 128:
+            text[kept] = byte = _plain[text[at]]
+            at, kept, skips_space = at + 1, kept + (byte != c' ' or not skips_space), byte == c' '
+            continue
+        c, at = character_at(text + at), at + width_of(text[at])
+        if c in "“”‘’–—…\u202f\u3000":
+            for byte in <bytes>_PLAIN_MARKS.get(c, b""):
+                text[kept], kept, skips_space = byte, kept + 1, False
         else:
-            byte, at = _plain[text[at]], at + 1
-            text[kept] = byte
-            kept, last = kept + (byte != c' ' or last != c' '), byte
+            skips_space = is_unspaced(c) or is_wide(c)
+            kept -= skips_space and kept > 0 and text[kept - 1] == c' '
+            kept += put_character(c, <char*>text + kept)
     return kept
-
-
-cdef inline const char* _plain_marks(Py_UCS4 c) noexcept:
-    if c in "“”‘’":
-        return '"' if c in "“”" else "'"
-    if c in "–—…\u202f":
-        return "..." if c == "…" else "" if c == "\u202f" else "-"
-    return NULL

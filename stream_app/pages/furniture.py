@@ -10,12 +10,13 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import compress, groupby, pairwise, takewhile
+from itertools import compress, groupby, pairwise, product, takewhile
 from string import digits
 from typing import NamedTuple
 
 from stream_app.documents.files.pdf_hyphens import joints
-from stream_app.pages.margins import count_lines, counts_up, unfinished_lines
+from stream_app.pages.margins import margin_numbers, unfinished_lines
+from stream_app.pages.words import UNSPACED, WIDE, count_words
 
 Edit = tuple[int, int, str]
 _Line = tuple[int, str]  # its start and its words
@@ -30,22 +31,27 @@ _SURE_COUNT, _LEAST_COUNT = 12, 8  # numbered lines among others, and in a text 
 _YEARS = range(1700, 2100)
 
 _LINE = re.compile(r"\S(?:[^\n\f]*\S)?")
-_SENTENCE_END = re.compile(r"[.!?…:。！？][\"'”’»)\]]*$")
+_SENTENCE_END = re.compile(r"[.!?…:。！？][\"'”’»)\]」）]*$")
 _OPEN_END = re.compile(r"(?:,|\b(?:the|an?|of|to|in|at|by|for|from|with|and|that))$")
 _SMALL_WORD = re.compile(r"(?<!\S)[^\W\d_A-ZА-Я]+[-,;.]?(?!\S)")
+_UNSPACED, _WIDE = re.compile(f"[{UNSPACED}]"), re.compile(f"[{WIDE}]+")
 _CODE = re.compile(r"[={}_]|^(?:#|//|>)")
 
 _NUMERAL = r"(\d{1,4}|[ivxl]{1,7}|[IVXL]{1,7})"
-_PAGE_WORD = r"(?i:page|pg|p|seite|p[aá]g(?:ina)?|blz|str(?:ona)?|стр(?:аница)?|第)\.? ?"
+_PAGE_WORD = (
+    r"(?i:page|pg|p|seite|p[aá]g(?:ina)?|blz|str(?:ona)?|стр(?:аница)?"
+    r"|หน้า|第(?=.{1,6}[页頁]))\.? ?"
+)
 _OF_ALL = r"(?: ?(?:/|of|von|sur|de|di|van|z|из) ?[\divxl]{1,4}\b)"
 _PAGE_NUMBERS = (
-    re.compile(rf"\b{_PAGE_WORD}{_NUMERAL}(?![\w.,])"),
+    re.compile(rf"\b{_PAGE_WORD}{_NUMERAL}(?![^\W页頁]|[.,])"),
     re.compile(rf"^[-–—~\[( ]*{_NUMERAL}(?![\w.,:])"),
     re.compile(rf"(?<![\w.,:]){_NUMERAL}{_OF_ALL}?[-–—~\]) ]*$"),
 )
 _PLAIN_PAGE_NUMBER = re.compile(
     r"(?m)(?<!\w)"  # This spares most characters both of the forms.
-    rf"(?:{_PAGE_WORD}{_NUMERAL}(?:{_OF_ALL}|\]? *\r?$)|^ *[-–—~] ?{_NUMERAL} ?[-–—~] *\r?$)"
+    rf"(?:{_PAGE_WORD}{_NUMERAL}(?:{_OF_ALL}| ?[\]页頁]? *\r?$)"
+    rf"|^ *[-–—~] ?{_NUMERAL} ?[-–—~] *\r?$)"
 )
 # These words number the content, so the number after one is not the page's.
 _LABEL = re.compile(
@@ -56,23 +62,17 @@ _LABEL = re.compile(
 )
 _BESIDE_PAGE_NUMBER = re.compile(r"[\[(\]) ]*|/ ?\d+|.*[^\W\d].*")
 _NUMERALS_AND_MARKS = re.compile(r"[\W\d]+|\b[ivxlIVXL]+\b")
-# A long, unfinished line, a few others, and one that opens with a small letter and ends a sentence.
+# After an unfinished line come a few others, and one that opens small and ends the sentence.
 _INTERRUPTION = re.compile(
-    r"\n(?<=.{28}[^\n.!?:][^\n.!?:A-Z]\n)"
-    r"(?=(?P<lines>(?:\s{0,200}+"
-    r"(?:[^\sa-zß-ÿа-я]|page |p\. |http|www|[ivxl]{1,7}(?=\r?\n)).{0,130}+\n){1,4}+)"
-    r"(?P<blank>\s{0,200}+)(?=[a-zß-ÿа-я][^.!?]{0,400}+[.!?](?!\w))(?P<next>.{1,200}))"
+    r"\n(?<=[^\n.!?:。][^\n.!?:。A-Z]\n)(?P<lines>(?:\s{0,200}+"
+    rf"(?:[^\sa-zß-ÿа-я{UNSPACED}]|page |p\. |http|www|(?:第|หน้า) ?\d|[ivxl]{{1,7}}(?=\r?\n))"
+    r".{0,130}+\n){1,4}+)(?P<blank>\s{0,200}+)"
+    rf"(?=[a-zß-ÿа-я][^.!?]{{0,400}}+[.!?](?!\w)|[{UNSPACED}])(?P<next>.{{1,200}})"
 )
+_SET_OFF_NUMBER = re.compile(r"[|•·] \d+$|^\d+ [|•·]")
 _CITED_PAGE = re.compile(r"\b(?:page|p\.) \d+\s*$")
 _FULL_STOP = re.compile(r"\w[.!?]\W{0,2} [^a-z]|。")
-_NUMBER_BY_LONG_LINES = re.compile(
-    r"\n[ \t\r]*+\d{1,5}+(?![.,:/)-]\d)\s{0,200}+"
-    r"(?:.{30,260}+\n\s{0,200}+\d{1,5}+\s{0,200}+.{30}"
-    r"|(?:(?<=\n).{1,29}+\n)?(?:.{30,130}+\n\s{0,200}+){3})"
-)
 _PAGE_END = re.compile(r"\s{0,9}(?:.{1,130}\s{0,9})?(?:\f|\Z)")
-_LEFT_NUMBER = re.compile(r"\n[ \t]*+([0-9]{1,5})(?=\s)")
-_RIGHT_NUMBER_BACKWARDS = re.compile(r"\n[ \t\r]*+([0-9]{1,5})(?![.,:/-]?\d)")
 
 
 def find_furniture(text: str) -> list[Edit]:
@@ -87,9 +87,10 @@ def find_furniture(text: str) -> list[Edit]:
 
 
 def _edits(text: str) -> Iterator[Edit]:
-    if not 0 < count_lines(text.replace("\f", "\n")) < len(text) / 8:
+    lines = text.replace("\f", "\n")
+    if not 0 < lines.count("\n") < len(text) / 8:
         return  # One line, or lines too short for prose.
-    numbers = _line_numbers(text)
+    numbers = _line_numbers(text, margin_numbers(lines))
     if numbers:
         # Spaces in their stead keep the offsets, and let the sentences be seen.
         parts: list[str] = []
@@ -124,6 +125,8 @@ def _mend_words(text: str, edits: list[Edit]) -> list[Edit]:
 
 def _is_prose(line: str) -> bool:
     end = " ".join(line[-_WIDEST_LINE:].split())
+    if not end.isascii() and len(_UNSPACED.findall(end)) > 12:
+        return True
     if len(end) < 25 or _CODE.search(end):
         return False
     small = _SMALL_WORD.findall(end)
@@ -138,13 +141,8 @@ def _is_small(line: str) -> bool:
 def _runs_on(before: str, after: str) -> bool:
     """Whether one sentence goes from the first line into the second."""
     last = before[-1:]
-    goes_on = _is_small(after) and (last.isalnum() or last in ",-\xad")
+    goes_on = _is_small(after) and (last.isalnum() or last in ",，、-\xad" or _UNSPACED.match(last))
     return bool(goes_on or _OPEN_END.search(before[-6:])) and _is_prose(before)
-
-
-def _ends_or_goes_on(line: str) -> bool:
-    """Whether the line could be the rest of a sentence, as a table's cell could not."""
-    return bool(re.search(r"[.!?]", line)) or _is_prose(line)
 
 
 # Running heads, feet and page numbers
@@ -169,11 +167,8 @@ def _guess_breaks(text: str) -> list[int]:
     if sum(weights.values()) < 1:
         return []
     # The whole text is read only for a line that could lead to another page's.
-    seeds = {
-        line
-        for line in seeds
-        if len(seeds) > 20 or text.count(line) > 1 or any(_page_numbers(line))
-    }
+    if len(seeds) <= 20:
+        seeds = {line for line in seeds if text.count(line) > 1 or any(_page_numbers(line))}
     if not seeds:
         return []
     runs, starts = _recurring_lines(text, seeds), []
@@ -224,11 +219,12 @@ def _splitting_lines(text: str) -> Iterator[tuple[int, str, float]]:
             for line, goes_on in ((earlier, _is_small(before)), (after, after[-1] not in ".!?"))
         )
         is_plain = _PLAIN_PAGE_NUMBER.search(between)
-        if not (is_wrapped or is_plain or (is_apart and re.search(r"\d", between))):
+        has_number = is_apart and after[0].islower() and re.search(r"\d", between)
+        if not (is_wrapped or is_plain or has_number):
             continue
         lines = list(_LINE.finditer(text, *gap.span("lines")))
         could_be = is_plain or all(_could_be_head(line[0]) for line in lines)
-        if could_be and _runs_on(before, after) and _ends_or_goes_on(after):
+        if could_be and _runs_on(before, after):
             weight = 1 if is_plain or is_wrapped else 0.5 * (len(lines) < 3)
             yield from ((line.start(), line[0], weight) for line in lines)
 
@@ -238,10 +234,8 @@ def _recurring_lines(text: str, seeds: set[str]) -> list[list[_Line]]:
     shapes = {_NUMERALS_AND_MARKS.sub("", line) for line in seeds}
     longest = max(map(len, seeds)) + _MOST_MARKS
     # Left and right heads share nothing but the count.
-    sides = {(line[0].isdigit(), line[-1].isdigit()) for line in seeds} & {
-        (True, False),
-        (False, True),
-    }
+    sides = {(line[0].isdigit(), line[-1].isdigit()) for line in seeds}
+    sides &= {(True, False), (False, True)}
     runs: list[list[_Line]] = []
     latest: dict[str | int, list[_Line]] = {}  # by a run's last line, and its number
     for line in _LINE.finditer(text):
@@ -250,9 +244,8 @@ def _recurring_lines(text: str, seeds: set[str]) -> list[list[_Line]]:
         shape = len(words) < longest and _NUMERALS_AND_MARKS.sub("", words[:_WIDEST_LINE])
         if not (is_partner or shape in shapes):
             continue
-        numbers = [
-            number for number, _ in _page_numbers(words) if not re.fullmatch(r"\(\d+\)", words)
-        ]
+        is_equation = re.fullmatch(r"\(\d+\)", words)
+        numbers = [number for number, _ in _page_numbers(words) if not is_equation]
         keys: list[str | int] = [number - back for back in (1, 2) for number in numbers]
         if any(map(str.isalpha, words)):
             keys.append(words)
@@ -394,14 +387,13 @@ class _Pages:
 
     def _is_plain(self, key: _Series, lines: list[int], feet: set[int]) -> bool:
         """Whether these lines are furniture although none of them splits a sentence."""
-        line, words = self.lines[lines[0]], len(re.findall(r"[^\W\d]{2,}", key.words or ""))
+        line = self.lines[lines[0]]
+        words = count_words(" ".join(re.findall(r"[^\W\d]{2,}", key.words or "")))
         if key.words is None or len(lines) < 2:
             return False
         if key.offset is not None:
             is_foot = 2 * len(feet.intersection(lines)) >= len(lines)
-            is_set_off = _PLAIN_PAGE_NUMBER.search(line) or re.search(
-                r"[|•·] \d+$|^\d+ [|•·]", line
-            )
+            is_set_off = _PLAIN_PAGE_NUMBER.search(line) or _SET_OFF_NUMBER.search(line)
             return bool(is_set_off) or (is_foot and not words)
         inward = (self.lines[at + 1] for at in lines if at not in feet)
         is_regular = 2 * len(lines) + 1 >= len(self.pages) and words > 1 and _could_be_head(line)
@@ -412,6 +404,8 @@ class _Pages:
         last, first = self.lines[before], self.lines[after]
         if last[-1] in "-\xad" and last[-2:-1].isalnum() and first[0].isalnum():
             return end - 1, start, ""
+        if _WIDE.fullmatch(last[-1] + first[0]) and self._splits(before, after):
+            return end, start, ""
         ends_paragraph = _SENTENCE_END.search(last[-6:]) and not first[0].islower()
         return end, self._line_start(after), "\n\n" if ends_paragraph else "\n"
 
@@ -429,7 +423,9 @@ def _edge(side: Sequence[int], chosen: set[int]) -> Sequence[int]:
 def _could_be_head(line: str) -> bool:
     if "©" in line or "://" in line or line.startswith("www."):
         return True
-    is_sentence = line[-1] in ",;:!?." and not line.lower().endswith((" al.", " ltd.", " inc."))
+    is_sentence = line[-1] in ",;:!?.，；：！？。" and not line.lower().endswith(
+        (" al.", " ltd.", " inc.")
+    )
     is_small = line[0].islower() and not re.match(r"[ivxl]+\b", line)
     return not (is_sentence or is_small or _LABEL.match(line) or _CODE.search(line))
 
@@ -437,21 +433,12 @@ def _could_be_head(line: str) -> bool:
 # Line numbers
 
 
-def _line_numbers(text: str) -> list[Edit]:
-    lines = "\n" + text.replace("\f", "\n") + "\n"
+def _line_numbers(text: str, margins: Sequence[list[_Number]]) -> list[Edit]:
     edits: dict[int, Edit] = {}
-    # A pattern is quick only if it begins at a line break, so the right margin is read backwards.
-    for pattern, way in (_LEFT_NUMBER, 1), (_RIGHT_NUMBER_BACKWARDS, -1):
-        if not (counts_up(lines, way < 0) and _NUMBER_BY_LONG_LINES.search(seen := lines[::way])):
-            continue
-        numbers = []
-        for match in pattern.finditer(seen):
-            start = match.start(1) - 1 if way == 1 else len(text) + 1 - match.end(1)
-            numbers.append((int(match[1][::way]), start, start + len(match[1])))
-        for step in 1, 5:
-            for run in _numbering(text, _counting_runs(numbers[::way], step), step):
-                for start, edit in _removals(text, run):
-                    edits.setdefault(start, edit)
+    for numbers, step in product(filter(None, margins), (1, 5)):
+        for run in _numbering(text, _counting_runs(numbers, step), step):
+            for start, edit in _removals(text, run):
+                edits.setdefault(start, edit)
     return sorted(edits.values())
 
 
@@ -526,9 +513,8 @@ def _numbers_prose(text: str, run: list[_Number], step: int) -> bool:
         following = _LINE.findall(text, end, end + _reach(count))
         sides = [[*lines, *following][:count]]
         if _PAGE_END.match(text, end):
-            sides.append(
-                [*_LINE.findall(text, max(start - _reach(count), 0), start), *lines][-count:]
-            )
+            preceding = _LINE.findall(text, max(start - _reach(count), 0), start)
+            sides.append([*preceding, *lines][-count:])
         return len(run) >= 4 and count >= 8 and any(_is_wrapped(side, count) for side in sides)
     if not _is_evenly_spaced(text, run, step):
         return False
@@ -548,7 +534,8 @@ def _is_wrapped(lines: list[str], of: int) -> bool:
     if len(widths) < 2 or max(widths) > 2 * _WIDEST_LINE:
         return False
     widest = sorted(map(len, lines))[len(lines) * 9 // 10]
-    full = sum(width > 0.75 * widest for width in widths)
+    # Any line of Chinese seems to run on, but those that were wrapped are all but equal.
+    full = sum(width > (0.95 if _WIDE.search(lines[0]) else 0.75) * widest for width in widths)
     return full >= max(2, of / 6, 0.7 * len(widths)) and bool(_FULL_STOP.search(" ".join(lines)))
 
 
@@ -570,6 +557,5 @@ def _removals(text: str, run: list[_Number]) -> Iterator[tuple[int, Edit]]:
 
 def _widened(text: str, start: int, end: int, over: str) -> tuple[int, int]:
     before, after = text[max(start - 200, 0) : start], text[end : end + 200]
-    return start - len(before) + len(before.rstrip(over)), end + len(after) - len(
-        after.lstrip(over)
-    )
+    start -= len(before) - len(before.rstrip(over))
+    return start, end + len(after) - len(after.lstrip(over))

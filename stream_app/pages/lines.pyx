@@ -15,14 +15,14 @@ cdef enum:
 
 
 cdef int read_lines(Builder builder, Slice text) except -1 nogil:
-    cdef int start = 0, size, cells, filled, after_rows = 0
+    cdef int start = 0, size, after_rows = 0
     cdef bint may_be_fenced = True, opens_paragraph = True
     while start < text.size and not builder.page.is_too_large:
         rest = text.after(start)
         line = rest.before(rest.find(c'\n', 0))
         if may_be_fenced and _is_fence(line) and (may_be_fenced := (size := _fenced_size(rest)) > 0):
             _add_whole(builder, rest.before(size), start, b.CODE, start)
-        elif start >= after_rows and (cells := _cells(line, &filled)) and _is_table(text, start, cells, &after_rows):
+        elif start >= after_rows and _is_table(text, start, &after_rows):
             rest, size, opens_paragraph = text.before(after_rows).after(start), after_rows - start - 1, False
             while rest.size and not builder.page.is_too_large:
                 line = rest.take(c'\n')
@@ -78,11 +78,11 @@ cdef int _cells(Slice line, int* filled) noexcept nogil:
     return cells if sign == c'|' or line.size <= WIDEST_CELL * filled[0] else 0
 
 
-cdef bint _is_table(Slice text, int start, int cells, int* after) noexcept nogil:
-    """Whether the lines from `start` on with as many cells are one. A tab may also only indent a line."""
+cdef bint _is_table(Slice text, int start, int* after) noexcept nogil:
+    """Whether the lines from `start` on with equally many cells are one. A tab may only indent."""
     cdef Slice rest = text.after(start)
-    cdef int filled, rows = 0, full_rows = 0
-    while rest.size and _cells(rest.take(c'\n'), &filled) == cells:
+    cdef int filled, rows = 0, full_rows = 0, cells = _cells(rest.before(rest.find(c'\n', 0)), &filled)
+    while cells and rest.size and _cells(rest.take(c'\n'), &filled) == cells:
         after[0], rows, full_rows = text.size - rest.size, rows + 1, full_rows + (filled > 1)
     return full_rows > 1 or (full_rows and rows > 1 and cells > 2)
 
@@ -127,7 +127,7 @@ cdef bint _reads_as_code(Slice line) noexcept nogil:
     cdef int at
     if line.first() == "•":
         return False
-    if line.from_end(1) in b"{}" or line.contains(" = ") or line.starts_with("$ ") or line.starts_with(">>> "):
+    if line.last() in "{}" or line.contains(" = ") or line.starts_with("$ ") or line.starts_with(">>> "):
         return True
     for at in range(1, line.size if line.from_end(1) in b"):;," else 0):
         if line[at] == c'(' and is_letter(line[at - 1]):

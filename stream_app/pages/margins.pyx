@@ -1,13 +1,14 @@
-"""Quick looks at the ends of lines, which spare ordinary text the search for furniture."""
+# distutils: language = c++
+"""The ends of a plain text's lines, which are all that the search for furniture reads of most texts."""
 
 from cpython.unicode cimport PyUnicode_FindChar
-from libc.string cimport memset
+
+from stream_app.pages.text cimport is_digit, is_lower, is_unspaced, is_wide
 
 
 cdef enum:
-    SLOTS = 256  # Numbers that are this far apart count as one.
     LONGEST_NUMBER = 5  # digits
-    SHORTEST_LINE = 30  # characters of one that stops in mid-sentence
+    SHORTEST_LINE = 30  # characters of one that stops in mid-sentence; half as many in Chinese
     MOST_BETWEEN = 4  # lines
 
 
@@ -16,51 +17,33 @@ cdef inline Py_ssize_t _line_end(str text, Py_ssize_t start):
     return len(text) if end < 0 else end
 
 
-def count_lines(str text not None):
-    """Its line feeds. `str.count` looks at one character at a time."""
-    cdef Py_ssize_t count = 0, end = -1
-    while (end := _line_end(text, end + 1)) < len(text):
-        count += 1
-    return count
-
-
-def counts_up(str lines not None, bint at_right):
-    """Whether four numbers at one margin count by ones, or two by fives."""
-    cdef unsigned char runs[SLOTS]  # the longest that each number ends
-    cdef Py_ssize_t start = 0, end
-    cdef int number
-    memset(runs, 0, SLOTS)
-    while (end := _line_end(lines, start)) < len(lines):
-        number = _last_number(lines, start, end) if at_right else _first_number(lines, start, end)
-        if number >= 0:
-            runs[number % SLOTS] = max(runs[number % SLOTS], runs[(number + SLOTS - 1) % SLOTS] + 1)
-            if runs[number % SLOTS] >= 4 or (number % 5 == 0 and runs[(number + SLOTS - 5) % SLOTS]):
-                return True
+def margin_numbers(str text not None):
+    """The whole numbers that open lines, and those that end them. Each has its value, start and end."""
+    cdef Py_ssize_t start = 0, end, first, last, at
+    cdef list left = [], right = []
+    while start < len(text):
+        first, last = start, (end := _line_end(text, start))
+        while first < last and text[first] in " \t":
+            first += 1
+        while first < last and text[last - 1] in " \t\r":
+            last -= 1
+        at = first
+        while at < last and is_digit(text[at]):
+            at += 1
+        if 0 < at - first <= LONGEST_NUMBER and (at == last or text[at].isspace()):
+            left.append((int(text[first:at]), first, at))
+        at = last
+        while at > first and is_digit(text[at - 1]):
+            at -= 1
+        is_a_part = at > first + 1 and text[at - 1] in ".,:/-" and is_digit(text[at - 2])
+        if 0 < last - at <= LONGEST_NUMBER and not is_a_part:
+            right.append((int(text[at:last]), at, last))
         start = end + 1
-    return False
-
-
-cdef int _first_number(str text, Py_ssize_t at, Py_ssize_t end):
-    """Or -1."""
-    while at < end and text[at] in " \t":
-        at += 1
-    cdef Py_ssize_t stop = at
-    while stop < end and "0" <= text[stop] <= "9":
-        stop += 1
-    return int(text[at:stop]) if 0 < stop - at <= LONGEST_NUMBER and text[stop].isspace() else -1
-
-
-cdef int _last_number(str text, Py_ssize_t start, Py_ssize_t end):
-    while end > start and text[end - 1] in " \t\r":
-        end -= 1
-    cdef Py_ssize_t at = end
-    while at > start and "0" <= text[at - 1] <= "9":
-        at -= 1
-    return int(text[at:end]) if 0 < end - at <= LONGEST_NUMBER else -1
+    return left, right
 
 
 def unfinished_lines(str text not None):
-    """The end of each long line without a full stop, if a small letter opens a line a little later."""
+    """The end of each long line without a full stop, if a line a little later could go on with it."""
     cdef Py_ssize_t start = 0, end, first
     cdef list ends = []
     cdef Py_ssize_t recent[MOST_BETWEEN + 1]  # the ends of the last lines, or 0 for finished ones
@@ -72,10 +55,11 @@ def unfinished_lines(str text not None):
             first += 1
         if first < end:
             for at in range(MOST_BETWEEN):
-                if recent[at] and text[first].islower():
+                if recent[at] and (is_lower(text[first]) or is_unspaced(text[first])):
                     ends.append(recent[at])
                     recent[at] = 0
                 recent[at] = recent[at + 1]
-            recent[MOST_BETWEEN] = end * (end - start >= SHORTEST_LINE and text[end - 1] not in ".!?:")
+            is_long = (end - start) * (1 + is_wide(text[first])) >= SHORTEST_LINE
+            recent[MOST_BETWEEN] = end if is_long and text[end - 1] not in ".!?:。！？：" else 0
         start = end + 1
     return ends

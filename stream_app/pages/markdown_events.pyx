@@ -149,9 +149,8 @@ cdef class Writer:
         self.in_head = name == "TableHead" or (self.in_head and name == "TableCell")
         if name == "Link":
             address = details["dest_url"]
-            if "#" not in address:
-                return '<a href="">', "</a>"
-            return '<a href="' + address[address.index("#") :][:LONGEST_ADDRESS].replace('"', "") + '">', "</a>"
+            address = address[address.index("#") :][:LONGEST_ADDRESS] if "#" in address else ""
+            return '<a href="' + address.replace('"', "") + '">' if address else '<a href="">', "</a>"
         if name == "Image":
             return '<img src="' + details["dest_url"][:LONGEST_ADDRESS].replace('"', "") + '" alt="', '">'
         if name == "Item":

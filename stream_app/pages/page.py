@@ -5,18 +5,19 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
-from operator import itemgetter
 from typing import NamedTuple
 
-from stream_app.pages.block import PARAGRAPH_BREAK, Block, Text, has_structure, size_of
+from stream_app.pages.block import PARAGRAPH_BREAK, Block, Text, has_structure, length_of, size_of
 
 __all__ = ["KINDS", "STRUCTURED", "Block", "Metadata", "Page"]
 
 KINDS = ("paragraph", "heading", "item", "quote", "code", "row", "caption")
 # These are not prose, so they are not scored, and they stay or go whole.
 STRUCTURED = ("code", "row")
-_SENTENCE = re.compile(r"[.!?:。！？।؟][\"'”’»)]?(?:\s|\Z)|[。！？]")
-_ENDINGS = tuple(mark + closer for mark in ".!?:。！？" for closer in ("", '"', "”", "’", ")"))
+_NOT_PROSE, _NOT_ENTRIES = (*STRUCTURED, "heading"), (*STRUCTURED, "quote")
+# Thai has no full stop, so a long run of its letters counts as a sentence.
+_SENTENCE = re.compile(r"[.!?:।؟][\"'”’»)]?(?:\s|\Z)|[。！？]|[\u0e01-\u0e4e]{30}")
+_ENDINGS = tuple(mark + closer for mark in ".!?:。！？：" for closer in ("", *'"”’)」）'))
 _SHORTEST_PROSE, _PROSE_BESIDE_A_LISTING, _LONGEST_ENTRY = 30, 150, 80  # characters
 _FEWEST_ENTRIES = 4
 
@@ -110,33 +111,29 @@ def _size_of_sentences(blocks: list[Block], left_out: set[Block]) -> int:
     """It stops counting at as many characters as any caller asks for."""
     size = 0
     for block in blocks:
-        if (
-            len(block.text) >= _SHORTEST_PROSE
-            and block.kind != "heading"
-            and block.kind not in STRUCTURED
-            and block not in left_out
-            and _SENTENCE.search(block.text)
-            and (size := size + len(block.text)) >= _PROSE_BESIDE_A_LISTING
-        ):
-            break
+        if block.kind not in _NOT_PROSE and block not in left_out:
+            length = length_of(block.text)
+            size += length if length >= _SHORTEST_PROSE and _SENTENCE.search(block.text) else 0
+            if size >= _PROSE_BESIDE_A_LISTING:
+                break
     return size
 
 
 def _listings(blocks: list[Block]) -> set[Block]:
     """The runs of short entries, such as names, results or ingredients, with their headings."""
     listed = set()
-    unfinished = (not block.text.endswith(_ENDINGS) and _is_entry(block) for block in blocks)
-    for is_entry, pairs in groupby(zip(unfinished, blocks, strict=True), itemgetter(0)):
-        if is_entry:
-            run = [block for _, block in pairs]
-            if sum(block.text.count("\n") + 1 for block in run) >= _FEWEST_ENTRIES:
-                listed.update(run)
+    for is_entry, entries in groupby(blocks, _is_entry):
+        run = list(entries) if is_entry else []
+        if sum([block.text.count("\n") + 1 for block in run]) >= _FEWEST_ENTRIES:
+            listed.update(run)
     return listed
 
 
 def _is_entry(block: Block) -> bool:
     """Outside a list, a line in lower case is more likely a piece of broken prose."""
-    return block.kind not in (*STRUCTURED, "quote") and all(
-        len(line) <= _LONGEST_ENTRY and (block.kind == "item" or not line[:1].islower())
-        for line in block.text.split("\n")
-    )
+    if block.text.endswith(_ENDINGS) or block.kind in _NOT_ENTRIES:
+        return False
+    for line in block.text.split("\n"):
+        if length_of(line) > _LONGEST_ENTRY or (block.kind != "item" and line[:1].islower()):
+            return False
+    return True

@@ -70,7 +70,8 @@ cdef inline bint _parts_number(int boundary, Slice word) noexcept nogil:
         return True
     if is_digit(word.from_end(2)):  # Shops write "12." and "99" apart.
         return boundary & LINK_BEGAN
-    return not is_upper(word.last()) and word.size >= (2 if _has_all(boundary, ENDED | BEGAN) else SHORTEST_WORD)
+    cdef int shortest = 2 if _has_all(boundary, ENDED | BEGAN) else SHORTEST_WORD
+    return word.size >= shortest and not is_upper(word.last())
 
 
 cdef inline bint _parts_word(int boundary, Slice word, Slice following) noexcept nogil:

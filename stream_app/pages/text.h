@@ -33,11 +33,12 @@ inline int put_character(Py_UCS4 c, char *out) {
 }
 
 /* Names are hashed by FNV-1a. The compiler works out a literal's hash, if told to unroll so far. */
+#define INLINED inline __attribute__((always_inline))
 enum { HASH_SEED = 0x011C9DC5 };
 inline uint32_t hashed(uint32_t state, uint32_t value) { return (state ^ value) * 16777619u; }
 inline uint32_t slot_of(uint32_t hash, int bits) { return hash * 2654435761u >> (32 - bits); }
 
-inline __attribute__((always_inline)) uint32_t hash_of(const char *name) {
+INLINED uint32_t hash_of(const char *name) {
     uint32_t hash = HASH_SEED;
     const int size = __builtin_strlen(name);
 #pragma GCC unroll 32

@@ -65,7 +65,7 @@ cdef struct Cursor:
 
 cdef inline int characters_before(Cursor* cursor, const uint8_t* text, int byte) noexcept nogil:
     """The count goes on from where the cursor last stood."""
-    cdef int count = Slice(text + min(cursor.byte, byte), max(cursor.byte - byte, byte - cursor.byte)).characters()
+    cdef int count = Slice(text, max(cursor.byte, byte)).after(min(cursor.byte, byte)).characters()
     cursor[0] = Cursor(byte, cursor.character + (count if byte > cursor.byte else -count))
     return cursor.character
 

@@ -122,7 +122,7 @@ cdef int _table_of(Block block):
 
 
 cdef Py_ssize_t _width(list blocks, Py_ssize_t at):
-    """The columns of the table whose first row is at that place."""
+    """The columns of the table whose first row has that index."""
     cdef int table = _table_of(blocks[at])
     cdef Py_ssize_t tabs = 0
     while at < len(blocks) and _table_of(blocks[at]) == table:
@@ -137,7 +137,7 @@ cdef bint _is_rule(str row, bint is_second):
 
 
 cdef bint _is_next_line(Block before, Block block, _Open new, _Open sibling):
-    """Whether no blank line is needed. `sibling` is the container that `new` takes the place of."""
+    """Whether no blank line is needed. `sibling` is the container that `new` replaces."""
     if sibling:
         return new is not None and new.container.is_item and new.sign == sibling.sign
     if new:  # Only some lists may interrupt a paragraph.

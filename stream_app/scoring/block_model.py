@@ -29,9 +29,7 @@ def load_block_model(bundle: Bundle | None = None) -> BlockModel:
         tables = bundle.arrays(TABLES)
         words = tables["words"].astype(np.int8, casting="no").reshape(WORD_BUCKETS, 5)
         names = tables["names"].astype(np.int8, casting="no").reshape(NAME_BUCKETS, 8)
-        recurrent = np.array(tables["recurrent"], np.float32, order="C").reshape(
-            2, STATE, 3 * STATE
-        )
+        gru = np.array(tables["recurrent"], np.float32, order="C").reshape(2, STATE, 3 * STATE)
     with bundle.parsing(SETTINGS):
         settings = orjson.loads(bundle.read(SETTINGS))
         tuning = Tuning(**{name: float(value) for name, value in settings["tuning"].items()})
@@ -40,7 +38,7 @@ def load_block_model(bundle: Bundle | None = None) -> BlockModel:
     # The head reads what the encoder passes on and the two states, which have no names.
     units = [str(unit) for unit in range(passed + 2 * STATE)]
     head = NamedInputs(bundle, HEAD, units, units, 1)
-    return BlockModel(words, names, encoder, recurrent, head, tuning)
+    return BlockModel(words, names, encoder, gru, head, tuning)
 
 
 @cache

@@ -257,26 +257,13 @@ def test_edits_are_in_order_and_add_only_line_breaks(pieces, data):
         edits = find_furniture(each)
         assert all(0 <= a < b <= len(each) and new in ("", "\n", "\n\n") for a, b, new in edits)
         assert all(one[1] <= other[0] for one, other in pairwise(edits))
-        assert edits == without_quick_looks(each)
 
 
 NUMBERS = st.sampled_from(["1", "2", "3", "4", "5", "10", "259", "123456"])
-BITS = st.sampled_from(["", "", " ", "\t", "\r", "\f", "é", "A", ".", LINES[0], LINES[1]])
+BITS = st.sampled_from(["", "", " ", "\t", "\r", "\f", "é", "A", ".", "市" * 8, LINES[0], LINES[1]])
 
 
 @given(st.lists(st.lists(NUMBERS | BITS, max_size=3).map("".join), max_size=30).map("\n".join))
-def test_the_quick_looks_agree_with_the_reference(text):
-    assert margins.count_lines(text) == reference.count_lines(text)
+def test_the_ends_of_lines_are_those_of_the_reference(text):
     assert sorted(margins.unfinished_lines(text)) == reference.unfinished_lines(text)
-    for lines in text, f"1\n2\n{text}", f"5\n{text}":
-        for at_right in False, True:
-            assert margins.counts_up(lines, at_right) == reference.counts_up(lines, at_right)
-
-
-def without_quick_looks(text):
-    """The edits when every line is a suspect."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(furniture, "count_lines", lambda text: text.count("\n"))
-        patch.setattr(furniture, "counts_up", lambda *_: True)
-        patch.setattr(furniture, "unfinished_lines", lambda text: range(len(text)))
-        return find_furniture(text)
+    assert margins.margin_numbers(text) == reference.margin_numbers(text)

@@ -14,10 +14,10 @@ from stream_app.features.misreading import Misreading
 from stream_app.features.word_doubt import Spelling
 from stream_app.pages.block import Block
 from stream_app.pages.copies import second_copies
+from stream_app.pages.encoding import encoded
 from stream_app.pages.fingerprint import fingerprint
 from stream_app.pages.markdown_events import work
 from stream_app.pages.page import KINDS
-from stream_app.pages.encoding import encoded
 from stream_app.scoring.bundle import Bundle
 from stream_app.scoring.pipeline import Pipeline
 from tests.pages.reading import PROSE, blocks_of
@@ -47,7 +47,7 @@ def test_white_space_is_collapsed_wherever_it_falls(text):
 def test_the_fingerprint_is_a_hash_of_the_plain_text(parts):
     text = "".join(f"{text} " for _, text in parts).replace("…", "...")
     text = text.translate(str.maketrans("“”‘’–—\n", "\"\"''-- ", "\u202f"))
-    text = re.sub(" +", " ", text).lstrip(" ")
+    text = re.sub(" ?。 ?", "。", re.sub(" +", " ", text).lstrip(" "))
     expected = hashlib.sha256(text.encode().lower()).hexdigest()[:32] if text else None
     assert fingerprint([Block(kind, text, 0, 0) for kind, text in parts]) == expected
 

@@ -10,7 +10,7 @@ from stream_app.pages.text cimport Slice, is_digit, is_letter
 cdef inline bint is_code(Node* node) noexcept nogil:
     """Some highlighters use no <pre>."""
     cdef Node* inner
-    cdef bint is_alone = node.parent().size == node.size and node.parent().traits & (t.BLOCK | t.PARAGRAPH) == t.BLOCK
+    cdef bint is_in_box = node.parent().traits & (t.BLOCK | t.PARAGRAPH) == t.BLOCK
     if node.traits & t.CODE or node.styles & t.CODE_BOX:
         return True
     if node.is_a("code"):
@@ -18,7 +18,7 @@ cdef inline bint is_code(Node* node) noexcept nogil:
             return True
         if node.styles & t.KEEPS_LINES and node.styles & t.NEW_LINE:
             return True
-        return is_alone and node.first_text().stripped().count(c'\n')
+        return is_in_box and node.parent().size == node.size and node.first_text().stripped().count(c'\n')
     if node.held_styles & t.CODE_LINE and node.blocks > 1 and not node.held_traits & (t.CODE | t.PARAGRAPH):
         if ((node + 1).styles | (node + 2).styles) & t.CODE_LINE:
             return node.attribute("class").contains_any("code fragment")
@@ -77,7 +77,8 @@ cdef inline bint is_next_number(Node* node, Reader reader) noexcept nogil:
     if word.before(word.word_size(4)).is_among("st px pt em rem ms kb mb gb"):
         return False
     # Highlighters have these names for a number in the code.
-    return not (name.is_among("cm-number dv hljs-number il lit m mf mi pl-c1") or name.contains_any("numeric token"))
+    cdef bint is_literal = name.is_among("cm-number dv hljs-number il lit m mf mi pl-c1")
+    return not (is_literal or name.contains_any("numeric token"))
 
 
 cdef inline bint _counts_up(Node* node) noexcept nogil:

@@ -23,10 +23,10 @@ cdef inline bint is_formula(Node* node) noexcept nogil:
 
 cdef inline bint is_drawing_of_formula(Node* node, Node* before) noexcept nogil:
     """Whether an element is kept from screen readers because MathML beside it says the same."""
-    if node.traits & t.BLOCK or node.all_traits() & t.FORMULA_SOURCE or not node.attribute("aria-hidden").size:
+    if node.traits & t.BLOCK or node.all_traits() & t.FORMULA_SOURCE:
         return False
     cdef Node* beside = before if before else node.next_sibling()
-    return beside and beside.all_traits() & t.FORMULA_SOURCE
+    return beside and beside.all_traits() & t.FORMULA_SOURCE and node.attribute("aria-hidden").size
 
 
 cdef inline bint is_fraction(Node* top, Node* bottom) noexcept nogil:
@@ -91,7 +91,7 @@ cdef inline int _unwrap(string& tex) except -1 nogil:
         tex.erase(0, start + 16)
         tex.resize(min(tex.find(<const char*>"\\end{document}"), tex.size()))
     cdef Slice text = Slice(tex).stripped()
-    if (text.starts_with("{\\displaystyle ") or text.starts_with("{\\textstyle ")) and text.from_end(1) == c'}':
+    if (text.starts_with("{\\displaystyle ") or text.starts_with("{\\textstyle ")) and text.last() == "}":
         text = text.without_last().after(text.find(c' ', 0)).stripped()
     tex.assign(string(<const char*>text.start, text.size))
     return 0
@@ -186,7 +186,7 @@ cdef inline int _append_mathml(Node* node, string& out) except -1 nogil:
     if node.is_a("mfrac") and bar.number(1) == 0 and not bar.contains("."):  # a binomial coefficient
         tag = hash_of("mtable")
     cdef bint has_operands = _sign_before(tag, 1)[0] in b"/^_"
-    cdef bint is_next_number = node.is_a("mn") and is_digit(Slice(out).from_end(1)) and not _is_next_digit(node)
+    cdef bint is_next_number = node.is_a("mn") and is_digit(Slice(out).last()) and not _is_next_digit(node)
     if node.is_a("mspace") or is_next_number or (tag == hash_of("mfrac") and _ends_in_a_term(out)):
         out.push_back(c' ')
     elif node.is_a("msqrt"):

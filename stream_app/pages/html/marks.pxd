@@ -47,7 +47,8 @@ cdef inline bint is_mark(Node* node, Reader reader) noexcept nogil:
         return True
     if reader.last_character() in "\0-#§–":
         return False
-    return is_named or target.contains_any("note #ref #cit #bib") or node.attribute("class").contains_any("note bibr")
+    cdef bint leads_to_a_note = is_named or target.contains_any("note #ref #cit #bib")
+    return leads_to_a_note or node.attribute("class").contains_any("note bibr")
 
 
 cdef inline bint is_raised_link(Node* node, Reader reader) noexcept nogil:
@@ -77,7 +78,7 @@ cdef inline bint _is_anchor(Node* node, Reader reader, Slice text, bint is_local
         if node.attribute("aria-hidden").size or classes.contains_any("headerlink hash-link"):
             return True
     if node.held_traits & t.LETTERS:
-        if not (is_local or node.traits & t.CONTROL) or not (reader.line().size or node.next_sibling() != NULL):
+        if not (is_local or node.traits & t.CONTROL) or not (reader.line().size or node.next_sibling()):
             return False
         if text.is_among("link anchor"):
             return classes.contains_any("anchor link")
@@ -105,10 +106,10 @@ cdef inline bint _is_spoken_of(Reader reader) noexcept nogil:
 cdef inline bint _is_in_brackets(Reader reader) noexcept nogil:
     """Whether the line ends inside the likes of "[4, 7]", which is kept whole."""
     cdef Slice line = reader.line()
-    cdef int back = 1
-    while back < min(line.size, 64) and not (line.from_end(back) in b"[(])" or is_letter(line.from_end(back))):
-        back += 1
-    return line.from_end(back) in b"[("
+    cdef int at = line.size - 1
+    while at > max(line.size - 64, 0) and not (line[at] in b"[(])" or is_letter(line[at])):
+        at -= 1
+    return line[at] in b"[("
 
 
 cdef inline bint parts_two_marks(Node* text) noexcept nogil:
@@ -123,10 +124,12 @@ cdef inline bint is_side_note(Node* node, Reader reader) noexcept nogil:
     """Whether an element is a note that its style takes out of the sentence that it interrupts."""
     if node.traits & (t.BLOCK | t.LINK) or node.styles & t.RAISED or reader.setting.styles & t.NOTE:
         return False
-    if node.size < SHORTEST_NOTE or not node.held_traits & t.LETTERS or reader.line().size < SHORTEST_SENTENCE:
+    if node.size < SHORTEST_NOTE or not node.held_traits & t.LETTERS:
+        return False
+    if reader.line().size < SHORTEST_SENTENCE:
         return False
     if node.styles & t.NOTE:
-        return node.styles & t.APART or reader.last_character() != 0 or reader.boundary & spacing.MARK_LEFT_OUT
+        return node.styles & t.APART or reader.last_character() or reader.boundary & spacing.MARK_LEFT_OUT
     # Under any other class, it is a sentence that touches a word of one that goes on after it.
     if node.traits & t.FORMATTING or node.styles & (t.NEW_LINE | t.PASTED) or node.size < SHORTEST_SENTENCE:
         return False

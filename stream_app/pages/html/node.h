@@ -35,14 +35,14 @@ struct Node {
     bool has_text() { return size && !(styles & 1); } /* The bit is `Style.UNSEEN`. */
 
     /* The value as it is written, with its character references. A missing one starts at null. */
-    Slice attribute_by_hash(uint32_t name) {
+    Slice by_hash(uint32_t name) {
         for (const Attribute *each = attributes; each < attributes + attribute_count; each++)
             if (each->name == name) return {start + each->start, each->size};
         return {};
     }
-    __attribute__((always_inline)) Slice attribute(const char *name) { return attribute_by_hash(hash_of(name)); }
-    __attribute__((always_inline)) bool has(const char *name) { return attribute(name).start; }
-    __attribute__((always_inline)) bool is_a(const char *name) { return tag == hash_of(name); }
+    INLINED Slice attribute(const char *name) { return by_hash(hash_of(name)); }
+    INLINED bool has(const char *name) { return attribute(name).start; }
+    INLINED bool is_a(const char *name) { return tag == hash_of(name); }
 
     /* The source of the first text from this node on, which may lie after it. */
     Slice first_text() {

@@ -81,9 +81,11 @@ cdef inline bint _labels_a_drawing(Node* node, Reader reader) noexcept nogil:
         return True
     if node.size == 1 and node.first_text().equals("/") and is_digit(reader.last_character()):
         return True
-    while reader.setting.kind == b.ROW and cell.to_parent and cell.size == node.size and not cell.traits & t.CELL:
+    if reader.setting.kind != b.ROW:
+        return False
+    while cell.to_parent and cell.size == node.size and not cell.traits & t.CELL:
         cell = cell.parent()
-    return reader.setting.kind == b.ROW and cell.size == node.size
+    return cell.size == node.size
 
 
 cdef inline int _is_struck(Node* node, Reader reader) except -1 nogil:

@@ -28,7 +28,7 @@ cdef inline void style_picture(Node* node) noexcept nogil:
 
 cdef inline bint _is_formula(Node* node, Slice text) noexcept nogil:
     cdef Node* before = node - 1
-    cdef bint has_dollars = text[0] == text.from_end(1) == c'$' and text.size > (4 if text.from_end(2) == c'$' else 2)
+    cdef bint has_dollars = text.first() == text.last() == "$" and text.size > (4 if text[1] == c'$' else 2)
     if has_dollars or text.starts_with("\\") or text.starts_with("{\\"):
         return True
     if node.styles & t.MATHEMATICAL and (text.size <= LONGEST_IN_WORDS or text.contains_any("\\ = ^ _ {")):
@@ -75,9 +75,9 @@ cdef inline bint _has_operator(Slice text) noexcept nogil:
         c = text.after(at).first()
         if c in "=^\\²³¼½¾" or "α" <= c <= "ω" or "∀" <= c <= "⋿":
             return True
-        if at and c == "+" and at + 1 < text.size and text[at + 1] != c'+':
+        if c == "+" and 0 < at < text.size - 1 and text[at + 1] != c'+':
             return True
-        if at and ((c == "(" and is_letter(text[at - 1])) or (c == "/" and is_digit(text[at - 1]) and text.size <= 5)):
+        if (c == "(" and is_letter(text[at - 1])) or (c == "/" and is_digit(text[at - 1]) and text.size <= 5):
             return True
         at += width_of(text[at])
     return False

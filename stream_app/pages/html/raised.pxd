@@ -5,7 +5,7 @@ cimport stream_app.pages.traits as t
 from stream_app.pages.html.marks cimport LONGEST_NUMBER, is_bracketed
 from stream_app.pages.html.node cimport FARTHEST, LONGEST_MARK, Node, short_text
 from stream_app.pages.html.rendering cimport Reader
-from stream_app.pages.text cimport Slice, is_alnum, is_alpha, is_digit, is_full_stop, is_letter, is_upper, width_of
+from stream_app.pages.text cimport Slice, is_alnum, is_alpha, is_digit, is_full_stop, is_upper, width_of
 
 
 cdef enum:
@@ -80,9 +80,9 @@ cdef inline bint _goes_on(Node* node, Slice text, Reader reader) noexcept nogil:
     """Editors split one exponent into several elements."""
     if not reader.boundary & spacing.EXPONENT_ENDED or not reader.last_character():
         return False
-    if reader.boundary & (spacing.LEFT_OUT | spacing.SPACED) or node.held_styles & (t.RAISED | t.LOWERED | t.STRUCK):
+    if reader.boundary & (spacing.LEFT_OUT | spacing.SPACED) or text[0] not in b"0123456789.,":
         return False
-    return text[0] in b"0123456789.," and is_one_term(text)
+    return is_one_term(text) and not node.held_styles & (t.RAISED | t.LOWERED | t.STRUCK)
 
 
 cdef inline bint _is_price(Slice word) noexcept nogil:
@@ -113,7 +113,7 @@ cdef inline bint _is_symbol(Slice text) noexcept nogil:
 cdef inline bint _is_suffix(Slice text, Slice word, Py_UCS4 before) noexcept nogil:
     cdef Py_UCS4 first = text.first()
     cdef bint is_short = word.size <= LONGEST_NUMBER and not word.contains_any(". ,")
-    if text.is_one_character() and not is_digit(first) and not is_letter(first):
+    if text.is_one_character() and not (first < 128 and is_alnum(first)):
         # Signs such as the degree's read the same on the line. A charge does not.
         return first in "ªºè" or not (is_alpha(first) or first in "+-–−")
     # The bytes C3 A8 are an e with a grave accent.

@@ -79,6 +79,7 @@ cdef int _text(Node* node, Reader reader) except -1 nogil:
     if reader.boundary & spacing.MARK_LEFT_OUT and parts_two_marks(node):
         return 0
     cdef bint is_verbatim = text.find(c'&', 0) == text.size
+    cdef int start
     cdef Slice traced = text if is_verbatim else text.stripped()
     if not is_verbatim:
         reader.scratch.clear()
@@ -87,7 +88,8 @@ cdef int _text(Node* node, Reader reader) except -1 nogil:
     while text.size:
         line = text.before(text.find(c'\n', 0)) if keeps_lines else text
         traced = line if is_verbatim else traced
-        reader.add_text(line, traced.start - reader.source, traced.start + traced.size - reader.source, is_verbatim)
+        start = traced.start - reader.source
+        reader.add_text(line, start, start + traced.size, is_verbatim)
         reader.breaks += line.size < text.size
         text = text.after(line.size + 1)
     return 0
@@ -177,7 +179,8 @@ cdef int _enter(Node* node, Reader reader) except -1 nogil:
     cdef int first = names.size()
     reader.setting.styles |= node.styles & INHERITED_STYLES
     if node.size:
-        names.insert(names.end(), &reader.names[node.first_name], &reader.names[node.first_name + node.name_count])
+        start = reader.names + node.first_name
+        names.insert(names.end(), start, start + node.name_count)
         reader.built.elements.push_back(b.Element(reader.setting.element, first, names.size()))
         reader.setting.element = reader.built.elements.size() - 1
         reader.setting.traits |= node.traits & INHERITED_TRAITS

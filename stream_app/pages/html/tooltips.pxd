@@ -43,7 +43,8 @@ cdef inline bint _reads_on(Node* node, Slice line, int term_size) noexcept nogil
     cdef Slice name = node.attribute("class")
     if not name.contains_any("definition glossary hint tip") or name.contains_any("toggletip tooltip"):
         return False
-    return line.size <= term_size or line.last() in ":-,–—" or not is_upper(node.first_text().stripped().first())
+    cdef bint follows_label = line.size <= term_size or line.last() in ":-,–—"
+    return follows_label or not is_upper(node.first_text().stripped().first())
 
 
 cdef inline bint _is_second_half(Node* node, Reader reader) noexcept nogil:

@@ -36,7 +36,7 @@ cdef inline bint is_folded(Node* node, Node* before) noexcept nogil:
         return True
     if not is_box or not before or before.size > LONGEST_TOGGLE or before.blocks > 2:
         return False
-    if before.all_styles() & t.TOGGLE or (node.prose and (_says_more(before) or _opens_a_panel(node, before))):
+    if before.all_styles() & t.TOGGLE or (node.prose and (_says_more(before) or _opens(before, node))):
         return True
     if (node.traits | before.traits) & t.PARAGRAPH:
         return False
@@ -58,13 +58,14 @@ cdef inline bint _is_an_offer(Node* node) noexcept nogil:
     )
 
 
-cdef inline bint _opens_a_panel(Node* node, Node* button) noexcept nogil:
+cdef inline bint _opens(Node* button, Node* node) noexcept nogil:
     """Other buttons stand before hidden messages, such as one that a link has been copied."""
     if button.all_traits() & (t.CONTROL | t.LINK) != t.CONTROL | t.LINK or button.styles & t.HIDDEN:
         return False
     if button.all_traits() & t.HEADING or button.all_styles() & t.FOLDED:
         return True
-    return _last_text(button).contains_any("answer details expand reveal show") or _is_in_a_series(node, button)
+    cdef bint invites = _last_text(button).contains_any("answer details expand reveal show")
+    return invites or _is_in_a_series(node, button)
 
 
 cdef inline bint _is_in_a_series(Node* node, Node* label) noexcept nogil:

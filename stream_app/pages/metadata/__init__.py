@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Literal
 
 from stream_app.documents import Document
+from stream_app.pages.block import length_of
 from stream_app.pages.markdown import front_matter
 from stream_app.pages.metadata import markup, names
 from stream_app.pages.metadata.authors import byline, is_person, names_in, whole_names
@@ -68,7 +69,7 @@ def find_metadata(
 
 
 def stated_metadata(document: Document) -> Metadata:
-    """Of plain text that is not read as a page: what its crawler and its URL state."""
+    """What a document's crawler and its URL state, which is all that unread plain text has."""
     if document.is_emitted:
         return Metadata(document.title, document.author, stated_date([clean(document.published)]))
     day = date_in_url(document.url) if document.url else None
@@ -98,7 +99,7 @@ def _first(values: dict[str, list[str]], wanted: Sequence[str]) -> list[str]:
 
 
 def _is_prose(block: Block) -> bool:
-    return len(block.text) >= _SHORTEST_PROSE and block.kind != "heading"
+    return block.kind != "heading" and length_of(block.text) >= _SHORTEST_PROSE
 
 
 def _is_settled(authors: list[str], site: Site) -> bool:
@@ -126,7 +127,7 @@ def _lines_round(source: Source, title: str, start: int, blocks: Sequence[Block]
     # Teasers open with a heading that is a link, and comments with one that names them.
     for at, (marks, text, _) in enumerate(lines):
         if marks & (HEADING | ABOVE | AUTHOR | DATE) == HEADING and (
-            (marks & LINK and len(text) > 20) or _OTHER_PART.match(text.lower())
+            (marks & LINK and length_of(text) > 20) or _OTHER_PART.match(text.lower())
         ):
             return lines[:at]
     return lines

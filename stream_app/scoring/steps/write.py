@@ -25,16 +25,16 @@ class Write(Step):
 
     def run(self, batch: Batch) -> None:
         batch.release()
-        for place, spans in batch.doubts.items():
-            batch.verdicts[place].doubtful_spans = spans.tolist()
-        for place, document in enumerate(batch.documents):
+        for index, spans in batch.doubts.items():
+            batch.verdicts[index].doubtful_spans = spans.tolist()
+        for index, document in enumerate(batch.documents):
             # Only a reader that keeps the fields has a record to fill.
-            if document.fields is not None and place not in batch.pages:
-                verdict = batch.verdicts[place]
+            if document.fields is not None and index not in batch.pages:
+                verdict = batch.verdicts[index]
                 verdict.title, verdict.author, verdict.published = stated_metadata(document)
-        for place, (page, prose) in batch.pages.items():
-            if not batch.unfinished[place]:
-                self._write(batch.verdicts[place], page, prose)
+        for index, (page, prose) in batch.pages.items():
+            if not batch.unfinished[index]:
+                self._write(batch.verdicts[index], page, prose)
 
     def _write(self, verdict: Verdict, page: Page, prose: Text) -> None:
         verdict.title, verdict.author, verdict.published = page.metadata
