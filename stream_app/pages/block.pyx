@@ -2,7 +2,7 @@
 """A block of a page, and blocks written out as one text."""
 
 cimport cython
-from cpython.unicode cimport PyUnicode_KIND
+from cpython.unicode cimport PyUnicode_DATA, PyUnicode_KIND, PyUnicode_READ
 
 from stream_app.pages.text cimport is_wide
 
@@ -103,10 +103,11 @@ def has_structure(list blocks not None):
 
 cpdef Py_ssize_t length_of(str text) except -1:
     """Limits are set in characters of English, and one of Chinese or Japanese says as much as three."""
-    cdef Py_ssize_t length = len(text)
-    for c in text if PyUnicode_KIND(text) > 1 else "":
-        length += 2 * is_wide(c)
-    return length
+    cdef int kind = PyUnicode_KIND(text), size = len(text), wide = 0, at
+    cdef void* data = PyUnicode_DATA(text)
+    for at in range(size if kind > 1 else 0):
+        wide += is_wide(PyUnicode_READ(kind, data, at))
+    return size + 2 * wide
 
 
 def size_of(list blocks not None):

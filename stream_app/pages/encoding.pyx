@@ -3,23 +3,26 @@
 
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_KIND
-from libc.stdint cimport uint16_t, uint32_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
 from stream_app.pages.text cimport put_character
 
 ctypedef fused Unit:
+    uint8_t
     uint16_t
     uint32_t
 
 cdef enum:
-    STRIDE = 32  # characters that the compiler tests and copies at once
+    STRIDE = 16  # characters that the compiler tests and copies at once
 
 
 def encoded(str text not None):
     """A lone surrogate becomes one question mark, so that offsets still hold."""
-    if PyUnicode_KIND(text) == 1:
+    if text.isascii():
         return text.encode()
-    cdef bytes room = PyBytes_FromStringAndSize(NULL, (3 if PyUnicode_KIND(text) == 2 else 4) * len(text))
+    cdef bytes room = PyBytes_FromStringAndSize(NULL, min(PyUnicode_KIND(text) + 1, 4) * len(text))
+    if PyUnicode_KIND(text) == 1:
+        return room[: _encode(<uint8_t*>PyUnicode_DATA(text), len(text), room)]
     if PyUnicode_KIND(text) == 2:
         return room[: _encode(<uint16_t*>PyUnicode_DATA(text), len(text), room)]
     return room[: _encode(<uint32_t*>PyUnicode_DATA(text), len(text), room)]

@@ -90,7 +90,7 @@ def _edits(text: str) -> Iterator[Edit]:
     lines = text.replace("\f", "\n")
     if not 0 < lines.count("\n") < len(text) / 8:
         return  # One line, or lines too short for prose.
-    numbers = _line_numbers(text, margin_numbers(lines))
+    numbers = _line_numbers(text, *margin_numbers(lines))
     if numbers:
         # Spaces in their stead keep the offsets, and let the sentences be seen.
         parts: list[str] = []
@@ -206,9 +206,12 @@ def _marks_pages(text: str, end: int, run: list[_Line], weight: float, bare: int
 def _splitting_lines(text: str) -> Iterator[tuple[int, str, float]]:
     """The lines that stand inside a sentence and are no part of it: offset, words and weight."""
     for gap in filter(None, map(partial(_INTERRUPTION.match, text), unfinished_lines(text))):
+        between, after = gap["lines"], gap["next"].rstrip()
+        is_plain = _PLAIN_PAGE_NUMBER.search(between)
+        if not (is_plain or after[0].islower() or between.strip().isdigit()):
+            continue  # Without capitals, any line seems to go on with the one before.
         above = text[max(gap.start() - 2 * _WIDEST_LINE, 0) : gap.start()].rsplit("\n", 2)
         before, earlier = above[-1].strip(), "".join(above[-2:-1]).strip()
-        between, after = gap["lines"], gap["next"].rstrip()
         is_apart = between.lstrip(" \r")[0] == "\n" or "\n" in gap["blank"]
         is_long = min(map(len, between[:-1].split("\n"))) > 0.7 * len(before)
         if not is_apart and (is_long or _CITED_PAGE.search(between)):
@@ -218,7 +221,6 @@ def _splitting_lines(text: str) -> Iterator[tuple[int, str, float]]:
             abs(len(before) - len(line)) < len(before) / 5 and goes_on
             for line, goes_on in ((earlier, _is_small(before)), (after, after[-1] not in ".!?"))
         )
-        is_plain = _PLAIN_PAGE_NUMBER.search(between)
         has_number = is_apart and after[0].islower() and re.search(r"\d", between)
         if not (is_wrapped or is_plain or has_number):
             continue
@@ -433,10 +435,12 @@ def _could_be_head(line: str) -> bool:
 # Line numbers
 
 
-def _line_numbers(text: str, margins: Sequence[list[_Number]]) -> list[Edit]:
+def _line_numbers(text: str, margins: Sequence[list[_Number]], long_lines: int) -> list[Edit]:
     edits: dict[int, Edit] = {}
-    for numbers, step in product(filter(None, margins), (1, 5)):
-        for run in _numbering(text, _counting_runs(numbers, step), step):
+    for numbers, step in product(margins, (1, 5)):
+        if step * len(numbers) < _LEAST_COUNT:
+            continue
+        for run in _numbering(text, _counting_runs(numbers, step), step, long_lines):
             for start, edit in _removals(text, run):
                 edits.setdefault(start, edit)
     return sorted(edits.values())
@@ -461,14 +465,16 @@ def _reach(step: int) -> int:
     return (step + _EDGE_LINES) * _WIDEST_LINE
 
 
-def _numbering(text: str, runs: list[list[_Number]], step: int) -> Iterator[list[_Number]]:
+def _numbering(
+    text: str, runs: list[list[_Number]], step: int, long_lines: int
+) -> Iterator[list[_Number]]:
     """The runs that number lines. Where each page starts again, one vouches for the next."""
     shortest = 4 if step == 1 else 2
     # A few quantities may open lines by chance, but then most lines of the text have none.
     count = step * sum(len(run) for run in runs if len(run) >= shortest)
     if count < _LEAST_COUNT:
         return
-    if 2 * count < sum(len(line) > 20 for line in _LINE.findall(text)):
+    if 2 * count < long_lines:
         shortest = -(-_SURE_COUNT // step)
     proven = [len(run) >= shortest and _numbers_prose(text, run, step) for run in runs]
     if not any(proven):

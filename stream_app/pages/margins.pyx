@@ -8,6 +8,7 @@ from stream_app.pages.text cimport is_digit, is_lower, is_unspaced, is_wide
 
 cdef enum:
     LONGEST_NUMBER = 5  # digits
+    LONGEST_LABEL = 20  # characters; a longer line may be prose
     SHORTEST_LINE = 30  # characters of one that stops in mid-sentence; half as many in Chinese
     MOST_BETWEEN = 4  # lines
 
@@ -18,8 +19,11 @@ cdef inline Py_ssize_t _line_end(str text, Py_ssize_t start):
 
 
 def margin_numbers(str text not None):
-    """The whole numbers that open lines, and those that end them. Each has its value, start and end."""
-    cdef Py_ssize_t start = 0, end, first, last, at
+    """The whole numbers that open lines, and those that end them, and then the count of long lines.
+
+    A number has its value, start and end.
+    """
+    cdef Py_ssize_t start = 0, end, first, last, at, long_lines = 0
     cdef list left = [], right = []
     while start < len(text):
         first, last = start, (end := _line_end(text, start))
@@ -27,7 +31,7 @@ def margin_numbers(str text not None):
             first += 1
         while first < last and text[last - 1] in " \t\r":
             last -= 1
-        at = first
+        at, long_lines = first, long_lines + (last - first > LONGEST_LABEL)
         while at < last and is_digit(text[at]):
             at += 1
         if 0 < at - first <= LONGEST_NUMBER and (at == last or text[at].isspace()):
@@ -39,7 +43,7 @@ def margin_numbers(str text not None):
         if 0 < last - at <= LONGEST_NUMBER and not is_a_part:
             right.append((int(text[at:last]), at, last))
         start = end + 1
-    return left, right
+    return (left, right), long_lines
 
 
 def unfinished_lines(str text not None):

@@ -5,11 +5,12 @@ cimport cython
 from cpython.dict cimport PyDict_Next
 from cpython.object cimport PyObject
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize
-from libc.stdint cimport uint8_t
+from libc.stdint cimport uint8_t, uint32_t
 from libcpp.string cimport string
+from libcpp.vector cimport vector
 
 from stream_app.pages.pieces cimport Pieces
-from stream_app.pages.text cimport Cursor, characters_before, is_digit, is_letter
+from stream_app.pages.text cimport Cursor, characters_before, hash_of, is_digit, is_letter
 
 import re
 from html import escape
@@ -22,17 +23,6 @@ cdef enum:
 cpdef enum:  # The parser leaves these alone, so they stand in for marks that are text.
     LESS_THAN = 0x1A
     DOLLAR = 0x1B
-
-cdef dict _TAGS = {
-    "Paragraph": ("<p>", "</p>"),
-    "BlockQuote": ("<blockquote>", "</blockquote>"),
-    "CodeBlock": ("<pre>", "</pre>"),
-    "HtmlBlock": ("<hr>", "<hr>"),
-    "FootnoteDefinition": ("<hr>", "<hr>"),
-    "Table": ("<table>", "</table>"),
-    "TableHead": ("<tr>", "</tr>"),
-    "TableRow": ("<tr>", "</tr>"),
-}
 
 cdef bint _IS_MARK[256]
 _IS_MARK = [chr(byte) in "\n\r*_[]<>`~\\&!|$\0" for byte in range(256)]
@@ -85,13 +75,14 @@ def follow(events, bytes source, int shift):
     return <bytes>writer.html, writer.pieces
 
 
-cdef inline _details(value, PyObject** name):
-    """The parser gives a name alone, or a dict of one name and its details."""
+cdef inline _details(value, uint32_t* name):
+    """The parser gives a name alone, or a dict of one name and its details. The name is hashed."""
+    cdef PyObject* key = <PyObject*>value
     cdef PyObject* details = <PyObject*>None
     cdef Py_ssize_t position = 0
-    name[0] = <PyObject*>value
     if type(value) is dict:
-        PyDict_Next(value, &position, name, &details)
+        PyDict_Next(value, &position, &key, &details)
+    name[0] = hash_of(PyUnicode_AsUTF8AndSize(<object>key, NULL))
     return <object>details
 
 
@@ -102,127 +93,163 @@ cdef class Writer:
     cdef Pieces pieces
     cdef Cursor in_source
     cdef int continuations  # the bytes of the HTML that open no character
-    cdef list closers  # of the open elements
+    cdef vector[const char*] closers  # of the open elements
     cdef list lists  # the first number and the range of each open one
     cdef int cell_end, in_images
     cdef bint in_head
 
     def __cinit__(self, bytes source, int shift):
-        self.source, self.in_source, self.closers, self.lists = source, Cursor(0, shift), [], []
+        self.source, self.in_source, self.lists = source, Cursor(0, shift), []
         self.html.reserve(2 * len(source))
         self.pieces = Pieces([0], [], [])
 
     cdef int read(self, event, int start, int end) except -1:
         """Each event becomes one piece."""
-        cdef PyObject* name
-        value = _details(event, &name)
-        cdef str kind = <str>name
-        if kind == "Text":
+        cdef uint32_t kind, name
+        value = _details(event, &kind)
+        if kind == hash_of("Text"):
             self._write(value, True)
-        elif kind == "Start":
+        elif kind == hash_of("Start"):
             details = _details(value, &name)
-            opener, closer = self._tags(<str>name, details, start, end)
-            self._write(opener, False)
-            self.closers.append(closer)
-            self.in_images, end = self.in_images + (<str>name == "Image"), start
-        elif kind == "End":
+            self._start(name, details, start, end)
+            end = start
+        elif kind == hash_of("End"):
             _details(value, &name)
-            start = self._end(<str>name, end)
-        elif kind == "Code":
-            self._write("<code>", False)
+            start = self._end(name, end)
+        elif kind == hash_of("Code"):
+            self._tag("<code>")
             self._write(value, True)
-            self._write("</code>", False)
-        elif kind == "InlineMath" or kind == "DisplayMath":
-            self._write(f"${value}$" if kind == "InlineMath" else f"$${value}$$", True)
-        elif kind == "FootnoteReference":
-            self._write("<sup>[1]</sup>", False)
+            self._tag("</code>")
+        elif kind == hash_of("InlineMath") or kind == hash_of("DisplayMath"):
+            self._write(f"${value}$" if kind == hash_of("InlineMath") else f"$${value}$$", True)
+        elif kind == hash_of("FootnoteReference"):
+            self._tag("<sup>[1]</sup>")
+        elif value is None:
+            self._tag("<hr>" if kind == hash_of("Rule") else "<br>")
         else:
-            self._write(value if value is not None else "<hr>" if kind == "Rule" else "<br>", False)
+            self._write(value, False)
         self.pieces.bounds.push_back(self.html.size() - self.continuations)
         self.pieces.starts.push_back(characters_before(&self.in_source, self.source, start))
         self.pieces.ends.push_back(characters_before(&self.in_source, self.source, end))
         return 0
 
-    cdef tuple _tags(self, str name, details, int start, int end):
-        """What opens and what closes an element."""
+    cdef int _start(self, uint32_t name, details, int start, int end) except -1:
         cdef str address
-        self.in_head = name == "TableHead" or (self.in_head and name == "TableCell")
-        if name == "Link":
-            address = details["dest_url"]
-            address = address[address.index("#") :][:LONGEST_ADDRESS] if "#" in address else ""
-            return '<a href="' + address.replace('"', "") + '">' if address else '<a href="">', "</a>"
-        if name == "Image":
-            return '<img src="' + details["dest_url"][:LONGEST_ADDRESS].replace('"', "") + '" alt="', '">'
-        if name == "Item":
-            return self._item_tags(start, end)
-        if name == "List":
+        self.in_head = name == hash_of("TableHead") or (self.in_head and name == hash_of("TableCell"))
+        if name == hash_of("Link"):
+            address = (<dict>details)["dest_url"]
+            if "#" not in address:
+                return self._open('<a href="">', "</a>")
+            address = address[address.index("#") :][:LONGEST_ADDRESS].replace('"', "")
+            self._write(f'<a href="{address}', False)
+            return self._open('">', "</a>")
+        if name == hash_of("Image"):
+            address = (<dict>details)["dest_url"][:LONGEST_ADDRESS].replace('"', "")
+            self._write(f'<img src="{address}', False)
+            self._open('" alt="', '">')
+            self.in_images += 1
+        elif name == hash_of("Item"):
+            self._item(start, end)
+        elif name == hash_of("Paragraph"):
+            self._open("<p>", "</p>")
+        elif name == hash_of("List"):
             self.lists.append((details, start, end))
-            return ("<ul>", "</ul>") if details is None else (f"<ol start={details}>", "</ol>")
-        if name == "Heading":
-            return f"<{details['level']}>", "</h1>"  # It ends a heading of any level.
-        if name == "TableCell":
-            return "<th>" if self.in_head else "<td>", "</td>"
-        return _TAGS.get(name) or self._emphasis_tags(name, start, end)
+            self._write("<ul" if details is None else f"<ol start={details}", False)
+            self._open(">", "</ul>" if details is None else "</ol>")
+        elif name == hash_of("Heading"):
+            self._write(f"<{details['level']}", False)
+            self._open(">", "</h1>")  # It ends a heading of any level.
+        elif name == hash_of("TableCell"):
+            self._open("<th>" if self.in_head else "<td>", "</td>")
+        elif name == hash_of("TableHead") or name == hash_of("TableRow"):
+            self._open("<tr>", "</tr>")
+        elif name == hash_of("Table"):
+            self._open("<table>", "</table>")
+        elif name == hash_of("BlockQuote"):
+            self._open("<blockquote>", "</blockquote>")
+        elif name == hash_of("CodeBlock"):
+            self._open("<pre>", "</pre>")
+        elif name == hash_of("HtmlBlock") or name == hash_of("FootnoteDefinition"):
+            self._open("<hr>", "<hr>")
+        else:
+            self._emphasis(name, start, end)
+        return 0
 
-    cdef tuple _emphasis_tags(self, str name, int start, int end):
+    cdef int _emphasis(self, uint32_t name, int start, int end) except -1:
         """The marks are text in the product "2*3*4", the name "__init__" and the range "~5 to~6"."""
         cdef const uint8_t* text = self.source
         cdef bint is_operator = start and _is_operand(text[start - 1]) and _is_operand(text[end])
-        if name == "Strikethrough":
-            return ("<s>", "</s>") if text[start + 1] == c'~' else ("~", "~")
-        if name == "Emphasis":
-            is_operator = is_operator and not _PART_OF_A_WORD.fullmatch(self.source, start - 1, end)
-            return ("*", "*") if is_operator else ("<em>", "</em>")
+        if name == hash_of("Strikethrough"):
+            return self._open("<s>", "</s>") if text[start + 1] == c'~' else self._open("~", "~")
+        if name == hash_of("Emphasis"):
+            if is_operator and not _PART_OF_A_WORD.fullmatch(self.source, start - 1, end):
+                return self._open("*", "*")
+            return self._open("<em>", "</em>")
         if is_operator and is_digit(text[start - 1]):
-            return "**", "**"
+            return self._open("**", "**")
         if text[start] == c'_' and _SPECIAL_METHOD.fullmatch(self.source, start, end):
-            return "__", "__"
-        return "<strong>", "</strong>"
+            return self._open("__", "__")
+        return self._open("<strong>", "</strong>")
 
-    cdef tuple _item_tags(self, int start, int end):
+    cdef int _item(self, int start, int end) except -1:
         """The parser takes a sentence that opens with "1984." or "25. Mai" for a list."""
         first, list_start, list_end = self.lists[len(self.lists) - 1]
         if first is None or not (marker := _NUMBER.match(self.source, start)):
-            return "<li>", "</li>"
+            return self._open("<li>", "</li>")
         number = int(marker[1])
         if number >= SMALLEST_YEAR or (number > 1 and (start, end) == (list_start, list_end)):
-            return f"<div>{marker[0].decode()} ", "</div>"
-        return "<li>" if number == first else f"<li value={number}>", "</li>"
+            self._write(f"<div>{marker[0].decode()}", False)
+            return self._open(" ", "</div>")
+        self._write("<li" if number == first else f"<li value={number}", False)
+        return self._open(">", "</li>")
 
-    cdef int _end(self, str name, int end) except -1:
+    cdef int _end(self, uint32_t name, int end) except -1:
         """Gives the start of what the piece stands for."""
         cdef int start = end
-        self.in_images -= name == "Image"
-        if name == "TableCell":
+        self.in_images -= name == hash_of("Image")
+        if name == hash_of("TableCell"):
             self.cell_end = end
-        elif name == "TableRow" and self.cell_end < end - 2:
+        elif name == hash_of("TableRow") and self.cell_end < end - 2:
             # The parser drops the cells that a row has beyond its header's.
             if rest := self.source[self.cell_end : end].decode().strip().removeprefix("|").removesuffix("|"):
                 self._write(_BAR.sub("<td>", "|" + escape(rest)), False)
                 start = self.cell_end
-        elif name == "List":
+        elif name == hash_of("List"):
             self.lists.pop()
-        self._write(self.closers.pop(), False)
+        self._tag(self.closers.back())
+        self.closers.pop_back()
         return start
 
-    cdef int _write(self, str piece, bint is_text) except -1:
+    cdef inline int _open(self, const char* opener, const char* closer) except -1:
+        self.closers.push_back(closer)
+        return self._tag(opener)
+
+    cdef inline int _tag(self, const char* tag) except -1:
         """Inside a picture, only text counts, and it goes into an attribute."""
+        if not self.in_images:
+            self.html.append(tag)
+        return 0
+
+    cdef int _write(self, str piece, bint is_text) except -1:
         cdef Py_ssize_t size, at, copied = 0
         cdef const char* text = PyUnicode_AsUTF8AndSize(piece, &size)
-        cdef char c
+        cdef uint8_t c, has_any = False
         if self.in_images and not is_text:
             return 0
         self.continuations += size - len(piece)
-        for at in range(size):
+        for at in range(size):  # The compiler makes this test on many bytes at once.
             c = text[at]
-            if c in (LESS_THAN, DOLLAR) or (c in b'&<"' and is_text and (c != c'"' or self.in_images)):
+            has_any |= (c == c'&') | (c == c'<') | (c == c'"') | (c == LESS_THAN) | (c == DOLLAR)
+        for at in range(size if has_any else 0):
+            c = text[at]
+            if c in (LESS_THAN, DOLLAR) or (is_text and (c in b"&<" or (c == c'"' and self.in_images))):
                 self.html.append(text + copied, at - copied).append(_reference(c))
                 copied = at + 1
         self.html.append(text + copied, size - copied)
         return 0
 
 
-cdef inline const char* _reference(char c) noexcept:
+cdef inline const char* _reference(uint8_t c) noexcept:
     return "$" if c == DOLLAR else "&amp;" if c == c'&' else "&quot;" if c == c'"' else "&lt;"
 
 

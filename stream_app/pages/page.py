@@ -1,25 +1,18 @@
 """A page as typed blocks, which readers make, choosing and trimming cut, and writers join."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
 from typing import NamedTuple
 
-from stream_app.pages.block import PARAGRAPH_BREAK, Block, Text, has_structure, length_of, size_of
+from stream_app.pages.block import PARAGRAPH_BREAK, Block, Text, size_of
+from stream_app.pages.prose import unscored
 
 __all__ = ["KINDS", "STRUCTURED", "Block", "Metadata", "Page"]
 
 KINDS = ("paragraph", "heading", "item", "quote", "code", "row", "caption")
 # These are not prose, so they are not scored, and they stay or go whole.
 STRUCTURED = ("code", "row")
-_NOT_PROSE, _NOT_ENTRIES = (*STRUCTURED, "heading"), (*STRUCTURED, "quote")
-# Thai has no full stop, so a long run of its letters counts as a sentence.
-_SENTENCE = re.compile(r"[.!?:।؟][\"'”’»)]?(?:\s|\Z)|[。！？]|[\u0e01-\u0e4e]{30}")
-_ENDINGS = tuple(mark + closer for mark in ".!?:。！？：" for closer in ("", *'"”’)」）'))
-_SHORTEST_PROSE, _PROSE_BESIDE_A_LISTING, _LONGEST_ENTRY = 30, 150, 80  # characters
-_FEWEST_ENTRIES = 4
 
 
 class Metadata(NamedTuple):
@@ -49,14 +42,8 @@ class Page:
 
     def prose(self) -> Text:
         """What is scored. Tables, code and listings count only where no prose is beside them."""
-        left_out = _listings(self.blocks) if self.is_markup else set()
-        if left_out and _size_of_sentences(self.blocks, left_out) < _PROSE_BESIDE_A_LISTING:
-            left_out = set()
-        if has_structure(self.blocks):
-            left_out.update(block for block in self.blocks if block.kind in STRUCTURED)
-        if left_out and _size_of_sentences(self.blocks, left_out):
-            return Text.join(self.blocks, left_out)
-        return self.as_text()
+        left_out = unscored(self.blocks, self.is_markup)
+        return Text.join(self.blocks, left_out) if left_out else self.as_text()
 
     def without(self, prose: Text, passages: Sequence[tuple[int, int, str]]) -> "Page":
         """The page less some ranges of its prose, which are in order and each have a reason."""
@@ -105,35 +92,3 @@ class Page:
                     piece.source_end = piece.source_start + len(piece.text)
                 yield piece
             low = high
-
-
-def _size_of_sentences(blocks: list[Block], left_out: set[Block]) -> int:
-    """It stops counting at as many characters as any caller asks for."""
-    size = 0
-    for block in blocks:
-        if block.kind not in _NOT_PROSE and block not in left_out:
-            length = length_of(block.text)
-            size += length if length >= _SHORTEST_PROSE and _SENTENCE.search(block.text) else 0
-            if size >= _PROSE_BESIDE_A_LISTING:
-                break
-    return size
-
-
-def _listings(blocks: list[Block]) -> set[Block]:
-    """The runs of short entries, such as names, results or ingredients, with their headings."""
-    listed = set()
-    for is_entry, entries in groupby(blocks, _is_entry):
-        run = list(entries) if is_entry else []
-        if sum([block.text.count("\n") + 1 for block in run]) >= _FEWEST_ENTRIES:
-            listed.update(run)
-    return listed
-
-
-def _is_entry(block: Block) -> bool:
-    """Outside a list, a line in lower case is more likely a piece of broken prose."""
-    if block.text.endswith(_ENDINGS) or block.kind in _NOT_ENTRIES:
-        return False
-    for line in block.text.split("\n"):
-        if length_of(line) > _LONGEST_ENTRY or (block.kind != "item" and line[:1].islower()):
-            return False
-    return True

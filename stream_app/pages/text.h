@@ -26,7 +26,7 @@ inline Py_UCS4 character_at(const uint8_t *start) {
 }
 
 inline int put_character(Py_UCS4 c, char *out) {
-    const int width = 1 + (c >= 0x80) + (c >= 0x800) + (c >= 0x10000);
+    const int width = c < 0x80 ? 1 : c < 0x800 ? 2 : c < 0x10000 ? 3 : 4;
     for (int at = width - 1; at > 0; at--, c >>= 6) out[at] = 0x80 | (c & 0x3F);
     *out = width == 1 ? c : 0xFF00 >> width | c;
     return width;

@@ -82,7 +82,7 @@ cdef inline bint is_unspaced(Py_UCS4 c) noexcept nogil:
 
 cdef inline bint is_wide(Py_UCS4 c) noexcept nogil:
     """Chinese and Japanese, with their marks, may break a line between any two characters."""
-    return 0x3001 <= c < 0xA000 or 0xFF01 <= c < 0xFF61
+    return (0x3001 <= c < 0xA000) | (0xFF01 <= c < 0xFF61)
 
 
 cdef inline Py_UCS4 last_mark(Slice text) noexcept nogil:

@@ -9,10 +9,12 @@ _RIGHT = re.compile(r"(?<![0-9])(?<![0-9][.,:/-])([0-9]{1,5})[ \t\r]*$", re.MULT
 
 
 def margin_numbers(text):
-    return tuple(
+    numbers = tuple(
         [(int(match[1]), *match.span(1)) for match in margin.finditer(text)]
         for margin in (_LEFT, _RIGHT)
     )
+    lines = (line.lstrip(" \t").rstrip(" \t\r") for line in text.split("\n"))
+    return numbers, sum(len(line) > 20 for line in lines)
 
 
 def unfinished_lines(text):

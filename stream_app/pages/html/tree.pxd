@@ -12,5 +12,6 @@ cdef class Tree:
     cdef vector[Node] nodes  # The first is the root.
     cdef vector[vector[Attribute]] attributes  # in stores that never grow, since nodes point into them
     cdef vector[uint32_t] names  # hashes of each element's tag and of the words that name it
+    cdef vector[int] declarations  # the elements that may state metadata, and the drawings
 
     cdef int parse(self) except -1 nogil

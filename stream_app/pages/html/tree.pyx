@@ -211,6 +211,8 @@ cdef int _start(Tree tree, Stack* stack, Token* token, Slice rest) except -1 nog
     cdef Node* node = _add_node(tree, stack.open[stack.depth].node, rest.before(token.size))
     cdef Slice raw
     node.tag, node.traits, node.styles = tag.name, tag.traits, tag.styles
+    if tag.name in (hash_of("meta"), hash_of("link"), hash_of("script"), hash_of("title"), hash_of("svg")):
+        tree.declarations.push_back(index)
     if token.attribute_count:
         _keep_attributes(tree, node, token)
     # XHTML closes <script/> and <a/>. A browser would read on, and might show nothing more.

@@ -94,10 +94,10 @@ def declarations(Tree tree not None):
     """The values of <title>, the canonical link and the known meta tags, and JSON-LD's byte ranges."""
     cdef dict values = {}
     cdef list scripts = []
-    cdef Node* node
     cdef Node* drawing_end = tree.nodes.data()
-    cdef int count = 0
-    for node in tree.nodes.data()[: tree.nodes.size()]:
+    cdef int index, count = 0
+    for index in tree.declarations:
+        node = &tree.nodes[index]
         if node.is_a("meta") and count < MOST and node.has("content"):
             name = node.attribute("property") if node.attribute("property").size else node.attribute("name")
             # Inside an element, an itemprop may describe a comment or another article.

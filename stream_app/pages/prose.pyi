@@ -1,0 +1,3 @@
+from stream_app.pages.block import Block
+
+def unscored(blocks: list[Block], has_listings: bool) -> set[Block]: ...
