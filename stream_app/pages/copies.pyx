@@ -58,13 +58,13 @@ def _pull_quotes(list blocks):
     for at, block in enumerate(blocks):
         if not _stands_apart(block) or (at and blocks[at - 1].text.endswith(":")):
             continue
-        sign = _sign_of(block.text)
+        sign = _sign_of(block.text) if _is_quoted(block) else block.text
         for other in blocks[max(at - FARTHEST_PULL_QUOTE, 0) : at + FARTHEST_PULL_QUOTE + 1] if sign else ():
             if other.kind != "paragraph" or len(other.text) <= len(block.text) + 2 or sign not in other.text:
                 continue
             # A paragraph often repeats its heading's words, so a bare call-out must be a whole sentence.
             is_set_off = _is_quoted(block) or f"{block.text}." in other.text or f"{block.text}。" in other.text
-            if is_set_off and _words(block.text) in _words(other.text):
+            if is_set_off and _sign_of(block.text) and _words(block.text) in _words(other.text):
                 yield at
                 break
 

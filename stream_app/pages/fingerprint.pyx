@@ -3,11 +3,10 @@
 
 from libcpp.string cimport string
 
+from stream_app.pages.encoding cimport append_utf8
 from stream_app.pages.text cimport character_at, is_unspaced, is_wide, lowered, put_character, width_of
 
 import hashlib
-
-from stream_app.pages.encoding import encoded
 
 
 # What each byte of ASCII becomes. Tabs stay, since they say which column a cell is in.
@@ -23,7 +22,8 @@ def fingerprint(list blocks not None):
     """
     cdef string text
     for block in blocks:
-        text.append(<string>encoded(block.text)).push_back(c' ')
+        append_utf8(block.text, text)
+        text.push_back(c' ')
     cdef Py_ssize_t size = _make_plain(<unsigned char*>text.data(), text.size())
     return hashlib.sha256(text.data()[:size]).hexdigest()[:32] if size else None
 
@@ -33,10 +33,12 @@ cdef Py_ssize_t _make_plain(unsigned char* text, Py_ssize_t size) except -1:
     cdef Py_ssize_t at = 0, kept = 0
     cdef bint skips_space = True
     cdef char byte
+    cdef Py_UCS4 c
     while at < size:
         if text[at] < 128:
-            text[kept] = byte = _plain[text[at]]
-            at, kept, skips_space = at + 1, kept + (byte != c' ' or not skips_space), byte == c' '
+            byte, at = _plain[text[at]], at + 1
+            text[kept] = byte
+            kept, skips_space = kept + ((byte != c' ') | (not skips_space)), byte == c' '
             continue
         c, at = character_at(text + at), at + width_of(text[at])
         if c in "“”‘’–—…\u202f\u3000":

@@ -69,6 +69,7 @@ _INTERRUPTION = re.compile(
     r".{0,130}+\n){1,4}+)(?P<blank>\s{0,200}+)"
     rf"(?=[a-zß-ÿа-я][^.!?]{{0,400}}+[.!?](?!\w)|[{UNSPACED}])(?P<next>.{{1,200}})"
 )
+_LONE_NUMBER = re.compile(rf"[-–—~\s]*+(?:{_PAGE_WORD})?\d{{1,4}}{_OF_ALL}?[-–—~\s页頁]*+")
 _SET_OFF_NUMBER = re.compile(r"[|•·] \d+$|^\d+ [|•·]")
 _CITED_PAGE = re.compile(r"\b(?:page|p\.) \d+\s*$")
 _FULL_STOP = re.compile(r"\w[.!?]\W{0,2} [^a-z]|。")
@@ -207,8 +208,7 @@ def _splitting_lines(text: str) -> Iterator[tuple[int, str, float]]:
     """The lines that stand inside a sentence and are no part of it: offset, words and weight."""
     for gap in filter(None, map(partial(_INTERRUPTION.match, text), unfinished_lines(text))):
         between, after = gap["lines"], gap["next"].rstrip()
-        is_plain = _PLAIN_PAGE_NUMBER.search(between)
-        if not (is_plain or after[0].islower() or between.strip().isdigit()):
+        if not (after[0].islower() or _LONE_NUMBER.fullmatch(between)):
             continue  # Without capitals, any line seems to go on with the one before.
         above = text[max(gap.start() - 2 * _WIDEST_LINE, 0) : gap.start()].rsplit("\n", 2)
         before, earlier = above[-1].strip(), "".join(above[-2:-1]).strip()
@@ -221,6 +221,7 @@ def _splitting_lines(text: str) -> Iterator[tuple[int, str, float]]:
             abs(len(before) - len(line)) < len(before) / 5 and goes_on
             for line, goes_on in ((earlier, _is_small(before)), (after, after[-1] not in ".!?"))
         )
+        is_plain = _PLAIN_PAGE_NUMBER.search(between)
         has_number = is_apart and after[0].islower() and re.search(r"\d", between)
         if not (is_wrapped or is_plain or has_number):
             continue

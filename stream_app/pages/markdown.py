@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from stream_app.pages.encoding import encoded
 from stream_app.pages.html.meanings import TAG_STYLES, TAG_TRAITS
 from stream_app.pages.markdown_events import DOLLAR, LESS_THAN, follow, work
 from stream_app.pages.pieces import Pieces
+from stream_app.pages.reading import encoded
 from stream_app.pages.traits import Style, Trait
 
 # The parser holds a node, and gives Python an event, for each mark and table cell.

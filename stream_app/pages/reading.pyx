@@ -1,9 +1,11 @@
 # distutils: language = c++
 """Reads many pages at once, since getting the GIL back after each could take milliseconds."""
 
+from libcpp.string cimport string
 from libcpp.vector cimport vector
 
 cimport stream_app.pages.blocks as b
+from stream_app.pages.encoding cimport append_utf8
 from stream_app.pages.html.rendering cimport Reader
 from stream_app.pages.html.tree cimport Tree
 from stream_app.pages.lines cimport read_lines, wrap_width
@@ -16,6 +18,16 @@ cdef struct Job:
     void* tree  # None for plain text
     const char* text  # as the crawler sent it
     int size, form
+
+
+def encoded(str text not None):
+    """The text in UTF-8, as `append_utf8` writes it."""
+    cdef string out
+    if text.isascii():
+        return text.encode()
+    out.reserve(len(text) + len(text) // 8)
+    append_utf8(text, out)
+    return <bytes>out
 
 
 def parse_trees(list pages):

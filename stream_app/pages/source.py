@@ -7,12 +7,11 @@ from itertools import accumulate
 
 from stream_app.documents import Document
 from stream_app.pages import markdown
-from stream_app.pages.encoding import encoded
 from stream_app.pages.furniture import find_furniture
 from stream_app.pages.html.tree import Tree
 from stream_app.pages.page import Block
 from stream_app.pages.pieces import Pieces
-from stream_app.pages.reading import parse_trees
+from stream_app.pages.reading import encoded, parse_trees
 
 FURNITURE = "furniture"  # why a running head, a page number or a line number was cut
 

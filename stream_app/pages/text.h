@@ -106,7 +106,11 @@ struct Slice {
         return match ? (const uint8_t *)match - start : size;
     }
     int count(uint8_t wanted) const { return std::count(start, start + size, wanted); }
-    int characters() const { return size - std::count_if(start, start + size, is_continuation); }
+    int characters() const {
+        int count = size;
+        for (int at = 0; at < size; at++) count -= is_continuation(start[at]);
+        return count;
+    }
 
     bool starts_with(Slice prefix) const {
         return size >= prefix.size && lowered(*start) == lowered(*prefix.start) &&

@@ -14,10 +14,10 @@ from stream_app.features.misreading import Misreading
 from stream_app.features.word_doubt import Spelling
 from stream_app.pages.block import Block
 from stream_app.pages.copies import second_copies
-from stream_app.pages.encoding import encoded
 from stream_app.pages.fingerprint import fingerprint
 from stream_app.pages.markdown_events import work
 from stream_app.pages.page import KINDS
+from stream_app.pages.reading import encoded
 from stream_app.scoring.bundle import Bundle
 from stream_app.scoring.pipeline import Pipeline
 from tests.pages.reading import PROSE, blocks_of
