@@ -24,6 +24,7 @@ _Number = tuple[int, int, int]  # its value, start and end
 
 _PIECE = 1 << 20  # characters that are searched at a time, which bounds the memory
 _SHORTEST_PAGE, _LONGEST_PAGE = 120, 12_000  # characters
+_MANY_PAGES = 100
 _WIDEST_LINE = 130
 _EDGE_LINES = 5  # Furniture takes fewer lines than this at each end of a page.
 _MOST_MARKS = 30  # digits and marks that a head may have beyond those of its like on another page
@@ -206,7 +207,9 @@ def _marks_pages(text: str, end: int, run: list[_Line], weight: float, bare: int
 
 def _splitting_lines(text: str) -> Iterator[tuple[int, str, float]]:
     """The lines that stand inside a sentence and are no part of it: offset, words and weight."""
-    for gap in filter(None, map(partial(_INTERRUPTION.match, text), unfinished_lines(text))):
+    gaps = list(filter(None, map(partial(_INTERRUPTION.match, text), unfinished_lines(text))))
+    # More of them than a long text could have pages are the rows of a table.
+    for gap in gaps if len(gaps) < _MANY_PAGES + len(text) / _SHORTEST_PAGE / 2 else ():
         between, after = gap["lines"], gap["next"].rstrip()
         if not (after[0].islower() or _LONE_NUMBER.fullmatch(between)):
             continue  # Without capitals, any line seems to go on with the one before.
@@ -439,8 +442,8 @@ def _could_be_head(line: str) -> bool:
 def _line_numbers(text: str, margins: Sequence[list[_Number]], long_lines: int) -> list[Edit]:
     edits: dict[int, Edit] = {}
     for numbers, step in product(margins, (1, 5)):
-        if step * len(numbers) < _LEAST_COUNT:
-            continue
+        if step * len(numbers) < _LEAST_COUNT or len(numbers) > 8 * long_lines:
+            continue  # Too few, or those of a table.
         for run in _numbering(text, _counting_runs(numbers, step), step, long_lines):
             for start, edit in _removals(text, run):
                 edits.setdefault(start, edit)
