@@ -69,11 +69,13 @@ def unseen(data: Path, *names: str) -> list[list[dict]]:
         row["text"][:_OPENING]
         for path in (*data.glob("crawl/*.jsonl.zst"), *data.glob("web/*.jsonl.zst"))
         if ".evalonly." not in path.name
-        for row in read_json_lines(path)
+        for row in read_json_lines(path, with_reserved=True)
         # The block model learns from WCXB.
         if path.parent.name == "web" or row["id"] in trainable or row["source"].startswith("wcxb")
     }
-    files = (read_json_lines(data / f"crawl/{name}.jsonl.zst") for name in names)
+    files = (
+        read_json_lines(data / f"crawl/{name}.jsonl.zst", with_reserved=True) for name in names
+    )
     return [[row for row in rows if row["text"][:_OPENING] not in seen] for rows in files]
 
 

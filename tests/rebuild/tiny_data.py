@@ -47,7 +47,8 @@ def rated(texts):
 
 
 def notice_examples(_):
-    return [*written_examples(), *(Example(text, False, "unlabelled", text) for text in passages())]
+    ordinary = (Example(text, False, "unlabelled", text, "en") for text in passages())
+    return [*written_examples(), *ordinary]
 
 
 def web_pages(texts):
@@ -108,6 +109,7 @@ def make_data(data):
     for name in "asr", "forum", "ocr", "pdf", "raw", "spam", "web", "pages":
         write_rows(data / f"crawl/{name}.jsonl.zst", pages if name == "web" else [])
     write_rows(data / "pages/wcxb.jsonl.zst", web_pages(texts[:200:5]))
+    write(data / "pages/test-ids.txt", "")
     forums = ({**page, "set": "harvest", "page_type": None} for page in web_pages(texts[1:50:5]))
     write_rows(data / "pages/more.jsonl.zst", forums)
     for name in "manuals", "recipes":

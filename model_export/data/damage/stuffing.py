@@ -2,8 +2,8 @@
 
 from random import Random
 
-from model_export.data.damage.kinds import Donors
-from model_export.data.damage.pieces import (
+from .kinds import Donors
+from .pieces import (
     borrowed,
     capitalised,
     content_words,
@@ -58,8 +58,8 @@ def _keywords(text: str, rng: Random, donors: Donors) -> list[str]:
     longest = rng.randint(1, 4)
     return [
         " ".join(
-            rng.choice(_MODIFIERS if place != 1 and rng.random() < modifier_rate else topics)
-            for place in range(rng.randint(max(1, longest - 1), longest))
+            rng.choice(_MODIFIERS if index != 1 and rng.random() < modifier_rate else topics)
+            for index in range(rng.randint(max(1, longest - 1), longest))
         )
         for _ in range(rng.choice((4, 8, 20, 60)))
     ]

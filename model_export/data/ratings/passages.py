@@ -1,11 +1,11 @@
-"""Joins a table of ratings to the documents in the data folder. docs/data.md has the columns."""
+"""Joins a table of ratings to the documents in the data folder. See docs/research/data.md."""
 
 import csv
 from pathlib import Path
 from typing import Any
 
 from model_export.data.folder import free_ids
-from model_export.data.json_lines import read_json_lines
+from model_export.data.json_lines import read_json_lines, reserved_ids
 from model_export.data.labelled import Passage
 from stream_app.errors import ReadgateError
 
@@ -40,14 +40,15 @@ def read_ratings(data: Path, table: Path) -> list[Passage]:
     `traits` holds the document's `url` and the table's further columns. Of data/crawl, only the
     mixed set may rate a document that is not among the free ids.
     """
-    rows = [row for row in _read_table(table) if row["start"]]
+    reserved = reserved_ids(data)
+    rows = [row for row in _read_table(table) if row["start"] and row["document"] not in reserved]
     free = None if table == MIXED_TABLE else free_ids(data)
     wanted, documents = {row["document"] for row in rows}, {}
     for name, genre in _GENRE_OF_FILE.items():
         if not wanted:
             break
-        found = [row for row in read_json_lines(data / f"{name}.jsonl.zst") if row["id"] in wanted]
-        for document in found:
+        rated = [row for row in read_json_lines(data / f"{name}.jsonl.zst") if row["id"] in wanted]
+        for document in rated:
             if free is not None and name.startswith("crawl/") and document["id"] not in free:
                 raise ReadgateError(f"{document['id']} may not be trained on: it is not a free id")
             documents[document["id"]] = document, genre
