@@ -3,11 +3,13 @@ import io
 import json
 import sys
 import tracemalloc
+from itertools import islice
 
 import pytest
 
 from stream_app.documents import MessageReader, read_files
 from stream_app.documents.files import encoding as recoding
+from stream_app.errors import FileError
 from tests.documents.samples import FIRST, SECOND
 
 TEXT = f"“It’s £5,” said Zoë. {SECOND}"
@@ -172,3 +174,13 @@ def test_judging_a_large_archive_takes_little_memory(records):
 def test_a_stray_byte_in_a_file_names_the_option_too(records, caplog):
     assert texts(records("a.jsonl", saved("jsonl", [TEXT, "caf\udce9"]))) == [TEXT, "invalid_json"]
     assert "give --encoding" in caplog.text
+
+
+@pytest.mark.parametrize("kind", ["csv", "jsonl"])
+def test_a_pipe_that_is_cut_off_gives_what_came_before(monkeypatch, kind):
+    content = gzip.compress(saved(kind, [TEXT] * 300, "cp1252"))[:-8]
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content)))
+    records = read_files(["-"], MessageReader(), kind)
+    assert texts(islice(records, 200)) == [TEXT] * 200
+    with pytest.raises(FileError, match="cut off"):
+        list(records)

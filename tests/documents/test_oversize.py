@@ -56,6 +56,13 @@ def test_a_huge_value_is_passed_over(records, small_rows, name):
         tracemalloc.stop()
 
 
+def test_the_search_for_an_indented_object_passes_over_blank_lines_once():
+    """A search that began again at each line would take hours here."""
+    blank = b"{" + b"\n" * 4_000_000
+    assert not json_values.INDENTED_OBJECT.match(blank)
+    assert json_values.INDENTED_OBJECT.match(blank + b'"text"')
+
+
 def test_deep_or_countless_items_are_dead_letters(records):
     deep, countless = b"[" * 100_000 + b"]" * 100_000, b"[%s{}]" % (b"{}," * 100_000)
     content = b'[{"text":"a"},%s,%s,{"text":"b"}]' % (deep, countless)

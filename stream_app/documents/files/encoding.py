@@ -59,8 +59,7 @@ def _in_utf8(stream: io.BufferedReader, source: Source, kind: str | None) -> Ite
             if source.size is not None:
                 _judge(source, _passages_of_file(source))
             else:
-                has_more = not is_page and (source.is_idle() or bool(stream.peek()))
-                _judge(source, _passages(chunk), has_more)
+                _judge(source, _passages(chunk), not is_page and _has_more(stream, source))
     # A stray byte makes a dead letter of its record, but costs a page only one character.
     if source.encoding or is_page:
         texts = codecs.iterdecode(chunks, source.encoding or "utf-8", "replace")
@@ -94,6 +93,12 @@ def _judge(source: Source, passages: list[bytes], has_more: bool = False) -> Non
     elif strays:
         message = "%r has bytes that are not UTF-8. If it is in another encoding, give --encoding."
         log.warning(message, source.name)
+
+
+def _has_more(pipe: io.BufferedReader, source: Source) -> bool:
+    with suppress(FileError):  # The next read raises it again, once this chunk's records are out.
+        return source.is_idle() or bool(pipe.peek())
+    return False
 
 
 def _passages(text: bytes) -> list[bytes]:

@@ -23,7 +23,7 @@ _MARKS = bytes(_MARK_OF.get(byte, 0) % 256 for byte in range(256))
 # What stands around JSON that was pasted from a chat or a manual.
 _PREAMBLE, _FENCE = re.compile(rb"(?:\s*+(?:```|//|#).*+\n)*+"), b"```"
 # A first line that opens an object and leaves it open, then a line that opens with a key.
-INDENTED_OBJECT = re.compile(rb'\s*+\{[^\n]{0,4096}(?<![}\s])\s*?\n\s*+"')
+INDENTED_OBJECT = re.compile(rb'\s*+\{[^\n]{0,4096}(?<![}\s])[^\S\n]*+\n\s*+"')
 ARRAY_OF_OBJECTS = re.compile(rb"\s*+\[\s*+(\{|\Z|\]\s*+\Z)")
 # This is stricter, for a file named as JSON Lines: one whose first line is merely bad is no array.
 SURELY_AN_ARRAY = re.compile(rb"(?:\xef\xbb\xbf)?\s*+\[\s*+\{(?:\s*?\n|[^\n]*,\r?\n|[^\n]*+\s*+\Z)")
