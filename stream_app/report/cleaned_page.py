@@ -4,8 +4,8 @@ from collections import Counter
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from stream_app.pages.words import count_words
 from stream_app.report.excerpts import opening
-from stream_app.report.words import count_words
 from stream_app.scoring.verdict import Verdict
 
 # The room of one page, in characters. Cuts have the first claim on all but the kept text's part.

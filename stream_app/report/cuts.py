@@ -5,10 +5,10 @@ from bisect import insort
 from collections import Counter
 from typing import Any, NamedTuple
 
+from stream_app.pages.words import count_tokens
 from stream_app.report.cleaned_page import kept_and_cut
 from stream_app.report.hosts import host_of
 from stream_app.report.survey import Finding
-from stream_app.report.words import count_tokens
 
 PAGES_A_LIST = 20
 _PAGES_A_HOST = 3

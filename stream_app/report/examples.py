@@ -4,9 +4,9 @@ from collections import defaultdict
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from stream_app.pages.words import count_words
 from stream_app.report.excerpts import excerpts
 from stream_app.report.survey import Finding
-from stream_app.report.words import count_words
 from stream_app.scoring.scorer import Scorer
 
 MAX_EXAMPLES = 1000

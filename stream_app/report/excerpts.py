@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from stream_app.report.words import count_words
+from stream_app.pages.words import count_words
 from stream_app.scoring.scorer import Scorer
 from stream_app.scoring.verdict import Span
 

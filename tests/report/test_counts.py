@@ -8,7 +8,6 @@ from stream_app.report.cleaned_page import ROOM, kept_and_cut
 from stream_app.report.cuts import PAGES_A_LIST, Cuts
 from stream_app.report.legend import MEANINGS
 from stream_app.report.survey import Finding, Survey
-from stream_app.report.words import count_words
 from stream_app.scoring.options import Options
 from stream_app.scoring.routes import REASONS
 from stream_app.scoring.verdict import CutBlock, KeptBlock
@@ -116,10 +115,16 @@ def test_a_page_of_countless_blocks_stays_within_its_room():
     assert all(one[0] != other[0] for one, other in pairwise(page["runs"]))
 
 
-def test_scripts_without_spaces_count_by_characters():
-    assert count_words("The ferry 渡船每天两班") == 8
-    assert count_words("他说：“渡船，每天两班。”") == 8
-    assert count_words("「フェリー」は２便（ferry）です。") == 10
+def test_scripts_without_spaces_count_as_they_do_in_the_kept_share():
+    page, cuts = (
+        cleaned(("他说：“渡船，每天两班。”", "notice"), ("The ferry 渡船每天两班", None)),
+        Cuts(),
+    )
+    cuts.add(Finding(page, 1, {}))
+    assert (cuts.shown()["tokensCut"], cuts.shown()["tokensLeft"]) == ([("notice", 9)], 5)
+    assert kept_and_cut(cleaned(("他说：渡船，每天两班。", "notice")))["wordsCut"] == [
+        ("notice", 4)
+    ]
 
 
 def test_a_higher_threshold_takes_its_reasons_from_what_was_scored(tmp_path, monkeypatch):

@@ -12,7 +12,7 @@ function marked([text, reason]) {
 
 function excerpt({ whole, best, worst, words, wordsShown }) {
   if (whole) return [userText("p", "text whole", ...whole.map(marked))];
-  const perCharacter = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/u.test(best) ? " Each Chinese or Japanese character counts as one." : "";
+  const perCharacter = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/u.test(best) ? " Two Chinese or Japanese characters count as one." : "";
   const lines = worst.map((piece) => userText("p", "text", marked(piece)));
   return [
     element("h3", "", "Best stretch"),

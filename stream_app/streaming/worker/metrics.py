@@ -33,7 +33,7 @@ class Metrics:
         self._coherent = counter("coherence_documents", "Documents, by class", ["coherent"])
         self._kept_share = histogram("kept_share", "Share of words kept", buckets=_SHARES)
         self._site_misses = counter("site_rule_misses", "Pages where a keep rule matched nothing")
-        stages = histogram("stage_seconds", "A batch's time in one", ["stage"], buckets=_SECONDS)
+        stages = histogram("stage_seconds", "A batch's seconds", ["stage"], buckets=_SECONDS)
         self.stages = {stage: stages.labels(stage) for stage in STAGES}
         self.lag = gauge("lag", "Records not yet delivered", ["topic", "partition"])
         self.partitions = gauge("assigned_partitions", "Input partitions of this worker")

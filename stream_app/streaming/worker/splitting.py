@@ -74,7 +74,7 @@ class Splitting:
         return Routed(self.record, self.verdicts, messages, is_divisible=True)
 
     def _divided(self, pages: list[int], inherited: Inherited) -> Iterator[_Piece]:
-        """A route's pages take one piece, or in as many as its topic needs."""
+        """A route's pages take one piece, or as many as its topic needs."""
         message = self._piece_message(_Piece(pages, inherited), WIDEST_PART)
         if self.envelopes.fitted(self.record, message):
             yield _Piece(pages, inherited)
