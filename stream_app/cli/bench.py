@@ -2,12 +2,11 @@
 
 import asyncio
 import signal
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import click
 
-from stream_app.cli.document_options import document_options, encoding_option, file_type_option
+from stream_app.cli.document_options import document_options, file_options
 from stream_app.cli.kafka_options import (
     compression_option,
     delivery_option,
@@ -15,18 +14,17 @@ from stream_app.cli.kafka_options import (
     reading_connection_options,
 )
 from stream_app.cli.options import Number, option
-from stream_app.cli.scoring_options import scoring_options, threads_option
-from stream_app.documents import MessageReader, read_files
+from stream_app.cli.scoring_options import LoadScorer, scoring_options, threads_option
+from stream_app.documents import MessageReader
+from stream_app.documents.files import Source, read_sources
 from stream_app.errors import ReadgateError
 from stream_app.streaming.kafka.topics import NewTopics
 
 if TYPE_CHECKING:
-    from stream_app import Scorer
     from stream_app.streaming.kafka.connection import Connection
 
 
 @click.command()
-@click.argument("files", nargs=-1, metavar="[FILE]...")
 @option("--from-topic", help="Take the documents from this topic's newest, in place of files.")
 @option("--rate", type=Number(min=0, max=1e12), help="Documents a second to size a deployment for.")
 @option("--workers", type=click.IntRange(1, 256), default=1, help="Processes to run here.")
@@ -36,12 +34,11 @@ if TYPE_CHECKING:
 @reading_connection_options
 @compression_option
 @new_topic_options
-@file_type_option
-@encoding_option
+@file_options(required=False)
 @scoring_options
 @document_options
 def bench(
-    files: tuple[str, ...],
+    sources: list[Source],
     from_topic: str | None,
     rate: float | None,
     workers: int,
@@ -49,9 +46,7 @@ def bench(
     connection: "Connection",
     compression: str | None,
     new_topics: NewTopics,
-    file_type: str | None,
-    encoding: str | None,
-    load_scorer: Callable[[], "Scorer"],
+    load_scorer: LoadScorer,
     reader: MessageReader,
     **_for_the_workers: object,
 ) -> None:
@@ -66,15 +61,14 @@ def bench(
 
     if workers > new_topics.partitions:
         raise ReadgateError(f"{workers} workers need at least as many --partitions")
-    if files and from_topic:
+    if sources and from_topic:
         raise ReadgateError("give files or --from-topic, not both")
     asyncio.run(check_cluster(connection, []))
-    if files:
-        records = read_files(files, reader, file_type, progress=False, encoding=encoding)
-        values = documents.first_messages(record.message for record in records)
+    if sources:
+        values = documents.first_messages(read_sources(sources, reader, progress=False))
     elif from_topic:
-        sample = sample_topics(connection, [from_topic], documents.MAX_MESSAGES // 4)
-        values = documents.first_messages(record.value for record in sample)
+        sample = sample_topics(connection, [from_topic], documents.MAX_MESSAGES // 4, reader)
+        values = documents.first_messages(sample)
     else:
         _say("No documents given. Made-up ones score faster than real ones; size with your own.")
         values = documents.made_up_messages()

@@ -1,22 +1,19 @@
 """`readgate calibrate`: the threshold that meets a goal on the user's documents."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 import numpy as np
 import orjson
 
 from stream_app.calibration.sample import Sample, collect
-from stream_app.cli.corpus_options import corpus_options
+from stream_app.cli.document_options import document_options, file_options
 from stream_app.cli.options import option
+from stream_app.cli.scoring_options import LoadScorer, scoring_options, threads_option
 from stream_app.corpus.batches import score_records
 from stream_app.documents import MessageReader
 from stream_app.documents.files import Source, read_sources
 from stream_app.scoring.manifest import LOWEST_SCORE
-
-if TYPE_CHECKING:
-    from stream_app import Scorer
 
 _GOALS = {
     "keep_good": "keep {} of the good documents",
@@ -48,7 +45,10 @@ class Share(click.ParamType):
 @option("--good-from", type=float, help="The lowest good label: 3 for ratings, 1 for 0 and 1.")
 @option("--confidence", type=Share(), default=0.95, help="Of the intervals and the safe threshold.")
 @option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-@corpus_options()
+@threads_option
+@file_options()
+@document_options
+@scoring_options
 def calibrate(
     label_field: str | None,
     good_from: float | None,
@@ -57,7 +57,7 @@ def calibrate(
     threads: int,
     sources: list[Source],
     reader: MessageReader,
-    load_scorer: Callable[..., "Scorer"],
+    load_scorer: LoadScorer,
     **shares: float | None,
 ) -> None:
     """Pick the threshold that meets one goal on a random sample of your documents."""

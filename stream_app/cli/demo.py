@@ -3,17 +3,17 @@
 import asyncio
 import shutil
 from collections import Counter
-from collections.abc import Callable
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 import click
 import orjson
 
-from stream_app.cli.document_options import document_options, encoding_option, file_type_option
+from stream_app.cli.document_options import document_options, file_options
 from stream_app.cli.printable import printable
-from stream_app.cli.scoring_options import scoring_options
-from stream_app.documents import MessageReader, Unusable, read_files
+from stream_app.cli.scoring_options import LoadScorer, scoring_options
+from stream_app.documents import MessageReader, Unusable
+from stream_app.documents.files import Source, find_sources, read_sources
 from stream_app.streaming.kafka.topics import Topics
 
 if TYPE_CHECKING:
@@ -27,16 +27,12 @@ _COLOURS = {"readable": "green", "unreadable": "yellow", "dead_letter": "red"}
 
 
 @click.command()
-@click.argument("files", nargs=-1, metavar="[FILE]...")
-@file_type_option
-@encoding_option
+@file_options(required=False)
 @scoring_options
 @document_options
 def demo(
-    files: tuple[str, ...],
-    file_type: str | None,
-    encoding: str | None,
-    load_scorer: Callable[[], "Scorer"],
+    sources: list[Source],
+    load_scorer: LoadScorer,
     reader: MessageReader,
 ) -> None:
     """Send documents through the filter on a trial broker, and show where they went.
@@ -46,7 +42,7 @@ def demo(
     from stream_app.streaming.tools.brokers.embedded import embedded_broker
     from stream_app.streaming.tools.demo import SAMPLE, filter_through_broker
 
-    records = read_files(files or [SAMPLE], reader, file_type, encoding=encoding)
+    records = read_sources(sources or find_sources([SAMPLE]), reader)
     scorer = load_scorer()
     summary = _Summary(reader, scorer)
     with embedded_broker() as brokers:

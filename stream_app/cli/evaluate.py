@@ -1,23 +1,20 @@
 """`readgate evaluate`: the paper's tables for any labelled file."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from stream_app.cli.document_options import encoding_option, files_argument
+from stream_app.cli.document_options import encoding_option
 from stream_app.cli.options import option
 from stream_app.cli.printable import printable
-from stream_app.cli.scoring_options import scoring_options
+from stream_app.cli.scoring_options import LoadScorer, scoring_options
 from stream_app.cli.training_extra import require_training_extra
-
-if TYPE_CHECKING:
-    from stream_app import Scorer
 
 
 @click.command()
-@files_argument
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @option(
     "--tables",
     metavar="NAMES",
@@ -55,7 +52,7 @@ def evaluate(
     group_field: str,
     genre_field: str,
     as_json: bool,
-    load_scorer: Callable[..., "Scorer"],
+    load_scorer: LoadScorer,
     **settings: Any,
 ) -> None:
     """Measure a model on labelled documents, and repeat the experiments of Kate et al. on them.

@@ -1,6 +1,5 @@
 """The options of every command that talks to Kafka."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -46,17 +45,17 @@ def _take(values: dict[str, Any], prefix: str) -> dict[str, Any]:
     return {name.removeprefix(prefix): values.pop(name) for name in names}
 
 
-_CONNECTION: dict[str, Callable[[Any], Any]] = dict(  # noqa: C408
-    brokers=option(
+_CONNECTION = (
+    option(
         "--brokers", metavar="HOSTS", default="localhost:9092", help="HOST:PORT, comma-separated."
     ),
-    security_protocol=option(
+    option(
         "--security-protocol",
         type=click.Choice(["PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"], case_sensitive=False),
         default="PLAINTEXT",
         help="SSL is TLS.",
     ),
-    sasl_mechanism=option(
+    option(
         "--sasl-mechanism",
         type=click.Choice(
             ["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512", "OAUTHBEARER"], case_sensitive=False
@@ -64,37 +63,33 @@ _CONNECTION: dict[str, Callable[[Any], Any]] = dict(  # noqa: C408
         default="PLAIN",
         help="How we log in.",
     ),
-    sasl_username=option("--sasl-username", help="The SASL user, or the OAuth client's id."),
-    sasl_password=option(
+    option("--sasl-username", help="The SASL user, or the OAuth client's id."),
+    option(
         "--sasl-password", help="Better set as READGATE_SASL_PASSWORD: others can see arguments."
     ),
-    sasl_password_file=option("--sasl-password-file", type=_FILE, help="Holds the password."),
-    oauth_token_url=option(
+    option("--sasl-password-file", type=_FILE, help="Holds the password."),
+    option(
         "--oauth-token-url",
         metavar="URL",
         help="Get tokens here, with the SASL user and password as client credentials.",
     ),
-    oauth_scope=option("--oauth-scope", help="The scope to ask tokens for."),
-    oauth_audience=option("--oauth-audience", help="The audience to ask tokens for."),
-    oauth_token_file=option(
-        "--oauth-token-file", type=_FILE, help="Holds a token, which another program renews."
-    ),
-    msk_region=option("--msk-region", help="Sign tokens for Amazon MSK with your AWS credentials."),
-    oauth_extension=option(
+    option("--oauth-scope", help="The scope to ask tokens for."),
+    option("--oauth-audience", help="The audience to ask tokens for."),
+    option("--oauth-token-file", type=_FILE, help="Holds a token, which another program renews."),
+    option("--msk-region", help="Sign tokens for Amazon MSK with your AWS credentials."),
+    option(
         "--oauth-extension",
         metavar="KEY=VALUE",
         multiple=True,
         help="Sent to the broker with the token. Repeatable.",
     ),
-    tls_ca_file=option(
-        "--tls-ca-file", type=_FILE, help="PEM authorities to trust, in place of the system's."
-    ),
-    tls_cert_file=option("--tls-cert-file", type=_FILE, help="PEM client certificate."),
-    tls_key_file=option("--tls-key-file", type=_FILE, help="PEM key of the client certificate."),
-    tls_key_password=option(
+    option("--tls-ca-file", type=_FILE, help="PEM authorities to trust, in place of the system's."),
+    option("--tls-cert-file", type=_FILE, help="PEM client certificate."),
+    option("--tls-key-file", type=_FILE, help="PEM key of the client certificate."),
+    option(
         "--tls-key-password", help="Of an encrypted key. Better set as READGATE_TLS_KEY_PASSWORD."
     ),
-    kafka_option=option(
+    option(
         "--kafka-option",
         metavar="KEY=VALUE",
         multiple=True,
@@ -102,43 +97,33 @@ _CONNECTION: dict[str, Callable[[Any], Any]] = dict(  # noqa: C408
     ),
 )
 
-connection_options = option_group("connection", _connection, **_CONNECTION)
+connection_options = option_group("connection", _connection, *_CONNECTION)
 
 # For the commands that read documents from a topic.
 reading_connection_options = option_group(
     "connection",
     _reading_connection,
-    **_CONNECTION,
-    schema_registry=option(
+    *_CONNECTION,
+    option(
         "--schema-registry", metavar="URL", help="Read Avro and Protobuf values with its schemas."
     ),
-    schema_registry_username=option("--schema-registry-username", help="The registry's user."),
-    schema_registry_password=option(
-        "--schema-registry-password", help="Better set as READGATE_SCHEMA_REGISTRY_PASSWORD."
-    ),
-    schema_registry_ca_file=option(
+    option("--schema-registry-username", help="The registry's user."),
+    option("--schema-registry-password", help="Better set as READGATE_SCHEMA_REGISTRY_PASSWORD."),
+    option(
         "--schema-registry-ca-file", type=_FILE, help="PEM authorities to trust for the registry."
     ),
-)
-
-route_option = option(
-    "--route",
-    metavar="KEY=TOPIC",
-    multiple=True,
-    help="Send unreadable documents with this reason, or readable ones in this language, to a "
-    "topic of their own. Repeatable; the first match wins.",
 )
 
 new_topic_options = option_group(
     "new_topics",
     lambda partitions, replication_factor: NewTopics(partitions, replication_factor or -1),
-    partitions=option(
+    option(
         "--partitions",
         type=click.IntRange(1, 100_000),
         default=NewTopics.partitions,
         help="Of each topic that we create.",
     ),
-    replication_factor=option(
+    option(
         "--replication-factor",
         type=click.IntRange(1, 100),
         help="Of each topic that we create. By default the broker's.",

@@ -3,34 +3,37 @@
 import functools
 import math
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
-Command = TypeVar("Command", bound=Callable[..., Any])
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
-def option(flag: str, *names: str, **settings: Any) -> Callable[[Command], Command]:
+def option(flag: str, *names: str, **settings: Any) -> Decorator:
     """A click option whose variable follows from its flag: --input-topic, READGATE_INPUT_TOPIC."""
     variable = "READGATE_" + flag.split("/")[0].removeprefix("--").replace("-", "_").upper()
     settings.setdefault("show_default", True)
     return click.option(flag, *names, envvar=variable, **settings)
 
 
-def option_group(
-    keyword: str, build: Callable[..., Any], **options: Callable[[Any], Any]
-) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """A decorator that adds `options` and passes the command `keyword=build(**their values)`."""
+def option_group(keyword: str, build: Callable[..., Any], *options: Decorator) -> Decorator:
+    """The decorator adds `options`, and passes the command `keyword=build(**their values)`."""
 
-    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+    def with_options(function: Any) -> Any:
+        for add_option in reversed(options):
+            add_option(function)
+        return function
+
+    names = [str(each.name) for each in click.command()(with_options(lambda: None)).params]
+
+    def decorate(command: Any) -> Any:
         @functools.wraps(command)
-        def with_group(*arguments: Any, **values: Any) -> Any:
-            built = build(**{name: values.pop(name) for name in options})
-            return command(*arguments, **values, **{keyword: built})
+        def with_group(**values: Any) -> Any:
+            built = build(**{name: values.pop(name) for name in names})
+            return command(**values, **{keyword: built})
 
-        for add_option in reversed(options.values()):
-            add_option(with_group)
-        return with_group
+        return with_options(with_group)
 
     return decorate
 

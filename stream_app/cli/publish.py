@@ -7,12 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from stream_app.cli.document_options import (
-    document_options,
-    encoding_option,
-    file_type_option,
-    files_argument,
-)
+from stream_app.cli.document_options import document_options, file_options
 from stream_app.cli.kafka_options import (
     compression_option,
     connection_options,
@@ -22,7 +17,8 @@ from stream_app.cli.kafka_options import (
 )
 from stream_app.cli.options import option
 from stream_app.cli.printable import printable
-from stream_app.documents import MessageReader, Record, read_files
+from stream_app.documents import MessageReader, Record
+from stream_app.documents.files import Source, read_sources
 from stream_app.errors import ReadgateError
 from stream_app.streaming.kafka.topics import NewTopics, Topics, check_topic_name
 from stream_app.streaming.worker.settings import WorkerSettings
@@ -38,7 +34,6 @@ _UNREAD_WARNING = (
 
 
 @click.command()
-@files_argument
 @option(
     "--input-topic",
     multiple=True,
@@ -55,11 +50,10 @@ _UNREAD_WARNING = (
 @max_message_bytes_option
 @create_topics_option
 @new_topic_options
-@file_type_option
-@encoding_option
+@file_options()
 @document_options
 def publish(
-    files: tuple[str, ...],
+    sources: list[Source],
     input_topic: tuple[str, ...],
     group: str,
     connection: "Connection",
@@ -67,8 +61,6 @@ def publish(
     max_message_bytes: int | None,
     create_topics: bool,
     new_topics: NewTopics,
-    file_type: str | None,
-    encoding: str | None,
     reader: MessageReader,
 ) -> None:
     """Send files to the input topic, a message for each record. - is standard input.
@@ -82,7 +74,7 @@ def publish(
 
     topic = input_topic[0].partition(",")[0]
     check_topic_name(topic)
-    records = read_files(files, reader, file_type, encoding=encoding)
+    records = read_sources(sources, reader)
 
     async def main() -> None:
         await check_cluster(connection, [topic], new_topics if create_topics else None)

@@ -2,18 +2,18 @@
 
 import os
 import shlex
-from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from stream_app.cli.corpus_options import corpus_options
+from stream_app.cli.document_options import document_options, file_options
 from stream_app.cli.kafka_options import reading_connection_options
 from stream_app.cli.options import option
+from stream_app.cli.scoring_options import LoadScorer, scoring_options, threads_option
 from stream_app.corpus.draft import Draft
 from stream_app.corpus.overlap import refuse_overlap
-from stream_app.documents import MessageReader, Record
+from stream_app.documents import MessageReader
 from stream_app.documents.files import Source, read_sources
 from stream_app.documents.files.source import PAGE_TYPES
 from stream_app.errors import ReadgateError
@@ -21,7 +21,6 @@ from stream_app.report.page import render
 from stream_app.report.survey import Survey
 from stream_app.report.tally import Tally
 from stream_app.scoring.options import DECLARED
-from stream_app.scoring.scorer import Scorer
 
 if TYPE_CHECKING:
     from stream_app.streaming.kafka.connection import Connection
@@ -46,7 +45,10 @@ _OPTIONS_SHOWN = {
 @option(
     "--sample", type=click.IntRange(min=1), default=5000, help="How many of the newest records."
 )
-@corpus_options(needs_files=False)
+@threads_option
+@file_options(required=False)
+@document_options
+@scoring_options
 @reading_connection_options
 def report(
     output: Path,
@@ -55,7 +57,7 @@ def report(
     threads: int,
     sources: list[Source],
     reader: MessageReader,
-    load_scorer: Callable[..., Scorer],
+    load_scorer: LoadScorer,
     connection: "Connection",
 ) -> None:
     """Write one self-contained HTML page: scores, reasons, hosts, examples and cuts."""
@@ -68,7 +70,9 @@ def report(
     if sources:
         records = read_sources(sources, reader)
     else:
-        records = _sampled(connection, topics, sample, reader)
+        from stream_app.streaming.tools.sampling import sample_topics
+
+        records = sample_topics(connection, topics, sample, reader)
         origin = f"the newest records of {names}"
     survey = Survey(load_scorer().options)
     tally = Tally(survey)
@@ -85,21 +89,6 @@ def report(
         click.echo(f"Wrote {output}, from {count:,} records.")
     if failure or not count:
         raise failure or ReadgateError(f"there is no record in {names}")
-
-
-def _sampled(
-    connection: "Connection", topics: tuple[str, ...], count: int, reader: MessageReader
-) -> Iterator[Record]:
-    from stream_app.streaming.tools.sampling import sample_topics
-
-    source = Source("kafka", None, Path(), None)
-    for message in sample_topics(connection, list(topics), count, reader.max_bytes):
-        if message.is_unread:
-            yield Record(message.place, b"", source, lambda _: reader.too_large())
-        elif message.value is None:
-            yield Record(message.place, b"", source, lambda _: reader.read(None))
-        else:
-            yield Record(message.place, message.value, source, reader.read)
 
 
 def _options(threshold: float) -> list[str]:

@@ -1,6 +1,5 @@
 """`readgate run`: the filter."""
 
-from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -15,10 +14,9 @@ from stream_app.cli.kafka_options import (
     max_message_bytes_option,
     new_topic_options,
     reading_connection_options,
-    route_option,
 )
 from stream_app.cli.options import Number, option, option_group
-from stream_app.cli.scoring_options import scoring_options, threads_option
+from stream_app.cli.scoring_options import LoadScorer, scoring_options, threads_option
 from stream_app.documents import MessageReader
 from stream_app.errors import ReadgateError
 from stream_app.scoring.routes import Routes
@@ -26,7 +24,6 @@ from stream_app.streaming.kafka.topics import NewTopics, Topics
 from stream_app.streaming.worker.settings import WorkerSettings
 
 if TYPE_CHECKING:
-    from stream_app import Scorer
     from stream_app.streaming.kafka.connection import Connection
 
 
@@ -54,21 +51,23 @@ def _topics(
 topic_options = option_group(
     "topics",
     _topics,
-    input_topic=option(
+    option(
         "--input-topic", multiple=True, default=Topics.inputs, help="What to filter. Repeatable."
     ),
-    readable_topic=option("--readable-topic", default=Topics.readable, help="For what passes."),
-    unreadable_topic=option("--unreadable-topic", default=Topics.unreadable, help="For the rest."),
-    dead_letter_topic=option(
+    option("--readable-topic", default=Topics.readable, help="For what passes."),
+    option("--unreadable-topic", default=Topics.unreadable, help="For the rest."),
+    option(
         "--dead-letter-topic", default=Topics.dead_letter, help="For records that cannot be used."
     ),
-    route=route_option,
-    annotate_only=option(
-        "--annotate-only", is_flag=True, help="Send everything to one topic, with its verdict."
+    option(
+        "--route",
+        metavar="KEY=TOPIC",
+        multiple=True,
+        help="Send unreadable documents with this reason, or readable ones in this language, to a "
+        "topic of their own. Repeatable; the first match wins.",
     ),
-    annotated_topic=option(
-        "--annotated-topic", help="That one topic. By default the readable topic."
-    ),
+    option("--annotate-only", is_flag=True, help="Send everything to one topic, with its verdict."),
+    option("--annotated-topic", help="That one topic. By default the readable topic."),
 )
 
 
@@ -134,7 +133,7 @@ def run(
     create_topics: bool,
     new_topics: NewTopics,
     log_level: str,
-    load_scorer: Callable[[], "Scorer"],
+    load_scorer: LoadScorer,
     reader: MessageReader,
     **values: Any,
 ) -> None:
@@ -156,7 +155,7 @@ def run(
 
 def _start_embedded(stack: ExitStack, connection: "Connection", settings: WorkerSettings) -> str:
     from stream_app.streaming.tools.brokers.embedded import embedded_broker
-    from stream_app.streaming.tools.brokers.retention_guard import reporting_drops
+    from stream_app.streaming.tools.brokers.retention_guard import retention_warnings
 
     source = click.get_current_context().get_parameter_source("brokers")
     if source is click.core.ParameterSource.COMMANDLINE:
@@ -164,7 +163,7 @@ def _start_embedded(stack: ExitStack, connection: "Connection", settings: Worker
     if connection.security_protocol != "PLAINTEXT":
         raise ReadgateError("the embedded broker has neither TLS nor SASL")
     address = stack.enter_context(embedded_broker())
-    stack.enter_context(reporting_drops(address, settings.group, settings.topics))
+    stack.enter_context(retention_warnings(address, settings.group, settings.topics))
     click.echo(f"Embedded broker: {address}")
     click.echo("It is for trials: it keeps about 5 MB a partition, and nothing once we stop.")
     if settings.delivery == "exactly-once":

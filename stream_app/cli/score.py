@@ -2,16 +2,15 @@
 
 import gc
 import sys
-from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 import click
 
-from stream_app.cli.corpus_options import corpus_options
+from stream_app.cli.document_options import document_options, file_options
 from stream_app.cli.options import option
+from stream_app.cli.scoring_options import LoadScorer, scoring_options, threads_option
 from stream_app.cli.verdict_output import Table, print_json, print_text_records
 from stream_app.corpus.batches import score_records
 from stream_app.corpus.overlap import without_pipeline_ends
@@ -22,9 +21,6 @@ from stream_app.documents import MessageReader
 from stream_app.documents.files import Source, read_sources
 from stream_app.errors import FileError, ReadgateError
 from stream_app.scoring.routes import Routes
-
-if TYPE_CHECKING:
-    from stream_app import Scorer
 
 
 @click.command()
@@ -50,7 +46,10 @@ if TYPE_CHECKING:
     "Repeatable; the first match wins.",
 )
 @option("--resume", is_flag=True, help="With folders as outputs, skip the inputs already finished.")
-@corpus_options()
+@threads_option
+@file_options()
+@document_options
+@scoring_options
 def score(
     as_json: bool | None,
     emit: Emit,
@@ -62,7 +61,7 @@ def score(
     threads: int,
     sources: list[Source],
     reader: MessageReader,
-    load_scorer: Callable[[], "Scorer"],
+    load_scorer: LoadScorer,
 ) -> None:
     """Print one JSON verdict a line, in input order.
 

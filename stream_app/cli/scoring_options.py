@@ -1,32 +1,25 @@
 """The options of every command that scores. The command receives them as `load_scorer`."""
 
-import functools
 import math
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from stream_app.cli.options import Number, option, option_group
+import stream_app
+from stream_app.cli.options import Decorator, Number, option, option_group
 from stream_app.scoring.options import DECLARED, Declared
 
-if TYPE_CHECKING:
-    from stream_app import Scorer
+# Keywords given to it replace the user's, as in `load_scorer(explain=True)`.
+LoadScorer = Callable[..., "stream_app.Scorer"]
 
 
-def _load(**settings: Any) -> "Scorer":
-    from stream_app import Scorer
-
-    return Scorer.load(**settings)
+def _loader(**settings: Any) -> LoadScorer:
+    return lambda **changes: stream_app.Scorer.load(**settings | changes)
 
 
-def _loader(**settings: Any) -> Callable[..., "Scorer"]:
-    """Keywords given to the result replace the user's, as in `load_scorer(explain=True)`."""
-    return functools.partial(_load, **settings)
-
-
-def _flag(name: str, declared: Declared, default: Any) -> Callable[[Any], Any]:
+def _flag(name: str, declared: Declared, default: Any) -> Decorator:
     highest = None if math.isinf(declared.highest) else declared.highest
     takes: dict[str, dict[str, Any]] = {
         "switch": {"is_flag": True},
@@ -40,7 +33,7 @@ def _flag(name: str, declared: Declared, default: Any) -> Callable[[Any], Any]:
 
 
 scoring_options = option_group(
-    "load_scorer", _loader, **{name: _flag(name, *declared) for name, declared in DECLARED.items()}
+    "load_scorer", _loader, *(_flag(name, *declared) for name, declared in DECLARED.items())
 )
 
 threads_option = option(

@@ -81,7 +81,7 @@ def _batches(records: Iterable[Record], failures: list[ReadgateError]) -> _Batch
 
 
 def _score(scorer: "Scorer", by_page: bool, inputs: list[Record]) -> ScoredBatch:
-    records, documents, lists = [], list[Document | Unusable](), {}
+    records, documents, lists = list[Record](), list[Document | Unusable](), {}
     for record in inputs:
         document = record.read(record.message)
         if by_page and isinstance(document, Document) and (listed := document.listed):

@@ -43,7 +43,7 @@ class Split:
         }
         # A rule may name the target of --readable or --unreadable, as it may name their topics.
         shared = {targets[key]: self._by_route[key] for key in targets if key != "dead_letter"}
-        self._by_rule = {to: shared.get(to) or Output(to, sources, emit) for to in routes.places}
+        self._by_rule = {to: shared.get(to) or Output(to, sources, emit) for to in routes.targets}
         outputs = dict.fromkeys([*self._by_route.values(), *self._by_rule.values()])
         self._folders = [output for output in outputs if output.is_folder]
         self._files = [output for output in outputs if not output.is_folder]

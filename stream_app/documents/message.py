@@ -32,7 +32,7 @@ _MAX_ENVELOPE_GROWTH, _MAX_ENVELOPE_BYTES, _PAGE_BYTES = 16, 16 * 2**20, 100
 # Python's JSON writer recurses, so `fields` and `original` cannot be as deep as a record can.
 _MAX_KEPT_DEPTH = 500
 # An `original` stores these options where they differ from their defaults.
-_DEFAULTS = {"text_field": None, "id_field": None, "url_field": None, "format": "auto"}
+_DEFAULTS: Any = {"text_field": None, "id_field": None, "url_field": None, "format": "auto"}
 _TAG = re.compile(rb"\s*+<")
 _NOT_PLAIN = ("<", "\ufeff", *BASE64_STARTS)
 

@@ -1,4 +1,4 @@
-"""--route KEY=PLACE: where documents go by their reason or their language."""
+"""--route KEY=TARGET: where documents go by their reason or their language."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -20,33 +20,33 @@ _KEYS = {*REASONS, *CODES}
 
 @dataclass(frozen=True)
 class Routes:
-    """Pairs of a key and a place, which is a topic or a file. The first match wins."""
+    """Pairs of a key and a target, which is a topic or a file. The first match wins."""
 
     rules: tuple[tuple[str, str], ...] = ()
 
     @classmethod
-    def parse(cls, pairs: Iterable[str], place_name: str = "TOPIC") -> Self:
+    def parse(cls, pairs: Iterable[str], target_name: str = "TOPIC") -> Self:
         rules = []
         for pair in pairs:
-            given, _, place = (part.strip() for part in pair.partition("="))
-            if not given or not place:
-                raise ReadgateError(f"--route takes KEY={place_name}, not {pair!r}")
+            given, _, target = (part.strip() for part in pair.partition("="))
+            if not given or not target:
+                raise ReadgateError(f"--route takes KEY={target_name}, not {pair!r}")
             if given.lower() not in _KEYS:
                 raise ReadgateError(f"--route {given!r} is unknown; {_remedy(given.lower())}")
-            rules.append((given.lower(), place))
+            rules.append((given.lower(), target))
         return cls(tuple(rules))
 
     @property
-    def places(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(place for _, place in self.rules))
+    def targets(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(target for _, target in self.rules))
 
     def match(self, verdict: Verdict) -> str | None:
         """A reason matches an unreadable document that has it, and a language a readable one."""
         if self.rules and verdict.route != "dead_letter":
             keys = [verdict.language] if verdict.route == "readable" else verdict.reasons
-            for key, place in self.rules:
+            for key, target in self.rules:
                 if key in keys:
-                    return place
+                    return target
         return None
 
 

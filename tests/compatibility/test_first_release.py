@@ -15,9 +15,10 @@ from prometheus_client.parser import text_string_to_metric_families
 import stream_app
 from stream_app import Scorer, Span, Verdict
 from stream_app.cli.main import main
-from stream_app.streaming.worker.headers import own_headers, verdict_headers
+from stream_app.streaming.worker.headers import verdict_headers
 from stream_app.streaming.worker.health import Health
 from stream_app.streaming.worker.metrics import Metrics
+from tests.streaming.harness import readgate_headers
 
 FROZEN = Path(__file__).parent / "first_release"
 BUNDLE, SETTINGS = FROZEN / "bundle", FROZEN / "settings.toml"
@@ -97,7 +98,7 @@ def test_its_verdict_fields_keep_their_order_and_headers():
     verdict = Verdict(*INTERFACE["verdict"])
     assert [getattr(verdict, name) for name in INTERFACE["fields"]] == INTERFACE["verdict"]
     verdict.spans = [Span(*span) for span in verdict.spans]
-    headers = own_headers(verdict_headers(verdict, "documents:0:7"))
+    headers = readgate_headers(verdict_headers(verdict, "documents:0:7"))
     assert INTERFACE["headers"].items() <= headers.items()
 
 

@@ -24,7 +24,7 @@ def test_the_first_rule_that_matches_wins(route, reasons, language, place):
 
 
 def test_each_place_is_listed_once():
-    assert ROUTES.places == ("tables", "german", "ocr", "late")
+    assert ROUTES.targets == ("tables", "german", "ocr", "late")
 
 
 @pytest.mark.parametrize(

@@ -167,3 +167,7 @@ class Filter:
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+
+def readgate_headers(headers):
+    return {name: value.decode() for name, value in headers if name.startswith("readgate.")}

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import orjson
 import pytest
 
+from stream_app.documents import MessageReader
 from stream_app.errors import ReadgateError
 from stream_app.streaming.kafka.connection import Connection
 from stream_app.streaming.tools.brokers.embedded import RETAINED_BYTES
@@ -155,13 +156,13 @@ def test_a_sample_keeps_the_shares_and_moves_no_offset(site):
         site.send(*messages, topic=topic)
     groups = {group.group_id for group in site.admin.list_consumer_groups().result().valid}
     connection = Connection(site.brokers)
-    sample = list(sample_topics(connection, site.outputs, 40))
-    assert sorted(int(record.value) for record in sample) == [*range(90, 100), *range(270, 300)]
+    sample = list(sample_topics(connection, site.outputs, 40, MessageReader()))
+    assert sorted(int(record.message) for record in sample) == [*range(90, 100), *range(270, 300)]
     assert {record.place.split(":")[0] for record in sample} == {site.readable, site.unreadable}
-    assert len(list(sample_topics(connection, site.outputs, 1000))) == 400
+    assert len(list(sample_topics(connection, site.outputs, 1000, MessageReader()))) == 400
     assert {group.group_id for group in site.admin.list_consumer_groups().result().valid} <= groups
     with pytest.raises(ReadgateError, match="no topic 'absent'"):
-        next(sample_topics(connection, ["absent"], 1))
+        next(sample_topics(connection, ["absent"], 1, MessageReader()))
 
 
 @pytest.mark.parametrize("emit", ["original", "text"])

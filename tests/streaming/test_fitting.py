@@ -18,12 +18,11 @@ from stream_app.streaming.kafka.connection import Connection
 from stream_app.streaming.kafka.limits import Limits
 from stream_app.streaming.kafka.topics import Topics
 from stream_app.streaming.worker.envelopes import Envelopes
-from stream_app.streaming.worker.headers import own_headers
 from stream_app.streaming.worker.health import Health
 from stream_app.streaming.worker.metrics import Metrics
 from stream_app.streaming.worker.router import Router
 from tests.documents.samples import HTML
-from tests.streaming.harness import PROSE, SPAM, Filter, document
+from tests.streaming.harness import PROSE, SPAM, Filter, document, readgate_headers
 from tests.streaming.test_router import record
 
 LIMIT = 4000
@@ -31,8 +30,8 @@ SOURCE = f"{'t' * 249}:0:0"
 POINTER = {"pointer": SOURCE}
 
 
-def envelopes(markdown=False):
-    return Envelopes(Topics(), Limits(Connection(), Topics().outputs, LIMIT), "v1", markdown)
+def envelopes():
+    return Envelopes(Topics(), Limits(Connection(), Topics().outputs, LIMIT), "v1")
 
 
 def verdict(text, route="readable", **values):
@@ -40,9 +39,12 @@ def verdict(text, route="readable", **values):
 
 
 def fitted(page, markdown=False):
-    messages = envelopes(markdown).as_text(record(b"{}"), page).messages
+    page.is_markdown = markdown
+    messages = envelopes().as_text(record(b"{}"), page).messages
     assert all(message.size() <= LIMIT for message in messages)
-    assert {own_headers(message.headers)["readgate.route"] for message in messages} == {page.route}
+    assert {readgate_headers(message.headers)["readgate.route"] for message in messages} == {
+        page.route
+    }
     return [json.loads(message.value) for message in messages]
 
 
@@ -83,7 +85,7 @@ def test_parts_are_whole_records_cut_between_blocks():
     assert "\n\n".join(part["text"] for part in parts) == text
     assert (marked(parts, "kept_blocks"), marked(parts, "spans")) == (blocks, ["winter"] * 40)
     for n, (part, message) in enumerate(zip(parts, messages, strict=True), 1):
-        headers, judged = own_headers(message.headers), part["verdict"]
+        headers, judged = readgate_headers(message.headers), part["verdict"]
         assert (part["id"], part["part"], judged["id"]) == (f"7/{n}", [n, len(parts)], 7)
         assert (part["title"], part["fields"]) == ("T", {"n": 1, "big": POINTER})
         assert (headers["readgate.source"], headers["readgate.fingerprint"]) == (
@@ -174,8 +176,8 @@ def test_a_value_that_fills_every_part_gives_way_to_the_text(name, value, become
     assert "\n\n".join(part["text"] for part in parts) == page.text
     assert all(re.fullmatch(becomes, str(part.get(name))) for part in parts)
     first = envelopes().as_text(record(b"{}"), page).messages[0]
-    assert own_headers(first.headers)["readgate.omitted"] == name
-    assert "readgate.features" not in own_headers(first.headers)
+    assert readgate_headers(first.headers)["readgate.omitted"] == name
+    assert "readgate.features" not in readgate_headers(first.headers)
 
 
 def test_headers_and_a_key_that_leave_no_room_give_way_to_the_text():
@@ -186,14 +188,14 @@ def test_headers_and_a_key_that_leave_no_room_give_way_to_the_text():
     for message in messages:
         assert message.size() <= LIMIT
         assert message.headers[:2] == [("trace", b"7"), ("job", b"9")]
-        assert own_headers(message.headers)["readgate.omitted"] == "key,headers"
+        assert readgate_headers(message.headers)["readgate.omitted"] == "key,headers"
         assert (message.key, message.key_hash) == (sha256(key).hexdigest().encode(), murmur2(key))
 
 
 def test_a_forwarded_record_loses_its_spans_before_it_is_lost():
     page = verdict(PROSE, spans=[Span(n, n + 1, "salad") for n in range(200)])
     (message,) = envelopes().forwarded(record(b"{}"), page, document(1)).messages
-    headers = own_headers(message.headers)
+    headers = readgate_headers(message.headers)
     assert (message.value, headers["readgate.route"]) == (document(1), "readable")
     assert (headers["readgate.omitted"], "readgate.spans" in headers) == ("spans", False)
 

@@ -16,11 +16,10 @@ from stream_app.streaming.kafka.limits import Limits
 from stream_app.streaming.kafka.sender import Message
 from stream_app.streaming.kafka.topics import Topics
 from stream_app.streaming.worker.envelopes import Envelopes
-from stream_app.streaming.worker.headers import own_headers
 from stream_app.streaming.worker.health import Health
 from stream_app.streaming.worker.metrics import Metrics
 from stream_app.streaming.worker.router import Router
-from tests.streaming.harness import document
+from tests.streaming.harness import document, readgate_headers
 
 LIMIT = 2048
 
@@ -55,7 +54,7 @@ def record(value, key=None, headers=(), offset=0):
 def test_a_record_that_breaks_the_scorer_is_the_only_dead_letter():
     texts = ["fine"] * 5 + ["poison"] + ["fine"] * 3
     out = route(*(record(document(n, text), offset=n) for n, text in enumerate(texts)))
-    reasons = [own_headers(message.headers)["readgate.reasons"] for message in out]
+    reasons = [readgate_headers(message.headers)["readgate.reasons"] for message in out]
     assert reasons == [""] * 5 + ["internal_error"] + [""] * 3
     assert [message.value for message in out] == [document(n, text) for n, text in enumerate(texts)]
 
@@ -65,7 +64,7 @@ def test_a_record_that_breaks_another_step_is_the_only_dead_letter(owner, step, 
     sound, values = getattr(owner, step), [document(n) for n in range(3)]
     monkeypatch.setattr(owner, step, lambda *all: 1 / 0 if all[-1] == values[1] else sound(*all))
     out = route(*(record(value, offset=n) for n, value in enumerate(values)))
-    reasons = [own_headers(message.headers)["readgate.reasons"] for message in out]
+    reasons = [readgate_headers(message.headers)["readgate.reasons"] for message in out]
     assert (reasons, [each.value for each in out]) == (["", "internal_error", ""], values)
 
 
@@ -73,7 +72,7 @@ def test_a_record_that_breaks_another_step_is_the_only_dead_letter(owner, step, 
 def test_what_the_scorer_refuses_is_a_dead_letter_with_its_bytes(emit_text):
     value = document(1, "endless")
     refused, other = route(record(value), record(document(2)), emit_text=emit_text)
-    headers = own_headers(refused.headers)
+    headers = readgate_headers(refused.headers)
     assert (refused.topic, refused.value, other.topic) == (
         Topics.dead_letter,
         value,
@@ -116,7 +115,7 @@ def test_a_routed_topic_is_checked_like_any_output(topic, complaint):
 
 def test_perplexity_is_a_header():
     (message,) = route(record(document(1)))
-    assert own_headers(message.headers)["readgate.perplexity"] == "310.5"
+    assert readgate_headers(message.headers)["readgate.perplexity"] == "310.5"
 
 
 @pytest.mark.parametrize(
@@ -125,7 +124,7 @@ def test_perplexity_is_a_header():
 )
 def test_a_pointer_fits_whatever_made_the_record_large(bulk):
     (message,) = route(record(document(1), **bulk))
-    assert own_headers(message.headers)["readgate.pointer"] == "true"
+    assert readgate_headers(message.headers)["readgate.pointer"] == "true"
     assert message.size() <= LIMIT
 
 

@@ -7,10 +7,13 @@ import uuid
 import orjson
 import pytest
 import trustme
+from aiokafka import ConsumerRecord
 
 from stream_app import ReadgateError
 from stream_app.documents import MessageReader
+from stream_app.streaming.kafka.connection import Connection
 from stream_app.streaming.registry.errors import RegistryUnavailable, Undecodable
+from stream_app.streaming.tools import sampling
 from tests.documents.samples import pdf
 from tests.streaming.harness import PROSE, SPAM, Filter, document, readgate
 from tests.streaming.servers import SchemaRegistry, serving
@@ -234,13 +237,17 @@ def test_a_wide_value_of_a_recursive_schema_is_read(registry, server):
 
 
 def test_a_sample_asks_for_a_schema_once_even_if_missing(registry, server, clock):
+    def sampled(value):
+        record = ConsumerRecord("pages", 0, 0, 0, 0, None, value, None, -1, len(value), ())
+        return sampling._as_record(record, Connection(registry=registry), MessageReader()).message
+
     for _ in range(20):
         registry.decoded(framed(1, avro(1)))
-        assert registry.decoded_if_sound(framed(99, b"x"), (), "pages") == framed(99, b"x")
+        assert sampled(framed(99, b"x")) == framed(99, b"x")
     assert (server.requests, clock.waited) == (4, 0)
     server.schemas["/schemas/ids/99"] = server.schemas["/schemas/ids/3"]
     clock.sleep(1)
-    assert registry.decoded_if_sound(framed(99, b"{}"), (), "pages") == b"{}"
+    assert sampled(framed(99, b"{}")) == b"{}"
 
 
 @pytest.mark.parametrize("age", [0, 86_400, -86_400], ids=["new", "old", "future"])

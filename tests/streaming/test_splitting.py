@@ -19,13 +19,12 @@ from stream_app.streaming.kafka.connection import Connection
 from stream_app.streaming.kafka.limits import Limits
 from stream_app.streaming.kafka.topics import Topics
 from stream_app.streaming.worker.envelopes import Envelopes
-from stream_app.streaming.worker.headers import own_headers
 from stream_app.streaming.worker.health import Health
 from stream_app.streaming.worker.metrics import Metrics
 from stream_app.streaming.worker.router import Router
 from stream_app.streaming.worker.service import Worker
 from stream_app.streaming.worker.settings import WorkerSettings
-from tests.streaming.harness import PROSE, Filter
+from tests.streaming.harness import PROSE, Filter, readgate_headers
 from tests.streaming.test_router import record
 
 LIMIT = 10_000
@@ -65,7 +64,7 @@ def route(event, key=None, headers=(), **settings):
 
 
 def header(message, name):
-    return own_headers(message.headers).get(f"readgate.{name}")
+    return readgate_headers(message.headers).get(f"readgate.{name}")
 
 
 def suffixes(messages):

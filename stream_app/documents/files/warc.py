@@ -46,7 +46,7 @@ def read(stream: io.BufferedReader, source: Source, reader: MessageReader) -> It
                 raise FileError(f"the archive is cut off in record {number + 1}")
             number += 1
             # WARC 1.0's grammar put the address in angle brackets, and Wget follows it.
-            url = entry.headers.get("WARC-Target-URI", "").strip("<>")
+            url = (entry.headers.get("WARC-Target-URI") or "").strip("<>")
             if entry.headers.get("WARC-Type") not in _CONTENT_TYPES or _NOT_A_PAGE.match(url):
                 continue
             if too_large:

@@ -37,7 +37,7 @@ class Topics:
     @property
     def outputs(self) -> tuple[str, ...]:
         usual = (self.readable, self.unreadable, self.dead_letter)
-        return tuple(dict.fromkeys(usual + self.routes.places))
+        return tuple(dict.fromkeys(usual + self.routes.targets))
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -74,12 +74,6 @@ class Registry:
             raise Undecodable(f"cannot decode with schema {name}: {cause}") from None
         return bytes(message)
 
-    def decoded_if_sound(self, value: bytes | None, headers: Headers, topic: str) -> bytes | None:
-        """For samples, where the reader will count a damaged value as a dead letter."""
-        with suppress(Undecodable):
-            return self.decoded(value, headers, topic)
-        return value
-
     def _fetch(self, prefix: bytes, subject: str | None) -> Schema:
         schema_id = _schema_id(prefix, "")
         name = f"ids/{schema_id.id}" if schema_id.guid is None else f"guids/{schema_id.guid}"

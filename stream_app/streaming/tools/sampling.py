@@ -2,43 +2,39 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Iterator, Sequence
+from contextlib import suppress
 from itertools import accumulate, pairwise
+from pathlib import Path
 from time import monotonic
-from typing import NamedTuple
 
 from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
 
-from stream_app.documents import DEFAULT_MAX_BYTES
+from stream_app.documents import MessageReader, Record
+from stream_app.documents.files import Source
 from stream_app.errors import ReadgateError
 from stream_app.streaming.kafka.cluster import check_cluster, reported
 from stream_app.streaming.kafka.connection import Connection
 from stream_app.streaming.kafka.patches import take
 from stream_app.streaming.kafka.records import is_unread
+from stream_app.streaming.registry.errors import Undecodable
 from stream_app.streaming.worker.headers import source_of
 
 _SILENCE_SECONDS = 60.0
+_KAFKA = Source("kafka", None, Path(), None)
 
 Offsets = dict[TopicPartition, int]
 
 
-class Sampled(NamedTuple):
-    """A record that was too large to hold `is_unread`, and has no value."""
-
-    place: str
-    value: bytes | None
-    is_unread: bool
-
-
 def sample_topics(
-    connection: Connection, topics: Sequence[str], count: int, max_bytes: int = DEFAULT_MAX_BYTES
-) -> Iterator[Sampled]:
+    connection: Connection, topics: Sequence[str], count: int, reader: MessageReader
+) -> Iterator[Record]:
     """The newest `count` records are fetched as they are asked for, a few megabytes at a time.
 
     Each partition gives in proportion to what it holds, so the routes keep their true shares.
     """
-    batches = _sample(connection, topics, count, max_bytes)
+    batches = _sample(connection, topics, count, reader)
 
-    async def next_batch() -> list[Sampled] | None:
+    async def next_batch() -> list[Record] | None:
         return await anext(batches, None)
 
     async def close() -> None:
@@ -66,8 +62,8 @@ async def assign_all(
 
 
 async def _sample(
-    connection: Connection, topics: Sequence[str], count: int, max_bytes: int
-) -> AsyncGenerator[list[Sampled], None]:
+    connection: Connection, topics: Sequence[str], count: int, reader: MessageReader
+) -> AsyncGenerator[list[Record], None]:
     await check_cluster(connection, [])
     with reported("cannot sample the topics"):
         # Asking for a topic by name could create it.
@@ -86,15 +82,22 @@ async def _sample(
                 consumer.pause(*ends.keys() - unfinished)
                 if monotonic() - heard > _SILENCE_SECONDS:
                     raise TimeoutError("the broker sends no records")
-                for partition, records in (await take(consumer, 200, None, max_bytes)).items():
-                    yield [_sampled(connection, r) for r in records if r.offset < ends[partition]]
+                fetched = await take(consumer, 200, None, reader.max_bytes)
+                for partition, records in fetched.items():
+                    wanted = (record for record in records if record.offset < ends[partition])
+                    yield [_as_record(record, connection, reader) for record in wanted]
                     heard = monotonic()
 
 
-def _sampled(connection: Connection, record: ConsumerRecord) -> Sampled:
-    value, registry = record.value, connection.registry
-    value = registry.decoded_if_sound(value, record.headers, record.topic) if registry else value
-    return Sampled(source_of(record), value, is_unread(record))
+def _as_record(record: ConsumerRecord, connection: Connection, reader: MessageReader) -> Record:
+    if record.value is None:
+        problem = reader.too_large() if is_unread(record) else reader.read(None)
+        return Record(source_of(record), b"", _KAFKA, lambda _: problem)
+    value = record.value
+    if connection.registry:
+        with suppress(Undecodable):  # The reader counts a damaged value as a dead letter.
+            value = connection.registry.decoded(value, record.headers, record.topic)
+    return Record(source_of(record), value, _KAFKA, reader.read)
 
 
 def _starts(firsts: Offsets, ends: Offsets, count: int) -> Offsets:

@@ -42,7 +42,6 @@ class Envelopes:
     topics: Topics
     limits: Limits
     model: str
-    markdown: bool = False
     compression: str | None = None
     caps: Caps = field(default_factory=dict)
 
@@ -107,7 +106,7 @@ class Envelopes:
         """A page gives its emitted record, or its parts. `page` is `/n` for one of several."""
         limit = self.limit(self.topics.of(verdict))
         wrap = partial(self.message, record)
-        fitting = Fitting(wrap, limit, source_of(record), page, self.markdown, inherited)
+        fitting = Fitting(wrap, limit, source_of(record), page, inherited)
         return fitting.messages(verdict)
 
     def message(

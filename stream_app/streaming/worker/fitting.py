@@ -37,7 +37,6 @@ class Fitting:
     limit: int
     source: str
     page: str
-    markdown: bool
     inherited: Inherited
 
     def messages(self, verdict: Verdict) -> list[Message] | None:
@@ -107,7 +106,7 @@ class Fitting:
             part = pending.pop()
             if self._may_fit(part) and self._part(part, *WIDEST_PART).size() <= self.limit:
                 parts.append(part)
-            elif pair := halves(part, self.markdown):
+            elif pair := halves(part):
                 pending += reversed(pair)
             else:
                 return None

@@ -1,6 +1,6 @@
 """The readgate.* headers that carry a verdict."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from aiokafka import ConsumerRecord
@@ -61,12 +61,3 @@ def without_bulk(headers: Headers) -> Headers | None:
     earlier = [(value or b"").decode() for name, value in headers if name == OMITTED]
     kept = [each for each in headers if each[0] not in _BULKY and each[0] != OMITTED]
     return [*kept, (OMITTED, ",".join(earlier + bulky).encode())]
-
-
-def own_headers(headers: Iterable[tuple[str, bytes | None]]) -> dict[str, str]:
-    """This gives the readgate.* headers of a routed message, as text."""
-    return {
-        name: (value or b"").decode(errors="replace")
-        for name, value in headers
-        if name.startswith(PREFIX)
-    }

@@ -48,15 +48,15 @@ def without_text(verdict: Verdict) -> Verdict:
     return bare
 
 
-def halves(verdict: Verdict, markdown: bool) -> tuple[Verdict, Verdict] | None:
+def halves(verdict: Verdict) -> tuple[Verdict, Verdict] | None:
     """The result is None if there is too little to cut."""
     text, cuts = verdict.text or "", verdict.cut_blocks or []
     if sum(len(cut.text) + _CUT_BLOCK_BYTES for cut in cuts) > len(text):
         return _halves_of_cuts(verdict, cuts)
     if len(text) < 2:
         return None
-    groups = list(_GROUPS.finditer(text)) if markdown else []
-    end, start = _gap(verdict, groups, markdown)
+    groups = list(_GROUPS.finditer(text)) if verdict.is_markdown else []
+    end, start = _gap(verdict, groups)
     head = foot = ""
     for group in groups:
         # The rest of a row would land in the wrong column, and a long head would fill each part.
@@ -88,7 +88,7 @@ def _halves_of_cuts(verdict: Verdict, cuts: list[CutBlock]) -> tuple[Verdict, Ve
     return replace(bare, cut_blocks=cuts[:middle]), replace(bare, cut_blocks=cuts[middle:])
 
 
-def _gap(verdict: Verdict, groups: list[re.Match[str]], markdown: bool) -> tuple[int, int]:
+def _gap(verdict: Verdict, groups: list[re.Match[str]]) -> tuple[int, int]:
     """The first half ends at one position, and the second starts at the other."""
     text, blocks = verdict.text or "", verdict.kept_blocks or []
     ends = [(0, len(text) - len(text.lstrip())), (len(text.rstrip()) - 1, len(text))]
@@ -97,10 +97,10 @@ def _gap(verdict: Verdict, groups: list[re.Match[str]], markdown: bool) -> tuple
     inside = _masked(text, never)
     whole = [group.span() for group in groups]
     whole += [(start, end + 2 * (kind == "heading")) for start, end, _, _, kind, _ in blocks]
-    whole += [match.span() for match in _BINDINGS.finditer(text)] if markdown else []
+    whole += [match.span() for match in _BINDINGS.finditer(text)] if verdict.is_markdown else []
     between = _masked(inside, whole)
     choices = [(between, _BLANK_LINES), (between, ("\n",))]
-    if blocks and not markdown:
+    if blocks and not verdict.is_markdown:
         choices.append((between, (" ",)))
     choices += [(inside, ("\n",)), (inside, _SENTENCE_ENDS), (inside, (" ",))]
     middle = len(text) // 2

@@ -91,7 +91,7 @@ class Worker:
     def router(self, scorer: Scorer) -> Router:
         options = scorer.options
         topics, compression = self.settings.topics, self.settings.compression
-        envelopes = Envelopes(topics, self.limits, scorer.version, options.markdown, compression)
+        envelopes = Envelopes(topics, self.limits, scorer.version, compression)
         emit_text = self.settings.emit == "text" or options.emits_text
         reader = replace(self._reader, max_list_seconds=_MOST_LIST_SECONDS)
         if options.features:

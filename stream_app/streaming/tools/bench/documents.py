@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import orjson
 
-from stream_app.documents import Document, MessageReader, read_files
+from stream_app.documents import Document, MessageReader, Record, read_files
 from stream_app.errors import ReadgateError
 from stream_app.streaming.tools.demo import SAMPLE
 
@@ -15,10 +15,10 @@ _MAX_TOTAL_BYTES = 100 << 20
 _MAX_MESSAGE_BYTES = 1_000_000
 
 
-def first_messages(values: Iterable[bytes | None]) -> list[bytes]:
+def first_messages(records: Iterable[Record]) -> list[bytes]:
     kept: list[bytes] = []
     size = 0
-    for value in values:
+    for value in (record.message for record in records):
         if value and len(value) <= _MAX_MESSAGE_BYTES:
             kept.append(value)
             size += len(value)

@@ -18,7 +18,7 @@ _STANDSTILL_SECONDS = 60
 
 
 @contextmanager
-def reporting_drops(address: str, group: str, topics: Topics) -> Iterator[None]:
+def retention_warnings(address: str, group: str, topics: Topics) -> Iterator[None]:
     """This warns of dropped output. The worker itself warns of input that it came too late for."""
     stopping = threading.Event()
     dropped = dict.fromkeys(topics.outputs, 0)
