@@ -1,25 +1,19 @@
-"""A datatrove filter step.
+"""A datatrove filter step."""
 
-ParquetWriter guesses a column's type from each batch, and fails where None or an empty list shows
-none. The step's exclusion writer can be told the types. The writers after the step cannot, so the
-documents that go on to them have stand-ins.
-"""
-
+import dataclasses
 import math
-from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from datatrove.data import Document
 from datatrove.pipeline.filters.base_filter import BaseFilter
-from datatrove.pipeline.writers import ParquetWriter
 from datatrove.pipeline.writers.disk_base import DiskWriter
 
 from stream_app import Verdict
 from stream_app.integrations.column import METADATA, ColumnScorer, column
-from stream_app.scoring.verdict import FORMS, Form
+from stream_app.scoring.verdict import FORMS
 
-_FORMS = {column(name): form for name, form in (FORMS | dict.fromkeys(METADATA, Form(str))).items()}
+# ParquetWriter takes a column's type from the first document, and null has none.
+_INSTEAD_OF_NULL = {float: math.nan, int: math.nan, str: "", bool: False}
 
 
 class ReadgateFilter(BaseFilter):
@@ -45,8 +39,6 @@ class ReadgateFilter(BaseFilter):
         super().__init__(exclusion_writer, batch_size)
         self.annotate_only, self.settings = annotate_only, settings
         self._scorer = ColumnScorer("text", format, settings)
-        if isinstance(exclusion_writer, ParquetWriter) and exclusion_writer.schema is None:
-            exclusion_writer.adapter = partial(_typed_row, exclusion_writer.adapter)
 
     def filter(self, doc: Document) -> bool | tuple[bool, str]:
         return self.filter_batch([doc])[0]
@@ -59,52 +51,35 @@ class ReadgateFilter(BaseFilter):
 
     def _apply(self, verdict: Verdict, doc: Document) -> bool | tuple[bool, str]:
         row = self._scorer.row(verdict) | {column("reasons"): ",".join(verdict.reasons)}
+        row[column("rating")] = verdict.rating and float(verdict.rating)
+        for name, form in self._scorer.fields.items():
+            if row[column(name)] is None:
+                row[column(name)] = _INSTEAD_OF_NULL.get(form.kind)
         if names := self._scorer.scorer.feature_names:
-            row[column("features")] = dict.fromkeys(names) | (verdict.features or {})
-        is_readable = verdict.route == "readable"
-        if goes_on := is_readable or self.annotate_only:
-            row = {name: _or_stand_in(value, _FORMS[name]) for name, value in row.items()}
+            row[column("features")] = dict.fromkeys(names, math.nan) | (verdict.features or {})
         doc.metadata.update(row)
+        is_readable = verdict.route == "readable"
         if self._scorer.gives_text:
             if is_readable and not self.annotate_only:
                 doc.text = verdict.text
             else:
                 doc.metadata[column("text")] = verdict.text or ""
-        return goes_on or (False, verdict.reasons[0])
+        return is_readable or self.annotate_only or (False, verdict.reasons[0])
 
 
-class _NoSpans(list[dict[str, Any]]):
-    """It holds one span that covers nothing, and is false like the empty list that it replaces."""
-
-    def __bool__(self) -> bool:
-        return False
-
-
-def _or_stand_in(value: Any, form: Form) -> Any:
-    if form.parts:
-        blank = {name: kind() for name, kind in form.parts.items()}
-        spans = [{name: span[name] or blank[name] for name in blank} for span in value or ()]
-        return spans or _NoSpans([blank])
-    if form.kind is dict:
-        return {name: math.nan if number is None else number for name, number in value.items()}
-    if value is None:
-        return math.nan if form.kind is float else form.kind()
-    return value
-
-
-def _typed_row(adapter: Callable[[Document], dict[str, Any]], doc: Document) -> dict[str, Any]:
+def parquet_adapter(writer: DiskWriter, doc: Document) -> dict[str, Any]:
+    """`ParquetWriter(adapter=parquet_adapter)` also knows the types of empty lists and titles."""
     import pyarrow
 
     from stream_app.integrations.arrow import arrow_type
 
-    def typed(row: dict[str, Any]) -> dict[str, Any]:
-        return row | {
-            name: pyarrow.scalar(value, arrow_type(_FORMS[name], value or ()))
-            for name, value in row.items()
-            if name in _FORMS and (value is None or isinstance(value, list | dict))
-        }
-
-    row = typed(adapter(doc))
-    if isinstance(row.get("metadata"), dict):
-        row["metadata"] = typed(row["metadata"])
+    row = dataclasses.asdict(doc)
+    types = {column(name): arrow_type(form, ()) for name, form in FORMS.items() if form.parts}
+    types |= {column(name): pyarrow.string() for name in METADATA}
+    for name in types.keys() & row["metadata"].keys():
+        row["metadata"][name] = pyarrow.scalar(row["metadata"][name], types[name])
+    if not row["media"]:
+        del row["media"]
+    if writer.expand_metadata:
+        row |= row.pop("metadata")
     return row

@@ -1,6 +1,5 @@
 import json
 import math
-from functools import partial
 
 import pyarrow.parquet
 import pytest
@@ -10,20 +9,21 @@ from datatrove.pipeline.readers import JsonlReader
 from datatrove.pipeline.writers import JsonlWriter, ParquetWriter
 
 from stream_app import Scorer
-from stream_app.documents.decoding import PACKED
-from stream_app.integrations.datatrove import ReadgateFilter
+from stream_app.integrations.datatrove import ReadgateFilter, parquet_adapter
 from tests.documents.samples import HTML, JUNK, PROSE
 from tests.files_cli.running import write_lines
 
 
-def run_pipeline(folder, workers, writer=JsonlWriter, **settings):
+def run_pipeline(folder, workers, **settings):
     (folder / "in").mkdir()
     for shard in "ab":
         rows = [
             {"id": f"{shard}{n}", "text": text} for n, text in enumerate([PROSE, JUNK, "Hello"])
         ]
         write_lines(folder / "in" / f"{shard}.jsonl", rows)
-    dropped, kept = (writer(str(folder / name), compression=None) for name in ("dropped", "kept"))
+    dropped, kept = (
+        JsonlWriter(str(folder / name), compression=None) for name in ("dropped", "kept")
+    )
     steps = [
         JsonlReader(str(folder / "in")),
         ReadgateFilter(exclusion_writer=dropped, **settings),
@@ -56,68 +56,33 @@ def test_annotating_drops_nothing_and_settings_reach_the_scorer(tmp_path):
     ] * 6
 
 
-def stored(folder, documents):
-    """This gives the metadata in memory and in Parquet. NaN is unequal to itself, hence JSON."""
+def stored(folder, step, **settings):
+    """The metadata in memory and in Parquet. NaN is unequal to itself, hence JSON."""
+    documents = [Document(text, str(n)) for n, text in enumerate(["Hello", PROSE, JUNK, "Hi"])]
+    writer = ParquetWriter(str(folder), batch_size=1, **settings)
+    assert list(writer.run(step.run(documents))) == documents
+    assert math.isnan(documents[0].metadata["readgate_score"])
     rows = pyarrow.parquet.read_table(folder).to_pylist()
-    in_file = [
-        {name: row.get("metadata", row)[name] for name in doc.metadata}
-        for row, doc in zip(rows, documents, strict=True)
-    ]
-    return json.dumps([doc.metadata for doc in documents]), json.dumps(in_file)
+    return json.dumps([doc.metadata for doc in documents]), json.dumps(
+        [
+            {name: row.get("metadata", row)[name] for name in doc.metadata}
+            for row, doc in zip(rows, documents, strict=True)
+        ]
+    )
 
 
 @pytest.mark.parametrize("expand", [False, True])
-@pytest.mark.parametrize("annotate_only", [False, True])
-@pytest.mark.parametrize(
-    "options",
-    [
-        (),
-        ("clean",),
-        ("salvage", "explain"),
-        ("markdown", "clean", "explain", "features", "coherence"),
-    ],
-    ids=str,
-)
-def test_plain_parquet_writers_take_any_documents(tmp_path, expand, annotate_only, options):
-    titled = f"<html><title>Ferry</title><p>{PROSE}<h2>The bridge</h2><p>{PROSE}<nav>Home</nav>"
-    texts = [
-        "Hello",
-        PROSE,
-        JUNK,
-        titled,
-        " ",
-        f"{PROSE}\n\n{PROSE}\n\n{JUNK}",
-        PACKED + "AAAA" * 9,
-    ]
-    documents = [Document(text, str(n)) for n, text in enumerate(texts)]
-    kept, dropped = (
-        ParquetWriter(str(tmp_path / name), batch_size=1, expand_metadata=expand) for name in "kd"
-    )
-    settings = dict.fromkeys(options, True) | {"annotate_only": annotate_only}
-    passed = list(kept.run(ReadgateFilter(exclusion_writer=dropped, **settings).run(documents)))
-    in_memory, in_file = stored(tmp_path / "k", passed)
+def test_parquet_takes_a_first_document_without_a_score(tmp_path, expand):
+    step = ReadgateFilter(annotate_only=True, features=True, coherence=True)
+    in_memory, in_file = stored(tmp_path, step, expand_metadata=expand)
     assert in_memory == in_file
-    if annotate_only:
-        assert passed == documents
-        assert math.isnan(documents[0].metadata["readgate_score"])
-    else:
-        in_memory, in_file = stored(tmp_path / "d", [doc for doc in documents if doc not in passed])
-        assert in_memory == in_file
-        assert documents[0].metadata["readgate_score"] is None
 
 
-def test_a_kept_document_without_spans_has_one_that_covers_nothing():
-    (doc,) = ReadgateFilter(explain=True).run([Document(PROSE, "a")])
-    assert not doc.metadata["readgate_spans"]
-    assert doc.metadata["readgate_spans"] == [{"start": 0, "end": 0, "reason": ""}]
-    assert type(doc.metadata["readgate_rating"]) is int
-
-
-@pytest.mark.slow
-def test_a_parquet_exclusion_writer_keeps_its_types_in_other_processes(tmp_path):
-    run_pipeline(tmp_path, workers=2, writer=partial(ParquetWriter, batch_size=1), clean=True)
-    rows = pyarrow.parquet.read_table(tmp_path / "dropped").to_pylist()
-    assert {row["id"] for row in rows if row["metadata"]["readgate_score"] is None} >= {"a2", "b2"}
+@pytest.mark.parametrize("expand", [False, True])
+def test_the_adapter_gives_parquet_the_types_of_empty_lists(tmp_path, expand):
+    step = ReadgateFilter(annotate_only=True, explain=True, features=True, clean=True)
+    in_memory, in_file = stored(tmp_path, step, expand_metadata=expand, adapter=parquet_adapter)
+    assert in_memory == in_file
 
 
 def test_json_lines_have_null_for_a_missing_score(tmp_path):

@@ -1,5 +1,5 @@
 """A datatrove filter step."""
 
-from stream_app.integrations.datatrove import ReadgateFilter
+from stream_app.integrations.datatrove import ReadgateFilter, parquet_adapter
 
-__all__ = ["ReadgateFilter"]
+__all__ = ["ReadgateFilter", "parquet_adapter"]
