@@ -1,16 +1,16 @@
 # distutils: language = c++
 """Writes the events of the Markdown parser as pieces of HTML."""
 
+cimport cython
 from cpython.dict cimport PyDict_Next
 from cpython.object cimport PyObject
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize
 from libc.stdint cimport uint8_t, uint32_t
-from libc.string cimport strlen
 from libcpp.string cimport string
 from libcpp.vector cimport vector
 
-from stream_app.pages.characters cimport Cursor, characters_before, hash_of, is_digit, is_letter
 from stream_app.pages.pieces cimport Pieces
+from stream_app.pages.text cimport Cursor, characters_before, hash_of, is_digit, is_letter
 
 import re
 from html import escape
@@ -19,11 +19,10 @@ from html import escape
 cdef enum:
     LONGEST_ADDRESS = 120  # More tells nothing about a link or a picture.
     SMALLEST_YEAR = 1000
-    # The parser leaves these alone, so they stand in for marks that are text.
-    _LESS_THAN = 0x1A
-    _DOLLAR = 0x1B
 
-LESS_THAN, DOLLAR = _LESS_THAN, _DOLLAR
+cpdef enum:  # The parser leaves these alone, so they stand in for marks that are text.
+    LESS_THAN = 0x1A
+    DOLLAR = 0x1B
 
 cdef bint _IS_MARK[256]
 _IS_MARK = [chr(byte) in "\n\r*_[]<>`~\\&!|$\0" for byte in range(256)]
@@ -87,6 +86,7 @@ cdef inline _details(value, uint32_t* name):
     return <object>details
 
 
+@cython.final
 cdef class Writer:
     cdef bytes source
     cdef string html
@@ -227,7 +227,7 @@ cdef class Writer:
     cdef inline int _tag(self, const char* tag) except -1:
         """Inside a picture, only text counts, and it goes into an attribute."""
         if not self.in_images:
-            self.html.append(tag, strlen(tag))
+            self.html.append(tag)
         return 0
 
     cdef int _write(self, str piece, bint is_text) except -1:
@@ -239,10 +239,10 @@ cdef class Writer:
         self.continuations += size - len(piece)
         for at in range(size):  # The compiler makes this test on many bytes at once.
             c = text[at]
-            has_any |= (c == c'&') | (c == c'<') | (c == c'"') | (c == _LESS_THAN) | (c == _DOLLAR)
+            has_any |= (c == c'&') | (c == c'<') | (c == c'"') | (c == LESS_THAN) | (c == DOLLAR)
         for at in range(size if has_any else 0):
             c = text[at]
-            if c in (_LESS_THAN, _DOLLAR) or (is_text and (c in b"&<" or (c == c'"' and self.in_images))):
+            if c in (LESS_THAN, DOLLAR) or (is_text and (c in b"&<" or (c == c'"' and self.in_images))):
                 self.html.append(text + copied, at - copied).append(_reference(c))
                 copied = at + 1
         self.html.append(text + copied, size - copied)
@@ -250,7 +250,7 @@ cdef class Writer:
 
 
 cdef inline const char* _reference(uint8_t c) noexcept:
-    return "$" if c == _DOLLAR else "&amp;" if c == c'&' else "&quot;" if c == c'"' else "&lt;"
+    return "$" if c == DOLLAR else "&amp;" if c == c'&' else "&quot;" if c == c'"' else "&lt;"
 
 
 cdef inline bint _is_operand(uint8_t c) noexcept:

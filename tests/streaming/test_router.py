@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stream_app import ReadgateError
-from stream_app.documents import MessageReader
+from stream_app.documents import MessageReader, Unusable
 from stream_app.errors import SandboxError
 from stream_app.scoring.routes import Routes
 from stream_app.scoring.verdict import Verdict
@@ -16,25 +16,26 @@ from stream_app.streaming.kafka.limits import Limits
 from stream_app.streaming.kafka.sender import Message
 from stream_app.streaming.kafka.topics import Topics
 from stream_app.streaming.worker.envelopes import Envelopes
-from stream_app.streaming.worker.headers import own_headers
 from stream_app.streaming.worker.health import Health
 from stream_app.streaming.worker.metrics import Metrics
 from stream_app.streaming.worker.router import Router
-from tests.streaming.harness import document
+from tests.streaming.harness import document, readgate_headers
 
 LIMIT = 2048
 
 
 class FragileScorer:
     def score_documents(self, documents, ids):
-        if any(each.text == "poison" for each in documents):
+        return list(map(self.verdict, documents))
+
+    def verdict(self, page):
+        if isinstance(page, Unusable):
+            return Verdict.dead_letter(0, page.reason, "v1", page.detail)
+        if page.text == "poison":
             raise ValueError("a fault of ours")
-        return [
-            Verdict.dead_letter(0, "too_large", "v1", "too many lines")
-            if each.text == "endless"
-            else Verdict(0, "readable", 4.25, 4, [], "v1", perplexity=310.5)
-            for each in documents
-        ]
+        if page.text == "endless":
+            return Verdict.dead_letter(0, "too_large", "v1", "too many lines")
+        return Verdict(0, "readable", 4.25, 4, [], "v1", perplexity=310.5)
 
 
 def route(*records, emit_text=False):
@@ -53,16 +54,25 @@ def record(value, key=None, headers=(), offset=0):
 def test_a_record_that_breaks_the_scorer_is_the_only_dead_letter():
     texts = ["fine"] * 5 + ["poison"] + ["fine"] * 3
     out = route(*(record(document(n, text), offset=n) for n, text in enumerate(texts)))
-    reasons = [own_headers(message.headers)["readgate.reasons"] for message in out]
+    reasons = [readgate_headers(message.headers)["readgate.reasons"] for message in out]
     assert reasons == [""] * 5 + ["internal_error"] + [""] * 3
     assert [message.value for message in out] == [document(n, text) for n, text in enumerate(texts)]
+
+
+@pytest.mark.parametrize(("owner", "step"), [(MessageReader, "read"), (Envelopes, "forwarded")])
+def test_a_record_that_breaks_another_step_is_the_only_dead_letter(owner, step, monkeypatch):
+    sound, values = getattr(owner, step), [document(n) for n in range(3)]
+    monkeypatch.setattr(owner, step, lambda *all: 1 / 0 if all[-1] == values[1] else sound(*all))
+    out = route(*(record(value, offset=n) for n, value in enumerate(values)))
+    reasons = [readgate_headers(message.headers)["readgate.reasons"] for message in out]
+    assert (reasons, [each.value for each in out]) == (["", "internal_error", ""], values)
 
 
 @pytest.mark.parametrize("emit_text", [False, True])
 def test_what_the_scorer_refuses_is_a_dead_letter_with_its_bytes(emit_text):
     value = document(1, "endless")
     refused, other = route(record(value), record(document(2)), emit_text=emit_text)
-    headers = own_headers(refused.headers)
+    headers = readgate_headers(refused.headers)
     assert (refused.topic, refused.value, other.topic) == (
         Topics.dead_letter,
         value,
@@ -105,7 +115,7 @@ def test_a_routed_topic_is_checked_like_any_output(topic, complaint):
 
 def test_perplexity_is_a_header():
     (message,) = route(record(document(1)))
-    assert own_headers(message.headers)["readgate.perplexity"] == "310.5"
+    assert readgate_headers(message.headers)["readgate.perplexity"] == "310.5"
 
 
 @pytest.mark.parametrize(
@@ -114,7 +124,7 @@ def test_perplexity_is_a_header():
 )
 def test_a_pointer_fits_whatever_made_the_record_large(bulk):
     (message,) = route(record(document(1), **bulk))
-    assert own_headers(message.headers)["readgate.pointer"] == "true"
+    assert readgate_headers(message.headers)["readgate.pointer"] == "true"
     assert message.size() <= LIMIT
 
 

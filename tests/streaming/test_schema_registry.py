@@ -7,10 +7,13 @@ import uuid
 import orjson
 import pytest
 import trustme
+from aiokafka import ConsumerRecord
 
 from stream_app import ReadgateError
 from stream_app.documents import MessageReader
+from stream_app.streaming.kafka.connection import Connection
 from stream_app.streaming.registry.errors import RegistryUnavailable, Undecodable
+from stream_app.streaming.tools import sampling
 from tests.documents.samples import pdf
 from tests.streaming.harness import PROSE, SPAM, Filter, document, readgate
 from tests.streaming.servers import SchemaRegistry, serving
@@ -212,18 +215,39 @@ def test_a_damaged_value_is_the_records_fault(registry, value):
 @pytest.mark.parametrize("schema_id", [5, 6])
 def test_endless_nesting_does_not_end_the_process(registry, schema_id):
     assert b'{"reply":{"to":{"reply":{"to":null}}}}' in registry.decoded(framed(schema_id, b"\2\0"))
-    with pytest.raises(Undecodable, match="RecursionError"):
-        registry.decoded(framed(schema_id, b"\2" * 500_000 + b"\0"))
+    for depth in (200_000, 500_000):
+        with pytest.raises(Undecodable, match="crashes the reader"):
+            registry.decoded(framed(schema_id, b"\2" * depth + b"\0"))
+
+
+def test_a_record_that_is_only_itself_does_not_end_the_process(registry, server):
+    endless = {"type": "record", "name": "Loop", "fields": [{"name": "next", "type": "Loop"}]}
+    server.schemas["/schemas/ids/7"] = {"schema": orjson.dumps(endless).decode()}
+    with pytest.raises(Undecodable, match="crashes the reader"):
+        registry.decoded(framed(7, b"\0"))
+
+
+def test_a_wide_value_of_a_recursive_schema_is_read(registry, server):
+    replies = {"name": "replies", "type": {"type": "array", "items": "Tree"}}
+    tree = {"type": "record", "name": "Tree", "fields": [replies]}
+    server.schemas["/schemas/ids/7"] = {"schema": orjson.dumps(tree).decode()}
+    value, out = {"replies": [{"replies": []}] * 3000}, io.BytesIO()
+    fastavro.schemaless_writer(out, tree, value)
+    assert orjson.loads(registry.decoded(framed(7, out.getvalue()))) == value
 
 
 def test_a_sample_asks_for_a_schema_once_even_if_missing(registry, server, clock):
+    def sampled(value):
+        record = ConsumerRecord("pages", 0, 0, 0, 0, None, value, None, -1, len(value), ())
+        return sampling._as_record(record, Connection(registry=registry), MessageReader()).message
+
     for _ in range(20):
         registry.decoded(framed(1, avro(1)))
-        assert registry.decoded_if_sound(framed(99, b"x"), (), "pages") == framed(99, b"x")
+        assert sampled(framed(99, b"x")) == framed(99, b"x")
     assert (server.requests, clock.waited) == (4, 0)
     server.schemas["/schemas/ids/99"] = server.schemas["/schemas/ids/3"]
     clock.sleep(1)
-    assert registry.decoded_if_sound(framed(99, b"{}"), (), "pages") == b"{}"
+    assert sampled(framed(99, b"{}")) == b"{}"
 
 
 @pytest.mark.parametrize("age", [0, 86_400, -86_400], ids=["new", "old", "future"])
@@ -443,6 +467,15 @@ def test_no_failure_of_the_registry_is_the_records_fault(
         registry.decoded(value)
     server.failure = None
     assert b'"text"' in registry.decoded(value)
+
+
+@pytest.mark.parametrize("failure", ["hang up", (503, b""), (429, b"")], ids=str)
+def test_the_next_url_is_tried_when_one_fails(server, failure):
+    with serving(SchemaRegistry({})) as first:
+        first.failure = failure
+        registry = values.Registry(f"{first.url}/, {server.url}", "filter", PASSWORD, None)
+        assert registry.decoded(framed(4, b"\x0aHello")) == b"Hello"
+        assert first.requests == 1
 
 
 @pytest.mark.parametrize(

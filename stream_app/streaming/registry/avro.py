@@ -4,11 +4,11 @@ import io
 import json
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import orjson
-from fastavro import _read_py, parse_schema, schemaless_reader
+from fastavro import parse_schema, schemaless_reader
 from fastavro.read import LOGICAL_READERS
 
 from .client import Schema
@@ -17,6 +17,23 @@ from .client import Schema
 _LENIENT = "readgate-"
 # The time to convert a decimal grows with the square of its length.
 _LONGEST_DECIMAL_BYTES = 1000
+_SAFE_READS = 1000
+
+
+class MayOverflow(Exception):
+    """On a deep value, fastavro would overflow the stack and end the process."""
+
+
+class _Shallow(io.BytesIO):
+    """Each level of a value takes a read, so few reads mean that it is not deep."""
+
+    reads = 0
+
+    def read(self, size: int | None = -1) -> bytes:
+        self.reads += 1
+        if self.reads > _SAFE_READS:
+            raise MayOverflow
+        return super().read(size)
 
 
 def _read_logical(read: Callable[..., Any], value: Any, schema: Any, _reader_schema: Any) -> Any:
@@ -31,22 +48,33 @@ for _name, _read in list(LOGICAL_READERS.items()):
     LOGICAL_READERS[_name.replace("-", f"-{_LENIENT}", 1)] = partial(_read_logical, _read)
 
 
-def deserializer(schema: Schema, prefix_bytes: int) -> Callable[[bytes], Any]:
+def decoded(schema: Schema, payload: bytes, may_crash: bool) -> Any:
+    parsed, is_recursive, may_nest_unread = _parsed(schema)
+    if parsed is None:
+        return payload
+    if may_nest_unread and not may_crash:
+        raise MayOverflow
+    stream = _Shallow(payload) if is_recursive and not may_crash else io.BytesIO(payload)
+    record: Any = schemaless_reader(stream, parsed, handle_unicode_errors="replace")
+    return record["value"]
+
+
+@lru_cache(maxsize=1000)
+def _parsed(schema: Schema) -> tuple[Any, bool, bool]:
+    """The flags say that a record can hold itself, and that it might with no byte between."""
     definition = _definition(schema)
     if (definition.get("type") if isinstance(definition, dict) else definition) == "bytes":
-        # Confluent's serialisers write these without their length.
-        return lambda framed: framed[prefix_bytes:]
+        return None, False, False  # Confluent's serialisers write these without their length.
     named: dict[str, Any] = {}
     _add_references(schema, named, set())
     # Only a record carries the referenced types with it, and a schema may be a union of them.
-    field = {"name": "value", "type": definition}
-    parsed = parse_schema({"type": "record", "name": "ReadgateValue", "fields": [field]}, named)
-    # On a deep value, fastavro's compiled reader overflows the stack and ends the process.
-    # Its plain one raises RecursionError.
-    read: Any = _read_py.schemaless_reader if _may_nest_without_end(named) else schemaless_reader
-    return lambda framed: read(
-        io.BytesIO(framed[prefix_bytes:]), parsed, handle_unicode_errors="replace"
-    )["value"]
+    outer = [{"name": "value", "type": definition}]
+    parsed = parse_schema({"type": "record", "name": "ReadgateValue", "fields": outer}, named)
+    fields = {name: each.get("fields", []) for name, each in named.items()}
+    recursive = [name for name in fields if orjson.dumps(name) in orjson.dumps(fields[name])]
+    # A union, an array or a map starts with a byte. A field of the bare type does not.
+    is_bare = any(field["type"] in recursive for each in fields.values() for field in each)
+    return parsed, bool(recursive), is_bare
 
 
 def _add_references(schema: Schema, named: dict[str, Any], added: set[Schema]) -> None:
@@ -67,11 +95,3 @@ def _definition(schema: Schema) -> Any:
         return node
 
     return json.loads(schema.text, object_hook=lenient)
-
-
-def _may_nest_without_end(named: dict[str, Any]) -> bool:
-    """Whether a record's name comes up among its own fields, or those of records within it."""
-    return any(
-        orjson.dumps(name) in orjson.dumps(definition.get("fields"))
-        for name, definition in named.items()
-    )

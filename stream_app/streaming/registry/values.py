@@ -4,8 +4,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import lru_cache, partial
-from operator import call
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +18,7 @@ from stream_app.documents.shapes import SCHEMA_ID_BYTES
 from . import avro, protobuf
 from .client import Client, Schema
 from .errors import Undecodable
-from .lag import Patience
+from .lag import Retries
 
 _SCHEMA_HEADER = "__value_schema_id"
 _SOURCE_HEADER = "readgate.source"
@@ -28,8 +27,6 @@ _SOURCE = re.compile(rb"([\w.-]{1,249}):")
 # size is read in a child process.
 _SMALL_BYTES = 1 << 18
 _LIMITS = sandbox.Limits(cpu_seconds=30, wall_seconds=60, megabytes=500)
-_avro = lru_cache(maxsize=1000)(avro.deserializer)
-_protobuf = lru_cache(maxsize=1000)(protobuf.deserializer)
 
 Headers = Iterable[tuple[str, bytes | None]]
 
@@ -41,7 +38,7 @@ class Registry:
         self, urls: str, username: str | None, password: str | None, ca_file: Path | None
     ) -> None:
         self._client = Client(urls, username, password, ca_file)
-        self._patience = Patience()
+        self._retries = Retries()
         self._schemas: dict[tuple[bytes, str | None], Schema] = {}
 
     def decoded(
@@ -63,11 +60,13 @@ class Registry:
         try:
             if key not in self._schemas:
                 ask = partial(self._fetch, *key)
-                self._schemas[key] = self._patience.fetch(ask, key, timestamp_ms)
+                self._schemas[key] = self._retries.fetch(ask, key, timestamp_ms)
             if (schema := self._schemas[key]).kind == "JSON":
                 return framed[length:]
-            run = partial(sandbox.run, _LIMITS) if len(framed) > _SMALL_BYTES else call
-            (message,) = run(_as_message, framed, length, schema)
+            if len(framed) <= _SMALL_BYTES:
+                with suppress(avro.MayOverflow):
+                    return next(_as_message(framed, length, schema, False))
+            (message,) = sandbox.run(_LIMITS, _as_message, framed, length, schema, True)
         except (Undecodable, sandbox.OverLimit, sandbox.Crashed) as error:
             cause = error if isinstance(error, Undecodable) else f"reading it {error}"
             schema_id = _schema_id(framed, "")
@@ -75,30 +74,28 @@ class Registry:
             raise Undecodable(f"cannot decode with schema {name}: {cause}") from None
         return bytes(message)
 
-    def decoded_if_sound(self, value: bytes | None, headers: Headers, topic: str) -> bytes | None:
-        """For samples, where the reader will count a damaged value as a dead letter."""
-        with suppress(Undecodable):
-            return self.decoded(value, headers, topic)
-        return value
-
     def _fetch(self, prefix: bytes, subject: str | None) -> Schema:
         schema_id = _schema_id(prefix, "")
         name = f"ids/{schema_id.id}" if schema_id.guid is None else f"guids/{schema_id.guid}"
         return self._client.schema(f"schemas/{name}", subject)
 
 
-def _as_message(framed: bytes, prefix_bytes: int, schema: Schema) -> Iterator[bytes]:
+def _as_message(
+    framed: bytes, prefix_bytes: int, schema: Schema, in_child: bool
+) -> Iterator[bytes]:
     """It yields one message, since a sandbox runs generators."""
     try:
         if schema.kind == "PROTOBUF":
             indexes = tuple(_schema_id(framed, schema.kind).message_indexes or ())
-            content = _protobuf(schema, indexes)(framed)
+            content = protobuf.deserializer(schema, indexes)(framed)
         else:
-            content = _avro(schema, prefix_bytes)(framed)
+            content = avro.decoded(schema, framed[prefix_bytes:], may_crash=in_child)
         if isinstance(content, str | bytes):
             yield content.encode() if isinstance(content, str) else content
         else:
             yield orjson.dumps(content, default=_as_text)
+    except avro.MayOverflow:
+        raise
     except Exception as error:
         raise Undecodable(type(error).__name__) from None
 
