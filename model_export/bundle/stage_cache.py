@@ -45,8 +45,6 @@ def run_stage(
 def taken_from(base: Bundle, name: str) -> Trained:
     announce(f"{name}: reusing that of {base.folder}")
     stage, manifest = STAGES[name], base.manifest
-    if stage.optional and stage.files[0] not in manifest.files:
-        return Trained({})
     # Only the first file is required: a bundle may lack the full profile or the quick regressor.
     files = stage.files[0], *(file for file in stage.files[1:] if file in manifest.files)
     return Trained(

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from model_export.coherence.train import train_coherence
 from model_export.content.train import train_content
-from model_export.discourse.agreement import train_entities
 from model_export.discourse.train import train_discourse
 from model_export.doubt.train import train_doubt
 from model_export.language.train import train_lexicon, train_ngrams
@@ -16,7 +15,7 @@ from model_export.paper.train import train_paper
 from model_export.readability.train import train_readability
 from model_export.syntax.train import train_syntax
 from stream_app.errors import ReadgateError
-from stream_app.features.coherence import DISCOURSE_FILE, ENTITIES_FILE
+from stream_app.features.coherence import DISCOURSE_FILE
 from stream_app.scoring import block_model, bundle, coherence
 from stream_app.scoring.steps import doubt, notices
 
@@ -32,8 +31,6 @@ class Stage:
     metrics: tuple[str, ...] = ()
     fields: tuple[str, ...] = ()
     options: tuple[str, ...] = ()
-    # Older bundles lack it, and the stages that need it do without it there.
-    optional: bool = False
 
 
 _INPUTS = ("features", "full_features", "quick_features", "defect_features")
@@ -46,7 +43,6 @@ STAGES = {
     "vectors": Stage(train_vectors, ("lexicon",), (bundle.VECTORS,)),
     "syntax": Stage(train_syntax, ("lexicon",), (bundle.SYNTAX,)),
     "discourse": Stage(train_discourse, ("lexicon", "syntax"), (DISCOURSE_FILE,), ("discourse",)),
-    "entities": Stage(train_entities, ("lexicon", "syntax"), (ENTITIES_FILE,), optional=True),
     "doubt": Stage(
         train_doubt, ("lexicon", "ngrams"), (doubt.MODEL_FILE, doubt.INPUTS_FILE), ("doubt",)
     ),
@@ -68,7 +64,7 @@ STAGES = {
     ),
     "coherence": Stage(
         train_coherence,
-        (*_ANALYSERS, "discourse", "entities"),
+        (*_ANALYSERS, "discourse"),
         (coherence.SETTINGS_FILE, coherence.REGRESSOR_FILE, coherence.TREE_FILE),
         metrics=("coherence",),
     ),

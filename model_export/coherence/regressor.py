@@ -14,9 +14,7 @@ from stream_app.features.group import Matrix
 from .network import fit_network
 
 # The networks' noise on these would drown the small effect of order, so only the ceiling has them.
-_OF_ORDER = re.compile(
-    r"grid_|type_token_|entity_(linked|salient)_(subject|object|other)|.*_adjacent|.*_drift"
-)
+_OF_ORDER = re.compile(r"grid_|type_token_|.*_adjacent|.*_drift")
 # The ceiling takes up to one point off a score of 3, and half of that at CEILING_MIDDLE.
 CEILING_MIDDLE, CEILING_SLOPE, CEILING_PENALTY = -0.3, 2.0, 3
 # In the ceiling, a passage should stand PAIR_GAP standard deviations above its shuffled sentences.

@@ -13,6 +13,8 @@ from model_export.learning.export import to_onnx
 from model_export.learning.joining import join
 from model_export.learning.metrics import pearson, precision_recall_f
 from model_export.learning.trained import Trained
+from stream_app.features.coherence import DISCOURSE_FILE
+from stream_app.features.coherence.describe import CoherenceFeatures
 from stream_app.scoring import coherence
 from stream_app.scoring.bundle import Bundle
 from stream_app.scoring.pipeline import Pipeline
@@ -37,7 +39,7 @@ class Experiment:
 
     def __init__(self, data: Path, pipeline: Pipeline) -> None:
         self.examples = examples = training_examples(data)
-        further = coherence.coherence_features(pipeline.bundle)
+        further = CoherenceFeatures(pipeline.bundle.arrays(DISCOURSE_FILE))
         self.names = [*pipeline.names, *further.names]
         self.rows, _ = describe(
             [example.text for example in examples],

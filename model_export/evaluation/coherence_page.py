@@ -24,7 +24,6 @@ _NEVER_TRAINED = ("ellipse.evalonly", "dagstuhl.evalonly")
 _ABLATIONS = {
     "All": (),
     "Without the paper's": tuple(GROUPS.values()),
-    "Without linked entities": ("entity_",),
 }
 
 

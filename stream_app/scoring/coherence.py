@@ -1,6 +1,5 @@
 """A bundle's coherence models: each document's score and class, and where its thread breaks."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +8,7 @@ from numpy.typing import NDArray
 
 from stream_app.analysis.layout import Analysis
 from stream_app.errors import BundleError
-from stream_app.features.coherence import DISCOURSE_FILE, ENTITIES_FILE
+from stream_app.features.coherence import DISCOURSE_FILE
 from stream_app.features.coherence.describe import CoherenceFeatures
 from stream_app.features.group import Matrix
 
@@ -61,11 +60,6 @@ class Assessment:
         return [Span(*characters(self.analysis, at, at + 1), DISJOINTED) for at in sorted(worst)]
 
 
-def coherence_features(bundle: Bundle, wanted: Collection[str] | None = None) -> CoherenceFeatures:
-    entities = bundle.arrays(ENTITIES_FILE) if ENTITIES_FILE in bundle.manifest.files else None
-    return CoherenceFeatures(bundle.arrays(DISCOURSE_FILE), entities, wanted)
-
-
 class CoherenceModel:
     """Keeps no state between calls, so threads share it.
 
@@ -85,7 +79,9 @@ class CoherenceModel:
             if not 1 <= self.threshold <= 3:
                 raise ValueError(f"the threshold {self.threshold} is not from 1 to 3")
             inputs, tree_inputs = list(settings["features"]), list(settings["tree_features"])
-        self._features = coherence_features(bundle, None if with_tree else inputs)
+        self._features = CoherenceFeatures(
+            bundle.arrays(DISCOURSE_FILE), None if with_tree else inputs
+        )
         self.names = [*self._features.names, TREE_FEATURE]
         self._own = len(readability_names)
         names = [*readability_names, *self._features.names]

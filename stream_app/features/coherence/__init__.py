@@ -2,5 +2,3 @@
 
 # The bundle's file of LSA vectors, sentence-order weights and RST weights.
 DISCOURSE_FILE = "discourse.npz"
-# Its file of the pronouns that suit each word. Without one, a bundle has no `entity_*` features.
-ENTITIES_FILE = "entities.npz"

@@ -10,7 +10,6 @@ from stream_app.analysis.discourse.links import LinkModel
 from stream_app.analysis.discourse.lsa import LsaSpace
 from stream_app.analysis.discourse.stored import Arrays
 from stream_app.analysis.layout import Analysis
-from stream_app.features.coherence.chains import EntityChains
 from stream_app.features.coherence.entity_grid import EntityGrid
 from stream_app.features.coherence.excerpts import NO_TEXT, excerpt
 from stream_app.features.coherence.rhetoric import RhetoricFeatures
@@ -20,7 +19,7 @@ from stream_app.features.coherence.thread import (
     joint_strengths,
     thread_features,
 )
-from stream_app.features.group import FeatureGroup, Matrix, Ranges
+from stream_app.features.group import Matrix, Ranges
 from stream_app.features.runs import Runs, checked_ranges
 from stream_app.features.selection import Selection
 from stream_app.features.windows import token_counts
@@ -44,19 +43,13 @@ class Description(NamedTuple):
 class CoherenceFeatures:
     """Keeps no state between calls, so threads share it.
 
-    Of the entity and RST features, only the `wanted` are computed, or else all. `entities` is the
-    bundle's file of that name, if it has one.
+    Of the entity grid's and the RST features, only the `wanted` are computed, or else all.
     """
 
-    def __init__(
-        self, arrays: Arrays, entities: Arrays | None = None, wanted: Collection[str] | None = None
-    ) -> None:
+    def __init__(self, arrays: Arrays, wanted: Collection[str] | None = None) -> None:
         self._space = LsaSpace(arrays)
         self._links = LinkModel(arrays, self._space)
-        groups: list[FeatureGroup] = [EntityGrid(self._space), RhetoricFeatures(arrays)]
-        if entities is not None:
-            groups.append(EntityChains(entities, self._space))
-        self._groups = Selection(groups, wanted)
+        self._groups = Selection([EntityGrid(self._space), RhetoricFeatures(arrays)], wanted)
         ties = find_ties(NO_TEXT, self._space, self._links)
         thread = thread_features(ties, Runs(NO_TEXT.documents), np.empty(0))
         self.names = (*self._groups.names, *thread, *EXTENT)
