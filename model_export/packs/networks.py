@@ -58,7 +58,7 @@ class Networks:
     def fit(
         cls, drafts: Sequence[Draft], ratings: Mapping[str, Sequence[Example]], seed: int = 0
     ) -> Self:
-        own = (*lexical.NAMES, *fluency.NAMES, *surface.NAMES, *repetition.NAMES)
+        own = (*lexical.NAMES, *fluency.FluencyFeatures().names, *surface.NAMES, *repetition.NAMES)
         names = ["perplexity_base", "oov_base", *(n for n in own if n not in _ENGLISH_ONLY)]
         training = _training_set(drafts, ratings, names, seed)
         rows = training.rows

@@ -16,8 +16,16 @@ from model_export.data.labelled import BAD
 from model_export.learning.arrays import Arrays, Flags, to_int8
 from model_export.learning.tokens import document_of_tokens
 from stream_app.analysis.layout import Analysis
+from stream_app.features.bag_of_words import (
+    CUES,
+    FITS,
+    KIND_BITS,
+    MODELS,
+    PRIOR,
+    BagOfWordsFeatures,
+    cues,
+)
 from stream_app.features.group import Matrix, Ranges
-from stream_app.features.wording import CUES, FITS, KIND_BITS, MODELS, PRIOR, WordingFeatures, cues
 from stream_app.scoring.pipeline import Pipeline, batches
 
 from .examples import Example
@@ -73,7 +81,7 @@ class BagOfWords(NamedTuple):
         rows = np.empty((len(ranges), MODELS), np.float32)
         for fold in np.unique(folds):
             part = rows[folds == fold]
-            WordingFeatures(self.tables[fold]).fill(analysis, ranges[folds == fold], part)
+            BagOfWordsFeatures(self.tables[fold]).fill(analysis, ranges[folds == fold], part)
             rows[folds == fold] = part
         return rows
 

@@ -51,7 +51,8 @@ class Experiment:
         self.mixed = self.training.select(self.training.kinds == MIXED)
         self.names = pipeline.names + NAMES
         # Of the quick features, fluency adds least for what it costs.
-        cheap = [name for name in pipeline.quick_names if name not in FluencyFeatures.names]
+        fluency = FluencyFeatures().names
+        cheap = [name for name in pipeline.quick_names if name not in fluency]
         self.quick_names = cheap + NAMES
 
     def fit(self, chosen: Flags | bool = True, members: int = 2) -> Models:

@@ -8,7 +8,7 @@ from model_export.learning.arrays import Arrays, Integers, one_hot
 from stream_app.analysis.layout import Analysis
 from stream_app.analysis.syntax.annotator import Syntax
 from stream_app.analysis.syntax.codes import MISTAKE_COUNT
-from stream_app.analysis.syntax.usage import LANE_KINDS, ROWS, UsageModel
+from stream_app.analysis.syntax.usage import KINDS, ROWS, UsageModel
 
 from .linear import fit_softmax, quantised
 from .mistakes import MistakeMaker
@@ -22,10 +22,10 @@ def train_usage(
     parsed: Iterable[Analysis], maker: MistakeMaker, syntax: Syntax, arrays: Arrays, vocabulary: int
 ) -> Integers:
     rng = np.random.default_rng(0)
-    untrained = np.zeros((ROWS, len(LANE_KINDS)), np.int8)
+    untrained = np.zeros((ROWS, len(KINDS)), np.int8)
     model = UsageModel({**arrays, "usage_weights": untrained}, vocabulary)
     class_of = np.zeros(MISTAKE_COUNT, np.uint8)
-    class_of[list(LANE_KINDS)] = 1 + np.arange(len(LANE_KINDS))
+    class_of[list(KINDS)] = 1 + np.arange(len(KINDS))
     rows, labels = [], []
     for clean in parsed:
         spoiled, mistakes = maker.spoil(clean, rng)
@@ -36,7 +36,7 @@ def train_usage(
         labels.append(class_of[mistakes[kept]])
     design = one_hot(np.concatenate(rows), ROWS)
     weights, _ = fit_softmax(
-        design, np.concatenate(labels), 1 + len(LANE_KINDS), epochs=2, rate=0.15, dropout=0
+        design, np.concatenate(labels), 1 + len(KINDS), epochs=2, rate=0.15, dropout=0
     )
     shift = (np.log(_CORRECT_KEPT) - _CAUTION) / rows[0].shape[1]
     return quantised(weights[:, 1:] - weights[:, :1] + shift)

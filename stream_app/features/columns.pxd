@@ -13,6 +13,7 @@ cdef enum:
 
 
 cdef inline int padded(int count) noexcept nogil:
+    # -16 is ...110000, so 21 tokens take (21 + 15) & -16 = 32 rows.
     return (count + VECTOR - 1) & -VECTOR
 
 

@@ -1,12 +1,7 @@
-from stream_app.analysis.layout import Analysis
-from stream_app.features.group import Matrix, Ranges
+from stream_app.features.compiled import CompiledGroup
 
 EXPECTED_PAIR: int
 JOLT: int
 FORESEEN: int
 
-NAMES: list[str]
-
-class FluencyFeatures:
-    names: tuple[str, ...]
-    def fill(self, analysis: Analysis, ranges: Ranges, out: Matrix) -> None: ...
+class FluencyFeatures(CompiledGroup): ...

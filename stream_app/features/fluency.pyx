@@ -8,14 +8,11 @@ from libc.stdint cimport int16_t, int32_t, int64_t, uint16_t
 from libc.string cimport memset
 
 from stream_app.analysis.lanes cimport TOKENS_AHEAD, __builtin_prefetch
-from stream_app.analysis.layout cimport (
-    STEPS_PER_DECADE, Analysis, Listed, Reserved, Sentence, Shape, Token,
-)
+from stream_app.analysis.layout cimport STEPS_PER_DECADE, Listed, Reserved, Sentence, Shape, Token
 from stream_app.features.columns cimport ROWS, STRETCH, is_word, padded
-from stream_app.features.row cimport Row, filling, naming, put
+from stream_app.features.compiled cimport CompiledGroup
+from stream_app.features.row cimport Row, put
 from stream_app.features.tally cimport rate
-
-from stream_app.features.group import check_fill
 
 cpdef enum:
     # Two words whose rarities sum to less would meet by chance in the corpora, if they could meet.
@@ -147,7 +144,7 @@ cdef void count_pairs(const Columns* c, int rows, Tally* tally) noexcept nogil:
 
 
 cdef inline int lay(Columns* c, Py_ssize_t at, const Token* token, bint follows) noexcept nogil:
-    """Copy a token into a row, and return its gain."""
+    """Copies a token into a row, and gives its gain."""
     cdef int gain = token.rarity - token.surprisal
     c.word[at], c.listed[at], c.shape[at] = token.word, token.listed, token.shape
     c.gain[at], c.order[at], c.rarity[at], c.follows[at] = gain, token.order, token.rarity, follows
@@ -195,61 +192,41 @@ cdef inline double decades(double steps, int64_t total) noexcept nogil:
     return rate(steps, total) / STEPS_PER_DECADE
 
 
-cdef inline void write(const Tally* tally, Row row) noexcept nogil:
-    cdef double mean = rate(tally.gain, tally.tokens)
-    put(&row, "gain", mean / STEPS_PER_DECADE)
-    put(&row, "gain_closed_class", decades(tally.closed_gain, tally.closed))
-    put(&row, "gain_content", decades(tally.content_gain, tally.content))
-    put(&row, "gain_after_content", decades(tally.follower_gain, tally.followers))
-    put(&row, "gain_jolts", rate(tally.jolts, tally.tokens))
-    put(&row, "gain_foreseen", rate(tally.foreseen, tally.tokens))
-    put(
-        &row, "gain_sentence_spread",
-        sqrt(max(0.0, rate(tally.squares, tally.tokens) - mean * mean)) / STEPS_PER_DECADE,
-    )
-    put(&row, "gain_sentences_under_0.1", rate(tally.under[0], tally.tokens))
-    put(&row, "gain_sentences_under_0.35", rate(tally.under[1], tally.tokens))
-    put(&row, "gain_sentences_under_0.6", rate(tally.under[2], tally.tokens))
-    put(&row, "gain_sentence_openings", decades(tally.opening, tally.sentences))
-    put(&row, "gain_sentence_closings", decades(tally.closing, tally.sentences))
-    put(&row, "matched_bigrams", rate(tally.bigrams, tally.tokens))
-    put(&row, "matched_trigrams", rate(tally.trigrams, tally.tokens))
-    put(&row, "matched_fourgrams", rate(tally.fourgrams, tally.tokens))
-    put(&row, "matched_word_pairs", rate(tally.matched_pairs, tally.pairs))
-    put(&row, "missed_expected_pairs", rate(tally.missed, tally.expected))
-    put(&row, "rarity_content", decades(tally.content_rarity, tally.content))
-    put(&row, "missed_likely_pairs", rate(tally.missed_likely, tally.likely))
-    put(&row, "missed_possible_pairs", rate(tally.missed_possible, tally.possible))
-    put(&row, "everyday_gain", decades(tally.everyday_gain, tally.everyday))
-    put(&row, "everyday_gain_after", decades(tally.gain_after, tally.everyday))
-    put(&row, "everyday_in_trigrams", rate(tally.in_trigrams, tally.everyday))
-    put(&row, "everyday_isolated", rate(tally.isolated, tally.everyday))
-    put(&row, "everyday_rarity", decades(tally.everyday_rarity, tally.everyday))
-
-
-cdef Tally NOTHING
-NAMES = []
-write(&NOTHING, naming(NAMES))
-
-
-cdef class FluencyFeatures:
-    names = tuple(NAMES)
-
-    def fill(self, Analysis analysis not None, const int32_t[:, :] ranges, float[:, :] out):
-        check_fill(analysis, ranges, out, len(NAMES))
-        cdef const Sentence* sentence
+cdef class FluencyFeatures(CompiledGroup):
+    cdef void write(self, const Token* tokens, const Sentence* sentences, int size, Row row) noexcept nogil:
+        cdef Sentence sentence
         cdef Tally tally
         cdef Columns columns
-        cdef Py_ssize_t row, index
-        memset(&columns, 0, sizeof(columns))
-        with nogil:
-            for row in range(ranges.shape[0]):
-                memset(&tally, 0, sizeof(tally))
-                for index in range(ranges[row, 0], ranges[row, 1]):
-                    sentence = analysis.sentence + index
-                    count(
-                        analysis.token + sentence.first, sentence.end - sentence.first, &columns,
-                        &tally,
-                    )
-                count_columns(&columns, &tally)
-                write(&tally, filling(&out[row, 0]))
+        memset(&tally, 0, sizeof(tally))
+        columns.count = 0
+        lay(&columns, 0, &BLANK, False)
+        for sentence in sentences[:size]:
+            count(tokens + sentence.first, sentence.end - sentence.first, &columns, &tally)
+        count_columns(&columns, &tally)
+        cdef double mean = rate(tally.gain, tally.tokens)
+        cdef double variance = max(0.0, rate(tally.squares, tally.tokens) - mean * mean)
+        put(&row, "gain", mean / STEPS_PER_DECADE)
+        put(&row, "gain_closed_class", decades(tally.closed_gain, tally.closed))
+        put(&row, "gain_content", decades(tally.content_gain, tally.content))
+        put(&row, "gain_after_content", decades(tally.follower_gain, tally.followers))
+        put(&row, "gain_jolts", rate(tally.jolts, tally.tokens))
+        put(&row, "gain_foreseen", rate(tally.foreseen, tally.tokens))
+        put(&row, "gain_sentence_spread", sqrt(variance) / STEPS_PER_DECADE)
+        put(&row, "gain_sentences_under_0.1", rate(tally.under[0], tally.tokens))
+        put(&row, "gain_sentences_under_0.35", rate(tally.under[1], tally.tokens))
+        put(&row, "gain_sentences_under_0.6", rate(tally.under[2], tally.tokens))
+        put(&row, "gain_sentence_openings", decades(tally.opening, tally.sentences))
+        put(&row, "gain_sentence_closings", decades(tally.closing, tally.sentences))
+        put(&row, "matched_bigrams", rate(tally.bigrams, tally.tokens))
+        put(&row, "matched_trigrams", rate(tally.trigrams, tally.tokens))
+        put(&row, "matched_fourgrams", rate(tally.fourgrams, tally.tokens))
+        put(&row, "matched_word_pairs", rate(tally.matched_pairs, tally.pairs))
+        put(&row, "missed_expected_pairs", rate(tally.missed, tally.expected))
+        put(&row, "rarity_content", decades(tally.content_rarity, tally.content))
+        put(&row, "missed_likely_pairs", rate(tally.missed_likely, tally.likely))
+        put(&row, "missed_possible_pairs", rate(tally.missed_possible, tally.possible))
+        put(&row, "everyday_gain", decades(tally.everyday_gain, tally.everyday))
+        put(&row, "everyday_gain_after", decades(tally.gain_after, tally.everyday))
+        put(&row, "everyday_in_trigrams", rate(tally.in_trigrams, tally.everyday))
+        put(&row, "everyday_isolated", rate(tally.isolated, tally.everyday))
+        put(&row, "everyday_rarity", decades(tally.everyday_rarity, tally.everyday))

@@ -1,6 +1,4 @@
-from stream_app.analysis.layout import Analysis
-from stream_app.features.group import Matrix, Ranges
+from stream_app.features.compiled import CompiledGroup
 
-class GrammarFeatures:
-    names: tuple[str, ...]
-    def fill(self, analysis: Analysis, ranges: Ranges, out: Matrix) -> None: ...
+class GrammarFeatures(CompiledGroup):
+    def __init__(self) -> None: ...

@@ -1,74 +1,44 @@
 """Rates of grammar, usage and spelling errors, standing in for e-rater's."""
 
 from libc.math cimport exp
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int64_t
 from libc.string cimport memset
 
-from stream_app.analysis.layout cimport WORD, Analysis, Token
-from stream_app.analysis.syntax.codes cimport (
-    EVEN_ODDS, MISTAKE_COUNT, NO_MISTAKE, STEPS_PER_LOGIT,
-)
-from stream_app.features.row cimport Row, filling, naming, put
+from stream_app.analysis.layout cimport WORD, Sentence, Token
+from stream_app.analysis.syntax.codes cimport EVEN_ODDS, MISTAKE_COUNT, NO_MISTAKE, STEPS_PER_LOGIT
+from stream_app.features.compiled cimport CompiledGroup
+from stream_app.features.row cimport Row, put
+from stream_app.features.tally cimport rate
 
 from stream_app.analysis.syntax.codes import ERROR_KINDS
-from stream_app.features.group import check_fill, labelled
 
 cdef float CHANCE[256]
-CHANCE = [1 / (1 + exp((EVEN_ODDS - doubt) / <double>STEPS_PER_LOGIT)) for doubt in range(256)]
+CHANCE = [1 / (1 + exp((EVEN_ODDS - log_odds) / <double>STEPS_PER_LOGIT)) for log_odds in range(256)]
 
 
-cdef struct Tally:
-    int64_t kinds[MISTAKE_COUNT]
-    int64_t tokens, words, errors
-    int64_t unattested    # errors that end no three words known to the base model
-    int64_t doubt
-    double expected
+cdef class GrammarFeatures(CompiledGroup):
+    """It reads what `ErrorFinder.annotate` filled."""
 
+    def __init__(self):
+        super().__init__(ERROR_KINDS[1:])
 
-cdef void _count(const Token* token, Py_ssize_t length, Tally* tally) noexcept nogil:
-    cdef int64_t words = 0, doubt = 0
-    cdef double expected = 0
-    cdef Py_ssize_t at
-    for at in range(length):
-        words += token[at].shape & WORD
-        doubt += token[at].doubt
-        expected += CHANCE[token[at].doubt]
-        if token[at].error != NO_MISTAKE:
-            tally.kinds[token[at].error] += 1
-            tally.errors += 1
-            tally.unattested += token[at].order < 3
-    tally.tokens, tally.words, tally.doubt, tally.expected = length, words, doubt, expected
-
-
-cdef inline void _write(const Tally* tally, Row row) noexcept nogil:
-    cdef double words = max(tally.words, 1), tokens = max(tally.tokens, 1)
-    cdef int kind
-    for kind in range(1, MISTAKE_COUNT):
-        put(&row, "error_{}", tally.kinds[kind] / words)
-    put(&row, "error_total", tally.errors / words)
-    put(&row, "error_unattested", tally.unattested / words)
-    put(&row, "error_expected", tally.expected / tokens)
-    put(&row, "error_doubt", (tally.doubt / tokens - EVEN_ODDS) / STEPS_PER_LOGIT)
-
-
-cdef Tally NOTHING
-NAMES = []
-_write(&NOTHING, naming(NAMES))
-
-
-cdef class GrammarFeatures:
-    """Reads what `ErrorFinder.annotate` filled."""
-
-    names = labelled(NAMES, ERROR_KINDS[1:])
-
-    def fill(self, Analysis analysis not None, const int32_t[:, :] ranges, float[:, :] out):
-        check_fill(analysis, ranges, out, len(NAMES))
-        cdef Tally tally
-        cdef Py_ssize_t row, first, end
-        with nogil:
-            for row in range(ranges.shape[0]):
-                memset(&tally, 0, sizeof(tally))
-                first = analysis.sentence[ranges[row, 0]].first
-                end = analysis.sentence[ranges[row, 1] - 1].end
-                _count(analysis.token + first, end - first, &tally)
-                _write(&tally, filling(&out[row, 0]))
+    cdef void write(self, const Token* tokens, const Sentence* sentences, int size, Row row) noexcept nogil:
+        cdef int64_t kinds[MISTAKE_COUNT]
+        cdef int64_t words = 0, errors = 0, unattested = 0, log_odds = 0, at
+        cdef int64_t first = sentences[0].first if size else 0, end = sentences[size - 1].end if size else 0
+        cdef double expected = 0
+        memset(kinds, 0, sizeof(kinds))
+        for at in range(first, end):
+            words += tokens[at].shape & WORD
+            log_odds += tokens[at].doubt
+            expected += CHANCE[tokens[at].doubt]
+            if tokens[at].error != NO_MISTAKE:
+                kinds[tokens[at].error] += 1
+                errors += 1
+                unattested += tokens[at].order < 3  # It ends no trigram of the base model.
+        for at in range(1, MISTAKE_COUNT):
+            put(&row, "error_{}", rate(kinds[at], words))
+        put(&row, "error_total", rate(errors, words))
+        put(&row, "error_unattested", rate(unattested, words))
+        put(&row, "error_expected", rate(expected, end - first))
+        put(&row, "error_doubt", (rate(log_odds, end - first) - EVEN_ODDS) / STEPS_PER_LOGIT)

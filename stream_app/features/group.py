@@ -1,6 +1,5 @@
 """What every feature group offers."""
 
-from collections.abc import Iterable
 from typing import Protocol
 
 import numpy as np
@@ -17,7 +16,7 @@ class FeatureGroup(Protocol):
     def names(self) -> tuple[str, ...]: ...
 
     def fill(self, analysis: Analysis, ranges: Ranges, out: Matrix) -> None:
-        """Write one finite row of `out` for each (first, end) range of sentences.
+        """Writes one finite row of `out` for each (first, end) range of sentences.
 
         A range is not empty and lies in one document, but may hold no word. `out` is a slice of
         columns of a wider matrix. A group keeps no state between calls, so threads share it.
@@ -25,14 +24,8 @@ class FeatureGroup(Protocol):
 
 
 def check_fill(analysis: Analysis, ranges: ArrayLike, out: ArrayLike, width: int) -> None:
-    """Refuse ranges or an output that a compiled group would run past."""
+    """Refuses ranges or an output that a compiled group would run past."""
     (first, end), out, sentences = np.asarray(ranges).T, np.asarray(out), len(analysis.sentences)
     fits = out.shape == (len(first), width) and out[:1].flags.c_contiguous
     if not (fits and np.all((first >= 0) & (first < end) & (end <= sentences))):
         raise ValueError(f"expected ranges within {sentences} sentences, and {width} columns each")
-
-
-def labelled(names: Iterable[str], labels: Iterable[object]) -> tuple[str, ...]:
-    """Each name that holds "{}" takes the next label."""
-    unused = iter(labels)
-    return tuple(name.format(next(unused)) if "{}" in name else name for name in names)

@@ -2,8 +2,7 @@ import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import disjoint_base
 
-from stream_app.analysis.layout import Analysis
-from stream_app.features.group import Matrix, Ranges
+from stream_app.features.compiled import CompiledGroup
 
 DIMENSIONS: int
 UNIT: int
@@ -12,7 +11,5 @@ STRANGER: int
 KIN: int
 
 @disjoint_base
-class MeaningFeatures:
-    names: tuple[str, ...]
+class MeaningFeatures(CompiledGroup):
     def __init__(self, vectors: NDArray[np.int8]) -> None: ...
-    def fill(self, analysis: Analysis, ranges: Ranges, out: Matrix) -> None: ...

@@ -6,7 +6,8 @@ So each unknown word gets points for the slip that would explain it, and the poi
 """
 
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
-from libcpp.algorithm cimport lower_bound, sort, upper_bound
+from libcpp.algorithm cimport lower_bound
+from libcpp.unordered_map cimport unordered_map
 from libcpp.vector cimport vector
 
 from stream_app.analysis.layout cimport Analysis, Listed, Sentence, Shape, Token
@@ -56,10 +57,10 @@ cdef class Misreading:
                 self._add(_hash(word, at), A_SHORTENED_WORD)
 
     def sentences(self, Analysis analysis not None, documents):
-        """For each sentence, whether it is in one of `documents`, with misread text around it."""
+        """Says of each sentence whether it is in one of `documents`, with misread text around it."""
         misread = np.zeros(analysis.sentence_count, bool)
         cdef uint8_t[::1] view = misread.view(np.uint8)
-        cdef vector[int32_t] places
+        cdef vector[int32_t] unknown
         cdef vector[double] running
         cdef Sentence sentence
         cdef int first, end, at, low, high, start, stop
@@ -67,20 +68,20 @@ cdef class Misreading:
             if first == end:
                 continue
             start, stop = analysis.sentence[first].first, analysis.sentence[end - 1].end
-            places.clear()
+            unknown.clear()
             for at in range(start, stop):
                 if self._is_unknown(&analysis.token[at]):
-                    places.push_back(at)
-            if SPLIT_WORD * places.size() < LEAST_POINTS:
+                    unknown.push_back(at)
+            if SPLIT_WORD * unknown.size() < LEAST_POINTS:
                 continue
-            running = self._running_points(analysis.texts[document], analysis.token, places, start, stop)
+            running = self._running_points(analysis.texts[document], analysis.token, unknown, start, stop)
             for at in range(first, end):
                 sentence = analysis.sentence[at]
                 low, high = max(sentence.first - REACH, start), min(sentence.end + REACH, stop)
                 view[at] = (
-                    _between(places, running, low, high)
+                    _between(unknown, running, low, high)
                     >= max(LEAST_POINTS, BASE_POINTS + POINTS_A_TOKEN * (high - low))
-                    and _between(places, running, sentence.first - NEAR, sentence.end + NEAR) > 0
+                    and _between(unknown, running, sentence.first - NEAR, sentence.end + NEAR) > 0
                 )
         return misread
 
@@ -89,22 +90,18 @@ cdef class Misreading:
         return is_unlisted and not (token.word < self.is_word.shape[0] and self.is_word[token.word])
 
     cdef vector[double] _running_points(
-        self, str text, Token* tokens, vector[int32_t]& places, int start, int stop
+        self, str text, Token* tokens, vector[int32_t]& unknown, int start, int stop
     ):
-        """The sum before each of a document's unknown words, and after the last."""
+        """Gives the sum before each of a document's unknown words, and after the last."""
         cdef vector[double] running = vector[double](1)
-        cdef vector[uint32_t] forms
+        cdef unordered_map[uint32_t, int] copies
         cdef list singles = []
         cdef int at
-        for at in places:
-            forms.push_back(tokens[at].form)
-        sort(forms.begin(), forms.end())
-        for at in places:
-            copies = upper_bound(forms.begin(), forms.end(), tokens[at].form) - lower_bound(
-                forms.begin(), forms.end(), tokens[at].form
-            )
-            singles.append(_spelt(text, tokens[at]) if copies == 1 else "")
-        for at, word, outline in zip(places, singles, _outlines(singles)):
+        for at in unknown:
+            copies[tokens[at].form] += 1
+        for at in unknown:
+            singles.append(_spelt(text, tokens[at]) if copies[tokens[at].form] == 1 else "")
+        for at, word, outline in zip(unknown, singles, _outlines(singles)):
             points = REPEATED
             if word:
                 before, after = tokens[max(at - 1, start)], tokens[min(at + 1, stop - 1)]
@@ -139,6 +136,7 @@ cdef class Misreading:
 
     cdef inline uint64_t* _slot(self, uint64_t hash) noexcept:
         cdef size_t mask = self.slots.size() - 1, at = hash >> 32 & mask
+        # Two hashes that differ only in the bits of KINDS leave at most 0b1111 after the XOR.
         while self.slots[at] and self.slots[at] ^ hash > KINDS:
             at = (at + 1) & mask
         return &self.slots[at]
@@ -151,7 +149,7 @@ cdef class Misreading:
 
 
 cdef inline uint64_t _hash(str text, int left_out=-1):
-    """Of a text, or of the text less one letter. It leaves the bits of `KINDS` free."""
+    """Hashes a text, or the text less one letter. It leaves the bits of `KINDS` free."""
     cdef uint64_t hash = 1
     cdef int at
     for at in range(len(text)):
@@ -164,9 +162,9 @@ cdef inline str _spelt(str text, Token token):
     return text[token.start : token.end]
 
 
-cdef inline double _between(vector[int32_t]& places, vector[double]& running, int low, int high) noexcept:
-    """The points of the tokens from `low` to `high`."""
-    first, end = places.begin(), places.end()
+cdef inline double _between(vector[int32_t]& unknown, vector[double]& running, int low, int high) noexcept:
+    """Sums the points of the tokens from `low` to `high`."""
+    first, end = unknown.begin(), unknown.end()
     return running[lower_bound(first, end, high) - first] - running[lower_bound(first, end, low) - first]
 
 

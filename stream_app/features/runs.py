@@ -6,22 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from stream_app.analysis.layout import Analysis
 from stream_app.features.group import Ranges
 
 _ROWS_AT_ONCE = 2048
 
 
 def pieces(rows: int) -> Iterator[slice]:
-    """Work on these in turn, so that temporary arrays do not grow with a very long text."""
+    """Cuts rows into slices, so that temporary arrays do not grow with a very long text."""
     return (slice(first, first + _ROWS_AT_ONCE) for first in range(0, rows, _ROWS_AT_ONCE))
-
-
-def checked_ranges(analysis: Analysis, ranges: Ranges) -> Ranges:
-    firsts, ends = ranges.T
-    if not np.all((firsts >= 0) & (firsts < ends) & (ends <= len(analysis.sentences))):
-        raise ValueError("a range is empty or lies outside the sentences")
-    return np.ascontiguousarray(ranges, np.int32)
 
 
 class Runs:
@@ -38,13 +30,13 @@ class Runs:
         return operation.reduceat(values, self._starts)
 
     def mean(self, values: NDArray[Any], weights: NDArray[Any]) -> NDArray[Any]:
-        """0 where there is no weight."""
+        """A range without weight gets 0."""
         total = self.reduce(np.add, weights.astype(np.float32))
         return self.reduce(np.add, values * weights) / np.maximum(total, 1e-6)
 
     def extreme(
         self, operation: np.ufunc, values: NDArray[Any], valid: NDArray[Any]
     ) -> NDArray[Any]:
-        """np.fmin or np.fmax of the valid values; 0 where there is none."""
-        found = self.reduce(operation, np.where(valid, values, np.nan))
-        return np.where(np.isnan(found), 0, found)
+        """Gives np.fmin or np.fmax of each range's valid values, or 0 if it has none."""
+        extremes = self.reduce(operation, np.where(valid, values, np.nan))
+        return np.where(np.isnan(extremes), 0, extremes)

@@ -2,19 +2,20 @@
 
 import numpy as np
 
-from libc.stdint cimport int8_t, int32_t, int64_t, uint64_t
+from libc.stdint cimport int8_t, int64_t, uint64_t
 from libc.string cimport memset
 
-from stream_app.analysis.layout cimport WORD, Analysis, Token
+from stream_app.analysis.layout cimport WORD, Sentence, Token
 from stream_app.analysis.syntax.codes cimport (
     B_NP, B_PP, B_VP, CC, CD, CHUNK_COUNT, DT, FW, IN, JJ, JJS, MD, NN, NNP, NNPS, NNS, NO_TAG,
     PRP, RB, STEPS_PER_LOGIT, SUBJECT, SYM, TAG_COUNT, TO, UH, VB, VBD, WDT, WP_POSSESSIVE, WRB,
     is_noun,
 )
-from stream_app.features.row cimport Row, filling, naming, put
+from stream_app.features.compiled cimport CompiledGroup
+from stream_app.features.row cimport Row, put
+from stream_app.features.tally cimport rate
 
-from stream_app.analysis.syntax.arrays import checked
-from stream_app.features.group import check_fill
+from stream_app.analysis.arrays import checked
 
 
 cpdef enum:
@@ -30,12 +31,13 @@ cdef struct Transition:
 cdef struct Tally:
     int64_t tags[TAG_COUNT]
     int64_t chunks[CHUNK_COUNT]
-    int64_t sentences, tokens, words, clauses, subjects, verbless_sentences
+    int64_t tokens, words, clauses, subjects, verbless_sentences
     int64_t verbless_words, nonfinite_words, subjectless_words, disordered_words, run_nouns
     int64_t surprisal, unlikely, disorder
 
 
 cdef inline uint64_t _tag_bits(int first, int last) noexcept nogil:
+    """Sets a bit for each tag of a range. From 2 to 4, it is 0b100000 - 0b100 = 0b11100."""
     return (<uint64_t>2 << last) - (<uint64_t>1 << first)
 
 
@@ -65,7 +67,6 @@ cdef void _count(
         unlikely += step.surprisal >= UNLIKELY_TAG
         disorder += step.disorder
     cdef bint verbless = tally.chunks[<int>B_VP] == verb_phrases
-    tally.sentences += 1
     tally.tokens += length
     tally.words += words
     tally.clauses += clauses
@@ -81,10 +82,6 @@ cdef void _count(
     tally.disorder += disorder
 
 
-cdef inline double _rate(double count, double total) noexcept nogil:
-    return count / max(total, 1.0)
-
-
 cdef inline double _tagged(const Tally* tally, int first, int last) noexcept nogil:
     cdef int64_t count = 0
     cdef int tag
@@ -93,74 +90,53 @@ cdef inline double _tagged(const Tally* tally, int first, int last) noexcept nog
     return count
 
 
-cdef inline void _write(const Tally* tally, Row row) noexcept nogil:
-    cdef int64_t phrases = 0
-    cdef int chunk
-    for chunk in range(1, CHUNK_COUNT, 2):
-        phrases += tally.chunks[chunk]
-    put(&row, "sundance_verbless_sentences", _rate(tally.verbless_sentences, tally.sentences))
-    put(&row, "sundance_clauses_per_sentence", _rate(tally.clauses, tally.sentences))
-    put(&row, "sundance_sentence_length", _rate(tally.tokens, tally.sentences))
-    put(&row, "sundance_noun_phrases_per_sentence", _rate(tally.chunks[<int>B_NP], tally.sentences))
-    put(&row, "sundance_verb_phrases_per_sentence", _rate(tally.chunks[<int>B_VP], tally.sentences))
-    put(
-        &row, "sundance_prepositional_phrases_per_sentence",
-        _rate(tally.chunks[<int>B_PP], tally.sentences),
-    )
-    put(&row, "sundance_phrases_per_sentence", _rate(phrases, tally.sentences))
-    put(&row, "sundance_phrases_per_clause", _rate(phrases, tally.clauses))
-    put(&row, "pronoun_ratio", _rate(_tagged(tally, PRP, WP_POSSESSIVE), tally.words))
-    put(&row, "syntax_verbless_words", _rate(tally.verbless_words, tally.words))
-    put(&row, "syntax_nonfinite_words", _rate(tally.nonfinite_words, tally.words))
-    put(&row, "syntax_subjectless_words", _rate(tally.subjectless_words, tally.words))
-    put(&row, "syntax_disordered_words", _rate(tally.disordered_words, tally.words))
-    put(&row, "syntax_subjects_per_clause", _rate(tally.subjects, tally.clauses))
-    put(&row, "syntax_noun_runs", _rate(tally.run_nouns, tally.tokens))
-    put(&row, "syntax_tag_surprisal", _rate(tally.surprisal, tally.tokens * STEPS_PER_LOGIT))
-    put(&row, "syntax_unlikely_tags", _rate(tally.unlikely, tally.tokens))
-    put(&row, "syntax_disorder", _rate(tally.disorder, tally.tokens * STEPS_PER_LOGIT))
-    put(&row, "tag_nouns", _rate(_tagged(tally, NN, NNS), tally.tokens))
-    put(&row, "tag_names", _rate(_tagged(tally, NNP, NNPS), tally.tokens))
-    put(&row, "tag_verbs", _rate(_tagged(tally, VB, MD), tally.tokens))
-    put(&row, "tag_finite_verbs", _rate(_tagged(tally, VBD, MD), tally.tokens))
-    put(&row, "tag_adjectives", _rate(_tagged(tally, JJ, JJS), tally.tokens))
-    put(&row, "tag_adverbs", _rate(_tagged(tally, RB, WRB), tally.tokens))
-    put(&row, "tag_determiners", _rate(_tagged(tally, DT, WDT), tally.tokens))
-    put(&row, "tag_prepositions", _rate(_tagged(tally, IN, TO), tally.tokens))
-    put(&row, "tag_conjunctions", _rate(_tagged(tally, CC, CC), tally.tokens))
-    put(&row, "tag_numbers", _rate(_tagged(tally, CD, CD), tally.tokens))
-    put(&row, "tag_interjections", _rate(_tagged(tally, UH, UH), tally.tokens))
-    put(&row, "tag_strays", _rate(_tagged(tally, FW, SYM), tally.tokens))
-
-
-cdef Tally NOTHING
-NAMES = []
-_write(&NOTHING, naming(NAMES))
-
-
-cdef class SyntaxFeatures:
-    """Reads what `Syntax.annotate` filled."""
+cdef class SyntaxFeatures(CompiledGroup):
+    """It reads what `Syntax.annotate` filled."""
 
     cdef const int8_t[:, ::1] transitions
-    names = tuple(NAMES)
 
     def __init__(self, arrays):
         self.transitions = checked(arrays, "tag_transitions", np.int8, (TAG_COUNT**3, 2))
+        super().__init__()
 
-    def fill(self, Analysis analysis not None, const int32_t[:, :] ranges, float[:, :] out):
-        check_fill(analysis, ranges, out, len(NAMES))
+    cdef void write(self, const Token* tokens, const Sentence* sentences, int size, Row row) noexcept nogil:
         cdef const Transition* transitions = <const Transition*>&self.transitions[0, 0]
+        cdef Sentence sentence
         cdef Tally tally
-        cdef Py_ssize_t row, index, first
-        with nogil:
-            for row in range(ranges.shape[0]):
-                memset(&tally, 0, sizeof(tally))
-                for index in range(ranges[row, 0], ranges[row, 1]):
-                    first = analysis.sentence[index].first
-                    _count(
-                        analysis.token + first,
-                        analysis.sentence[index].end - first,
-                        transitions,
-                        &tally,
-                    )
-                _write(&tally, filling(&out[row, 0]))
+        memset(&tally, 0, sizeof(tally))
+        for sentence in sentences[:size]:
+            _count(tokens + sentence.first, sentence.end - sentence.first, transitions, &tally)
+        cdef int64_t phrases = 0
+        cdef int chunk
+        for chunk in range(1, CHUNK_COUNT, 2):
+            phrases += tally.chunks[chunk]
+        put(&row, "sundance_verbless_sentences", rate(tally.verbless_sentences, size))
+        put(&row, "sundance_clauses_per_sentence", rate(tally.clauses, size))
+        put(&row, "sundance_sentence_length", rate(tally.tokens, size))
+        put(&row, "sundance_noun_phrases_per_sentence", rate(tally.chunks[<int>B_NP], size))
+        put(&row, "sundance_verb_phrases_per_sentence", rate(tally.chunks[<int>B_VP], size))
+        put(&row, "sundance_prepositional_phrases_per_sentence", rate(tally.chunks[<int>B_PP], size))
+        put(&row, "sundance_phrases_per_sentence", rate(phrases, size))
+        put(&row, "sundance_phrases_per_clause", rate(phrases, tally.clauses))
+        put(&row, "pronoun_ratio", rate(_tagged(&tally, PRP, WP_POSSESSIVE), tally.words))
+        put(&row, "syntax_verbless_words", rate(tally.verbless_words, tally.words))
+        put(&row, "syntax_nonfinite_words", rate(tally.nonfinite_words, tally.words))
+        put(&row, "syntax_subjectless_words", rate(tally.subjectless_words, tally.words))
+        put(&row, "syntax_disordered_words", rate(tally.disordered_words, tally.words))
+        put(&row, "syntax_subjects_per_clause", rate(tally.subjects, tally.clauses))
+        put(&row, "syntax_noun_runs", rate(tally.run_nouns, tally.tokens))
+        put(&row, "syntax_tag_surprisal", rate(tally.surprisal, tally.tokens * STEPS_PER_LOGIT))
+        put(&row, "syntax_unlikely_tags", rate(tally.unlikely, tally.tokens))
+        put(&row, "syntax_disorder", rate(tally.disorder, tally.tokens * STEPS_PER_LOGIT))
+        put(&row, "tag_nouns", rate(_tagged(&tally, NN, NNS), tally.tokens))
+        put(&row, "tag_names", rate(_tagged(&tally, NNP, NNPS), tally.tokens))
+        put(&row, "tag_verbs", rate(_tagged(&tally, VB, MD), tally.tokens))
+        put(&row, "tag_finite_verbs", rate(_tagged(&tally, VBD, MD), tally.tokens))
+        put(&row, "tag_adjectives", rate(_tagged(&tally, JJ, JJS), tally.tokens))
+        put(&row, "tag_adverbs", rate(_tagged(&tally, RB, WRB), tally.tokens))
+        put(&row, "tag_determiners", rate(_tagged(&tally, DT, WDT), tally.tokens))
+        put(&row, "tag_prepositions", rate(_tagged(&tally, IN, TO), tally.tokens))
+        put(&row, "tag_conjunctions", rate(_tagged(&tally, CC, CC), tally.tokens))
+        put(&row, "tag_numbers", rate(_tagged(&tally, CD, CD), tally.tokens))
+        put(&row, "tag_interjections", rate(_tagged(&tally, UH, UH), tally.tokens))
+        put(&row, "tag_strays", rate(_tagged(&tally, FW, SYM), tally.tokens))

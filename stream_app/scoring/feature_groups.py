@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from stream_app.features.bag_of_words import BagOfWordsFeatures
 from stream_app.features.fluency import FluencyFeatures
 from stream_app.features.grammar import GrammarFeatures
 from stream_app.features.group import FeatureGroup
@@ -10,10 +11,9 @@ from stream_app.features.language_models import LanguageModelFeatures
 from stream_app.features.lexical import LexicalFeatures
 from stream_app.features.meaning import MeaningFeatures
 from stream_app.features.repetition import RepetitionFeatures
-from stream_app.features.seams import SeamFeatures
+from stream_app.features.splices import SpliceFeatures
 from stream_app.features.surface import SurfaceFeatures
 from stream_app.features.syntax import SyntaxFeatures
-from stream_app.features.wording import WordingFeatures
 
 from .bundle import NGRAMS, SYNTAX, VECTORS, WORDING, Bundle
 
@@ -36,8 +36,8 @@ QUICK = [
     Listing(NGRAMS, lambda _: FluencyFeatures()),
     Listing(NGRAMS, lambda _: SurfaceFeatures()),
     Listing(NGRAMS, lambda _: RepetitionFeatures()),
-    Listing(NGRAMS, lambda _: SeamFeatures()),
-    Listing(WORDING, lambda own: WordingFeatures(own.arrays(WORDING))),
+    Listing(NGRAMS, lambda _: SpliceFeatures()),
+    Listing(WORDING, lambda own: BagOfWordsFeatures(own.arrays(WORDING))),
 ]
 # Computed after parsing, for the windows that the quick regressor leaves in doubt.
 THOROUGH = [

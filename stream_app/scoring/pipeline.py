@@ -5,12 +5,11 @@ from collections.abc import Collection, Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from stream_app.analysis.evening import EveningTokeniser
 from stream_app.analysis.layout import Analysis
 from stream_app.analysis.ngrams.fused import FusedTable
 from stream_app.analysis.ngrams.kenlm_engine import KenlmEngine, arpa_file
-from stream_app.analysis.syntax.annotator import Syntax
-from stream_app.analysis.syntax.error_finder import ErrorFinder
+from stream_app.analysis.normalisation import NormalisingTokeniser
+from stream_app.analysis.syntax.annotator import ErrorFinder, Syntax
 from stream_app.analysis.tokeniser import Tokeniser
 from stream_app.features.group import Matrix, Ranges
 from stream_app.features.runs import Runs, pieces
@@ -60,7 +59,7 @@ class Pipeline:
         self.language = lexicon.language
         with bundle.parsing(LEXICON):
             evens = bundle.manifest.evens_form
-            self.tokeniser = EveningTokeniser(lexicon) if evens else Tokeniser(lexicon)
+            self.tokeniser = NormalisingTokeniser(lexicon) if evens else Tokeniser(lexicon)
             self.screen(self.tokeniser.analyse([]))  # so that wrong rules fail at loading
         with bundle.parsing(NGRAMS):
             self.ngrams = self._ngram_engine(engine, bundle.genres)

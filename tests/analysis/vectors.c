@@ -16,7 +16,7 @@ int main(void) {
         for (int at = 0; at < 4 * 48; at++) weights[at / 48][at % 48] = (int8_t)rand() >> trial % 3;
         for (int at = 0; at < 16; at++) bucket[at] = rand() % 12 * 0x10001000u;
         for (int at = 0; at < 8; at++) text[at] = rand() % 6 ? 'a' + rand() % 26 : edges[rand() % 6];
-        printf("%d %d %u %d\n", best_lane(rows, 4, 48), best_of_eight((int8_t *)weights, chosen, 1, 4),
+        printf("%d %d %u %d\n", best_column(rows, 4, 48), best_of_eight((int8_t *)weights, chosen, 1, 4),
                matching_slots(bucket, 0x10001000u), small_letters(eight_characters(text, 2)));
     }
 }

@@ -40,7 +40,7 @@ def test_similarities(seed):
 @given(seeds)
 @settings(max_examples=40, deadline=None)
 def test_entity_grid(seed):
-    analysis, grid = random_analysis(seed), EntityGrid(SPACE)
+    analysis, grid = random_analysis(seed), EntityGrid(MODEL)
     ranges, sentences = whole_documents(analysis), plain_sentences(analysis)
     found = np.empty((len(ranges), len(grid.names)), np.float32)
     grid.fill(analysis, ranges, found)

@@ -9,33 +9,33 @@ from hypothesis import example, given, settings
 from stream_app.analysis.ngrams.fused import FusedTable
 from stream_app.analysis.ngrams.store import read_genres
 from stream_app.analysis.tokeniser import Tokeniser
+from stream_app.features.bag_of_words import FITS, KIND_BITS, MODELS, BagOfWordsFeatures
 from stream_app.features.fluency import FluencyFeatures
 from stream_app.features.lexical import LexicalFeatures
 from stream_app.features.meaning import MeaningFeatures
 from stream_app.features.repetition import RepetitionFeatures
 from stream_app.features.screening import REASONS, plainly_own, screen
-from stream_app.features.seams import SeamFeatures
+from stream_app.features.splices import SpliceFeatures
 from stream_app.features.surface import SurfaceFeatures
 from stream_app.features.windows import windows
-from stream_app.features.wording import FITS, KIND_BITS, MODELS, WordingFeatures
 from stream_app.scoring.bundle import NGRAMS, VECTORS, Bundle
 from tests.analysis.languages import JAPANESE, caseless_batches
 from tests.analysis.texts import batches
 from tests.reference import (
+    bag_of_words,
     fluency,
     lexical,
     meaning,
     repetition,
     screening,
-    seams,
+    splices,
     surface,
-    wording,
 )
 from tests.reference.records import sentences_of
 from tests.reference.windows import sentences_in_each_window
 from tests.scoring.prose import FOREIGN, GOOD, MENU
 
-GROUPS = ["lexical", "fluency", "surface", "repetition", "meaning", "seams", "wording"]
+GROUPS = ["lexical", "fluency", "surface", "repetition", "meaning", "splices", "bag_of_words"]
 some_examples = settings(max_examples=40)
 
 
@@ -73,8 +73,11 @@ def groups(bundle):
         "models": np.array([*"abcdefgh"]),
     }
     return {
-        "seams": (SeamFeatures(), seams.features),
-        "wording": (WordingFeatures(models), lambda sentences: wording.features(sentences, models)),
+        "splices": (SpliceFeatures(), splices.features),
+        "bag_of_words": (
+            BagOfWordsFeatures(models),
+            lambda sentences: bag_of_words.features(sentences, models),
+        ),
         "meaning": (
             MeaningFeatures(vectors),
             lambda sentences: meaning.features(sentences, vectors),

@@ -138,7 +138,7 @@ class Campaign:
 
 def main(seconds, first):
     pipeline.Tokeniser = exact(pipeline.Tokeniser)
-    pipeline.EveningTokeniser = exact(pipeline.EveningTokeniser)
+    pipeline.NormalisingTokeniser = exact(pipeline.NormalisingTokeniser)
     # Without a cache the table is on the heap, which the sanitizer watches; a mapped file is not.
     os.environ["READGATE_CACHE_DIR"] = os.devnull
     logging.disable(logging.WARNING)

@@ -9,7 +9,7 @@ from stream_app.analysis.layout import Ending, Listed, Reserved, Shape
 from stream_app.analysis.syntax.codes import EVEN_ODDS, Chunk, Mistake, Role, Tag
 from stream_app.analysis.syntax.entries import WORD_CLASSES
 from stream_app.analysis.syntax.mechanics import Trait
-from stream_app.analysis.syntax.usage import LANE_KINDS, MARGIN, ROWS, TEMPLATES, multiplier
+from stream_app.analysis.syntax.usage import KINDS, MARGIN, ROWS, TEMPLATES, multiplier
 from tests.reference.shallow_parser import FINITE, NOUNS, VERBS, around, entry, saturating_sum
 
 NOT_PLAIN = (
@@ -71,7 +71,7 @@ def usage(tokens, arrays, vocabulary):
         ]
         odds = saturating_sum(arrays["usage_weights"][np.mod(rows, ROWS)])
         likely = odds.max() >= arrays.get(MARGIN, [1])[0]
-        error = LANE_KINDS[odds.argmax()] if likely else Mistake.NO_MISTAKE
+        error = KINDS[odds.argmax()] if likely else Mistake.NO_MISTAKE
         found.append((error, int(odds.max()) + EVEN_ODDS))
     return found
 

@@ -80,7 +80,7 @@ def traits(sentence):
     ]
 
 
-def wording(sentence):
+def word_pairs(sentence):
     return {mix(one.form, other.form) >> 23 for one, other in pairwise(sentence)}
 
 
@@ -88,8 +88,10 @@ def pair_features(space, document, earlier, later):
     first, second = document[earlier], document[later]
     out = np.zeros(Pair.PAIR_FEATURES)
     alike = zip(traits(first), traits(second), strict=True)
-    out[Pair.PARALLEL : Pair.WORDING] = [bool(one) and one == other for one, other in alike]
-    out[Pair.WORDING] = len(wording(first) & wording(second)) / np.sqrt(len(first) * len(second))
+    out[Pair.PARALLEL : Pair.WORD_PAIRS] = [bool(one) and one == other for one, other in alike]
+    out[Pair.WORD_PAIRS] = len(word_pairs(first) & word_pairs(second)) / np.sqrt(
+        len(first) * len(second)
+    )
     out[Pair.TOPIC] = embed(space, first) @ embed(space, second)
     years = [
         next((number(token) for token in sentence if 1000 <= number(token) < 2100), 0)
@@ -109,7 +111,7 @@ def pair_features(space, document, earlier, later):
         weight, neighbours = min(one.weight, other.weight), max(one.neighbours, other.neighbours)
         out[Pair.EXCLUSIVE + min(neighbours, 3) - 1] += weight / np.sqrt(norms[0] * norms[1])
         out[[Pair.FIRST_SHARE, Pair.SECOND_SHARE]] += weight / neighbours / (1 + np.array(tied))
-        lifted = [Pair.ROLES + one.role * 4 + other.role, Pair.PLACES + one.late * 2 + other.late]
+        lifted = [Pair.ROLES + one.role * 4 + other.role, Pair.HALVES + one.late * 2 + other.late]
         if one.pronoun:
             out[Pair.PRONOUN] = 1
         else:

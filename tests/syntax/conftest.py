@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 from stream_app.analysis.syntax import chunker, clauses, entries, tagger, usage
-from stream_app.analysis.syntax.annotator import Syntax
+from stream_app.analysis.syntax.annotator import ErrorFinder, Syntax
 from stream_app.analysis.syntax.codes import CHUNK_COUNT, TAG_COUNT
-from stream_app.analysis.syntax.error_finder import ErrorFinder
 from stream_app.analysis.tokeniser import Tokeniser
 from stream_app.scoring.bundle import SYNTAX, Bundle
 
@@ -37,7 +36,7 @@ def random_arrays(shipped):
         "tag_weights": weights(sum(map(prod, tagger.TABLES)), TAG_COUNT, 45),
         "chunk_weights": weights(sum(map(prod, chunker.TABLES)), CHUNK_COUNT),
         "clause_weights": weights(sum(map(prod, clauses.TABLES)), 3),
-        "usage_weights": weights(usage.ROWS, len(usage.LANE_KINDS), 30),
+        "usage_weights": weights(usage.ROWS, len(usage.KINDS), 30),
         "tag_transitions": weights(TAG_COUNT**3, 2, 100),
     }
 

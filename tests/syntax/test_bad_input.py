@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from stream_app.analysis.syntax.annotator import Syntax
-from stream_app.analysis.syntax.error_finder import ErrorFinder
+from stream_app.analysis.syntax.annotator import ErrorFinder, Syntax
 from stream_app.analysis.tokeniser import Tokeniser
 from stream_app.errors import BundleError
 from stream_app.features.grammar import GrammarFeatures
@@ -29,7 +28,7 @@ def test_an_index_out_of_range_is_refused(shipped, name):
     lexicon, arrays = shipped
     damaged = arrays[name].copy()
     damaged[-1] = np.iinfo(damaged.dtype).max
-    with pytest.raises(BundleError, match=f"{name}.*expected less than"):
+    with pytest.raises(BundleError, match=f"{name}.*holds .* expected 0 to"):
         load(arrays | {name: damaged}, lexicon)
 
 

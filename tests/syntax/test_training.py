@@ -12,9 +12,8 @@ from model_export.syntax.draft import Draft
 from model_export.syntax.gold import annotations
 from model_export.syntax.train import train_syntax
 from model_export.syntax.treebank import read_conllu, read_split
-from stream_app.analysis.syntax.annotator import Syntax
+from stream_app.analysis.syntax.annotator import ErrorFinder, Syntax
 from stream_app.analysis.syntax.codes import Chunk, Mistake, Role
-from stream_app.analysis.syntax.error_finder import ErrorFinder
 from stream_app.analysis.tokeniser import Tokeniser
 from stream_app.features.syntax import SyntaxFeatures
 from stream_app.scoring.bundle import SYNTAX

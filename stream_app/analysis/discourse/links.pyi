@@ -5,8 +5,8 @@ import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import disjoint_base
 
+from stream_app.analysis.arrays import Arrays
 from stream_app.analysis.discourse.lsa import LsaSpace
-from stream_app.analysis.discourse.stored import Arrays
 from stream_app.analysis.layout import Analysis
 
 SUMS: int

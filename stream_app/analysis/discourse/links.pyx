@@ -1,6 +1,6 @@
 """The sentence-order model: how far apart two sentences stood, if they are of one text at all.
 
-A small network reads what the two share (pairs.pyx) and each one's wording (its cues).
+A small network reads what the two share (pairs.pyx) and each one's words and cues.
 """
 
 import numpy as np
@@ -11,31 +11,19 @@ from libc.string cimport memset
 
 from stream_app.analysis.discourse.hashing cimport bucket, hash_to_slots
 from stream_app.analysis.discourse.kernels cimport (
-    CLASSES, ENCODED, PAIRS, SHARED, SUMMED, UNITS,
-    add_embeddings, dot_with_earlier, hidden_layer, output_layer,
+    CLASSES, ENCODED, PAIRS, SHARED, SUMMED, UNITS, add_embeddings, dot_with_earlier, hidden_layer,
+    output_layer,
 )
 from stream_app.analysis.discourse.lsa cimport DIMENSIONS, LsaSpace, as_cosine, earlier_sentences
 from stream_app.analysis.discourse.pairs cimport (
-    OVERLAP,
-    PAIR_FEATURES,
-    REACH,
-    TOPIC,
-    Terms,
-    compare,
-    meet,
-    read_terms,
+    OVERLAP, PAIR_FEATURES, REACH, TOPIC, Terms, compare, meet, read_terms,
 )
 from stream_app.analysis.layout cimport MAX_SENTENCE_TOKENS, Analysis, Sentence, Token
 from stream_app.analysis.syntax.codes cimport (
-    CLOSE_BRACKET,
-    CLOSE_QUOTE,
-    OPEN_BRACKET,
-    OPEN_QUOTE,
-    SUBJECT,
-    is_finite,
+    CLOSE_BRACKET, CLOSE_QUOTE, OPEN_BRACKET, OPEN_QUOTE, SUBJECT, is_finite,
 )
 
-from stream_app.analysis.discourse.stored import stored
+from stream_app.analysis.arrays import checked
 
 
 cpdef enum Link:
@@ -87,6 +75,7 @@ cdef void find_cues(const Token* first, const Token* end, uint32_t* slot) noexce
         quotes += (token.tag == OPEN_QUOTE) - (token.tag == CLOSE_QUOTE)
         brackets += (token.tag == OPEN_BRACKET) - (token.tag == CLOSE_BRACKET)
         token += 1
+    # Shifts pack small fields into one number: the tags 0x18 and 0x01 give 0x1801.
     slot[0] = word_slot(first)
     slot[1] = word_slot(first + 1) if first < last else 0
     slot[2] = first.tag << 8 | (first[1].tag if first < last else 0)
@@ -113,14 +102,14 @@ cdef class LinkModel:
     def __init__(self, arrays, LsaSpace space not None):
         self.space = space
         slots = WORD_SLOTS + (1 << CUE_BITS)
-        self.embeddings = stored(arrays, "embeddings", np.int8, (slots, ENCODING))
-        self.step = stored(arrays, "embedding_step", np.float32, (1,), 0, 1)[0]
-        self.pair_weights = stored(arrays, "pair_weights", np.float32, (PAIR_FEATURES, SUMS))
-        self.output_weights = stored(arrays, "output_weights", np.float32, (HIDDEN, LINK_COLUMNS))
-        self.output_bias = stored(arrays, "output_bias", np.float32, (LINK_COLUMNS,))
+        self.embeddings = checked(arrays, "embeddings", np.int8, (slots, ENCODING))
+        self.step = checked(arrays, "embedding_step", np.float32, (1,), 0, 1)[0]
+        self.pair_weights = checked(arrays, "pair_weights", np.float32, (PAIR_FEATURES, SUMS))
+        self.output_weights = checked(arrays, "output_weights", np.float32, (HIDDEN, LINK_COLUMNS))
+        self.output_bias = checked(arrays, "output_bias", np.float32, (LINK_COLUMNS,))
 
     def link(self, Analysis analysis not None, const int16_t[:, ::1] vectors not None):
-        """Logits (Link, sentences, REACH) of each sentence after the one 1, 2, ... before it.
+        """Gives the logits (Link, sentences, REACH) of each sentence after the one 1, 2, ... before it.
 
         They are 0 where that one would lie outside the document. The sentences are adjacent in
         memory, so that NumPy is quick across the other two axes.
@@ -171,7 +160,7 @@ cdef class LinkModel:
     cdef void classify(
         self, const Encoded* ring, Py_ssize_t index, int lags, const int16_t* vector, float* out
     ) noexcept nogil:
-        """A row of `out` for each of the `lags` sentences before this one."""
+        """Writes a row of `out` for each of the `lags` sentences before this one."""
         cdef const Encoded* first
         cdef const Encoded* second = ring + index % RING
         cdef float features[<int>PAIR_FEATURES]
@@ -195,21 +184,21 @@ cdef class LinkModel:
 
 
 def sentence_slots(Analysis analysis not None):
-    """For training: (sentence, slot, weight) entries whose embeddings sum to the encodings."""
+    """Gives training the (sentence, slot, weight) entries whose embeddings sum to the encodings."""
     cdef Py_ssize_t size = analysis.token_count + CUES * analysis.sentence_count
     entries = np.empty(size, np.int32), np.empty(size, np.int32), np.empty(size, np.float32)
     cdef int32_t[::1] sentences = entries[0], slots = entries[1]
     cdef float[::1] weights = entries[2]
     cdef uint32_t slot[CUES]
     cdef const Token* first
-    cdef Py_ssize_t index, place, count = 0
+    cdef Py_ssize_t index, at, count = 0
     for index in range(analysis.sentence_count):
         first = analysis.token + analysis.sentence[index].first
         size = min(analysis.token + analysis.sentence[index].end - first, MAX_SENTENCE_TOKENS)
         find_cues(first, first + size, slot)
-        for place in range(size + CUES):
+        for at in range(size + CUES):
             sentences[count] = index
-            slots[count] = word_slot(first + place) if place < size else slot[place - size]
-            weights[count] = 1 / sqrtf(size) if place < size else 1
+            slots[count] = word_slot(first + at) if at < size else slot[at - size]
+            weights[count] = 1 / sqrtf(size) if at < size else 1
             count += 1
     return tuple([entry[:count] for entry in entries])

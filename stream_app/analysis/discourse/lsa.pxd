@@ -22,9 +22,7 @@ cdef inline uint32_t term_of(const uint16_t* stems, const Token* token) noexcept
     return stems[token.word] if token.word >= FIRST_WORD else token.form
 
 
-cdef inline int earlier_sentences(
-    const Sentence* sentences, Py_ssize_t index, int most
-) noexcept nogil:
+cdef inline int earlier_sentences(const Sentence* sentences, Py_ssize_t index, int most) noexcept nogil:
     # How many sentences of its own document stand before this one, up to `most`.
     cdef int count = min(most, index)
     while sentences[index - count].document != sentences[index].document:
@@ -34,11 +32,3 @@ cdef inline int earlier_sentences(
 
 cdef inline float as_cosine(int32_t dot) noexcept nogil:
     return <float>dot / <float>(UNIT_LENGTH * UNIT_LENGTH)
-
-
-cdef inline float cosine(const int16_t* first, const int16_t* second) noexcept nogil:
-    cdef int32_t total = 0
-    cdef int axis
-    for axis in range(DIMENSIONS):
-        total += first[axis] * second[axis]
-    return as_cosine(total)

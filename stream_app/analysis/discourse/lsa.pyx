@@ -9,11 +9,10 @@ from stream_app.analysis.discourse.kernels cimport AXES, add_weighted, dot_with_
 from stream_app.analysis.lanes cimport __builtin_prefetch
 from stream_app.analysis.layout cimport MAX_SENTENCE_TOKENS, Analysis
 
-from stream_app.analysis.discourse.stored import stored
+from stream_app.analysis.arrays import checked
 
 # The word tables cover every possible id, so that no token can lead outside them.
 WORD_IDS = 1 << 16
-MAX_WEIGHT = 1.0
 
 assert <int>AXES == <int>DIMENSIONS, "kernels.h has other sizes"
 
@@ -25,24 +24,21 @@ cdef class LsaSpace:
     """
 
     def __init__(self, arrays):
-        vectors = stored(arrays, "vectors", np.int8, (None, DIMENSIONS))
+        vectors = checked(arrays, "vectors", np.int8, (None, DIMENSIONS))
         self.vectors = vectors
-        self.stems = stored(arrays, "stems", np.uint16, (WORD_IDS,))
-        self.rows = stored(arrays, "rows", np.int32, (WORD_IDS,), -1, len(vectors) - 1)
-        self.weights = stored(arrays, "weights", np.float32, (WORD_IDS,), 0, MAX_WEIGHT)
+        self.stems = checked(arrays, "stems", np.uint16, (WORD_IDS,))
+        self.rows = checked(arrays, "rows", np.int32, (WORD_IDS,), -1, len(vectors) - 1)
+        self.weights = checked(arrays, "weights", np.float32, (WORD_IDS,), 0, 1)
 
     def embed(self, Analysis analysis not None):
-        """A vector for each sentence; all zeros if it has no word of the space."""
+        """Gives each sentence a vector, which is all zeros if it has no word of the space."""
         vectors = np.empty((analysis.sentence_count, DIMENSIONS), np.int16)
         cdef int16_t[:, ::1] out = vectors
-        cdef Py_ssize_t index
+        cdef Py_ssize_t index, first, end
         with nogil:
             for index in range(analysis.sentence_count):
-                self.embed_tokens(
-                    analysis.token + analysis.sentence[index].first,
-                    analysis.token + analysis.sentence[index].end,
-                    &out[index, 0],
-                )
+                first, end = analysis.sentence[index].first, analysis.sentence[index].end
+                self.embed_tokens(analysis.token + first, analysis.token + end, &out[index, 0])
         return vectors
 
     cdef void embed_tokens(self, const Token* token, const Token* end, int16_t* out) noexcept nogil:
@@ -72,7 +68,7 @@ cdef class LsaSpace:
 
 
 def similarities(Analysis analysis not None, const int16_t[:, ::1] vectors not None, int reach):
-    """Cosines (sentences, reach) with the sentence 1, 2, ... before; 0 outside the document."""
+    """Gives cosines (sentences, reach) with the sentence 1, 2, ... before; 0 outside the document."""
     if vectors.shape[0] != analysis.sentence_count or vectors.shape[1] != DIMENSIONS:
         raise ValueError("the vectors are not those of this analysis")
     cosines = np.zeros((analysis.sentence_count, reach), np.float32, order="F")

@@ -1,4 +1,4 @@
-from libc.stdint cimport int16_t, int32_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
 from stream_app.analysis.discourse.lsa cimport LsaSpace
 from stream_app.analysis.layout cimport MAX_SENTENCE_TOKENS, Token
@@ -19,11 +19,11 @@ cpdef enum Pair:
     SECOND_SHARE = 13
     ROLES = 14            # 4 x 4
     MENTIONS = 30         # 6 x 6
-    PLACES = 66           # 2 x 2
+    HALVES = 66           # 2 x 2
     # Neighbours tend to be built alike: one feature for each Trait that is the same in both.
     PARALLEL = 70
     # The cosine of their sets of word pairs, function words included.
-    WORDING = 77
+    WORD_PAIRS = 77
     PAIR_FEATURES = 78
 
 
@@ -50,14 +50,14 @@ cdef struct Terms:
     # A sentence's distinct terms, each as it is first mentioned, sorted by key.
     Term term[MAX_SENTENCE_TOKENS]
     int count
-    uint64_t signature
+    uint64_t signature    # one bit for each term, by its hash; with no bit in common, no term is
     float norm
     float tied            # the weight of those that a neighbour has too
     int32_t year
     int32_t number
     uint32_t trait[<int>TRAITS]
-    uint64_t wording[8]   # one bit for each two adjacent words, by their hash
-    int wordings
+    uint64_t word_pairs[8]  # one bit for each two adjacent words, by their hash
+    int length
 
 
 cdef void read_terms(LsaSpace space, const Token* first, const Token* end, Terms* out) noexcept nogil

@@ -6,18 +6,10 @@ from libc.math cimport sqrtf
 from libc.string cimport memset
 
 from stream_app.analysis.discourse.hashing cimport bucket, mix
-from stream_app.analysis.discourse.lsa cimport cosine, term_of
+from stream_app.analysis.discourse.lsa cimport UNIT_LENGTH, earlier_sentences, term_of
 from stream_app.analysis.layout cimport NUMBER, Analysis, Sentence
 from stream_app.analysis.syntax.codes cimport (
-    DT,
-    NNP,
-    NNPS,
-    PRP,
-    PRP_POSSESSIVE,
-    SUBJECT,
-    is_adjective,
-    is_finite,
-    is_noun,
+    DT, PRP, PRP_POSSESSIVE, SUBJECT, is_adjective, is_finite, is_name, is_noun,
 )
 
 
@@ -46,10 +38,6 @@ cdef extern from *:
     int popcount "__builtin_popcountll"(unsigned long long bits) nogil
 
 
-cdef inline bint is_name(unsigned tag) noexcept nogil:
-    return tag == NNP or tag == NNPS
-
-
 cdef inline Mention determined_by(const Token* token, Mention before) noexcept nogil:
     if token.suffix == A or token.suffix == AN:
         return INDEFINITE if token.tag == DT else BARE
@@ -61,7 +49,7 @@ cdef inline Mention determined_by(const Token* token, Mention before) noexcept n
 
 
 cdef inline int32_t small_number(const Token* token) noexcept nogil:
-    """The value of up to four digits, or 0."""
+    """Gives the value of up to four digits, or 0. The suffix of "42" is 0x3432, read from its low byte."""
     cdef uint32_t digits = token.suffix
     cdef int32_t value = 0, unit = 1
     if not token.shape & NUMBER or token.end - token.start > 4:
@@ -110,7 +98,7 @@ cdef void read_style(const Token* first, const Token* end, Terms* out) noexcept 
     cdef const Token* token = end
     cdef uint32_t bit
     memset(out.trait, 0, sizeof(out.trait))
-    memset(out.wording, 0, sizeof(out.wording))
+    memset(out.word_pairs, 0, sizeof(out.word_pairs))
     while token > first:
         token -= 1
         if token.role == SUBJECT:
@@ -118,9 +106,10 @@ cdef void read_style(const Token* first, const Token* end, Terms* out) noexcept 
         if is_finite(token.tag):
             out.trait[<int>TENSE] = token.tag
         if token > first:
+            # The top nine bits of the hash choose one of 512: bit 130 is bit 2 of element 2.
             bit = mix((token - 1).form, token.form) >> 23
-            out.wording[bit >> 6] |= 1ull << (bit & 63)
-    out.wordings = end - first
+            out.word_pairs[bit >> 6] |= 1ull << (bit & 63)
+    out.length = end - first
     out.trait[<int>FIRST_WORD] = first.form
     out.trait[<int>LAST_TOKEN] = (end - 1).form
     out.trait[<int>LENGTH] = bucket(end - first)
@@ -130,21 +119,21 @@ cdef void read_style(const Token* first, const Token* end, Terms* out) noexcept 
 
 
 cdef inline void insert(Terms* terms, const Term* term) noexcept nogil:
-    cdef int place = terms.count, later
-    while place and terms.term[place - 1].key > term.key:
-        place -= 1
-    if place and terms.term[place - 1].key == term.key:
+    cdef int at = terms.count, later
+    while at and terms.term[at - 1].key > term.key:
+        at -= 1
+    if at and terms.term[at - 1].key == term.key:
         return
-    for later in range(terms.count, place, -1):
+    for later in range(terms.count, at, -1):
         terms.term[later] = terms.term[later - 1]
-    terms.term[place] = term[0]
+    terms.term[at] = term[0]
     terms.count += 1
     terms.signature |= 1ull << (mix(term.key, 0) >> 26)
     terms.norm += term.weight * term.weight
 
 
 cdef void meet(Terms* first, Terms* second) noexcept nogil:
-    """Count two sentences as neighbours. Each meets all of its own before it is compared."""
+    """Counts two sentences as neighbours. Each meets all its neighbours before it is compared."""
     cdef Term* one = first.term
     cdef Term* other = second.term
     cdef bint behind
@@ -166,7 +155,7 @@ cdef inline void lift(float* feature, float value) noexcept nogil:
 
 
 cdef void compare(const Terms* first, const Terms* second, float* out) noexcept nogil:
-    """Every Pair feature but TOPIC, which is left at 0."""
+    """Writes every Pair feature but TOPIC, which is left at 0."""
     cdef const Term* one = &first.term[0]
     cdef const Term* other = &second.term[0]
     cdef float weight
@@ -176,8 +165,8 @@ cdef void compare(const Terms* first, const Terms* second, float* out) noexcept 
     for index in range(<int>TRAITS):
         out[<int>PARALLEL + index] = first.trait[index] and first.trait[index] == second.trait[index]
     for index in range(8):
-        common += popcount(first.wording[index] & second.wording[index])
-    out[<int>WORDING] = common / sqrtf(first.wordings * second.wordings)
+        common += popcount(first.word_pairs[index] & second.word_pairs[index])
+    out[<int>WORD_PAIRS] = common / sqrtf(first.length * second.length)
     if first.year and second.year:
         out[<int>LATER_YEAR] = second.year > first.year
         out[<int>EARLIER_YEAR] = second.year < first.year
@@ -208,14 +197,13 @@ cdef void compare(const Terms* first, const Terms* second, float* out) noexcept 
         if one.follows == other.follows:
             lift(out + <int>PHRASE, weight)
         lift(out + <int>ROLES + one.role * 4 + other.role, weight)
-        lift(out + <int>PLACES + one.late * 2 + other.late, weight)
+        lift(out + <int>HALVES + one.late * 2 + other.late, weight)
         one += 1
         other += 1
 
 
 def pair_features(LsaSpace space not None, Analysis analysis not None, firsts, seconds):
-    """For training: the features of any pairs of sentences, one row a pair."""
-    cdef const int16_t[:, ::1] vectors = space.embed(analysis)
+    """Gives training the features of any pairs of sentences, one row a pair."""
     # Indexing refuses a sentence that is not there.
     cdef const Py_ssize_t[::1] first = np.arange(analysis.sentence_count)[firsts]
     cdef const Py_ssize_t[::1] second = np.arange(analysis.sentence_count)[seconds]
@@ -228,13 +216,11 @@ def pair_features(LsaSpace space not None, Analysis analysis not None, firsts, s
     with nogil:
         for index in range(analysis.sentence_count):
             sentence = analysis.sentence + index
-            read_terms(
-                space, analysis.token + sentence.first, analysis.token + sentence.end, terms + index
-            )
-            for lag in range(1, min(REACH, index) + 1):
-                if (sentence - lag).document == sentence.document:
-                    meet(terms + index - lag, terms + index)
+            read_terms(space, analysis.token + sentence.first, analysis.token + sentence.end, terms + index)
+            for lag in range(1, earlier_sentences(analysis.sentence, index, REACH) + 1):
+                meet(terms + index - lag, terms + index)
         for index in range(out.shape[0]):
             compare(terms + first[index], terms + second[index], &out[index, 0])
-            out[index, <int>TOPIC] = cosine(&vectors[first[index], 0], &vectors[second[index], 0])
+    vectors = space.embed(analysis).astype(np.int32)
+    features[:, TOPIC] = (vectors[firsts] * vectors[seconds]).sum(axis=1) / UNIT_LENGTH**2
     return features

@@ -2,8 +2,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from typing_extensions import disjoint_base
 
+from stream_app.analysis.arrays import Arrays
 from stream_app.analysis.discourse.rhetoric import Forest
-from stream_app.analysis.discourse.stored import Arrays
 from stream_app.analysis.layout import Analysis
 
 COLUMNS: int

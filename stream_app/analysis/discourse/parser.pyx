@@ -5,21 +5,13 @@ import numpy as np
 from libc.stdint cimport int8_t, int16_t, int32_t, uint8_t, uint32_t
 
 from stream_app.analysis.discourse.spans cimport (
-    INSIDE_SENTENCE,
-    STATE_BITS,
-    STATE_TEMPLATES,
-    Node,
-    Span,
-    Unit,
-    find_state_slots,
-    join,
-    mark_end,
+    INSIDE_SENTENCE, STATE_BITS, STATE_TEMPLATES, Node, Span, Unit, find_state_slots, join, mark_end,
     read_unit,
 )
 from stream_app.analysis.layout cimport Analysis
 
 from stream_app.analysis.discourse.rhetoric import NODE, RELATIONS, Forest, Nucleus
-from stream_app.analysis.discourse.stored import stored
+from stream_app.analysis.arrays import checked
 from stream_app.errors import BundleError
 
 
@@ -36,15 +28,15 @@ cdef class Parser:
     cdef const uint8_t[::1] nuclei
 
     def __init__(self, arrays):
-        relations = stored(arrays, "label_relations", np.uint8, (None,), 0, len(RELATIONS) - 1)
+        relations = checked(arrays, "label_relations", np.uint8, (None,), 0, len(RELATIONS) - 1)
         if not 0 < len(relations) < COLUMNS:
             raise BundleError(f"the RST parser has {len(relations)} labels, not 1 to {COLUMNS - 1}")
         self.relations = relations
-        self.nuclei = stored(arrays, "label_nuclei", np.uint8, relations.shape, 0, max(Nucleus))
-        self.weights = stored(arrays, "state_weights", np.int8, (SLOTS, COLUMNS))
+        self.nuclei = checked(arrays, "label_nuclei", np.uint8, relations.shape, 0, max(Nucleus))
+        self.weights = checked(arrays, "state_weights", np.int8, (SLOTS, COLUMNS))
 
     def parse(self, Analysis analysis not None, const Unit[::1] units not None, ranges):
-        """A tree over each (first, end) range of units. A range of one unit has no node."""
+        """Builds a tree over each (first, end) range of units. A range of one unit has no node."""
         cdef const int32_t[:, ::1] bounds = np.ascontiguousarray(ranges, np.int32)
         sizes = np.diff(bounds, axis=1).ravel()
         check_units(analysis, units)
@@ -55,44 +47,27 @@ cdef class Parser:
         cdef Node[::1] out = nodes
         cdef const Py_ssize_t[::1] offset = offsets
         cdef uint8_t[::1] stack = np.empty((sizes.max(initial=0) + 2) * sizeof(Span), np.uint8)
-        cdef Py_ssize_t index
+        cdef Py_ssize_t index, first, end
         with nogil:
             for index in range(bounds.shape[0]):
-                self.parse_range(
-                    analysis,
-                    &units[0],
-                    bounds[index, 0],
-                    bounds[index, 1],
-                    <Span*>&stack[0],
-                    &out[0],
-                    offset[index],
-                )
+                first, end = bounds[index, 0], bounds[index, 1]
+                self.parse_range(analysis, &units[0], first, end, <Span*>&stack[0], &out[0], offset[index])
         return Forest(nodes[: len(nodes) - 1], offsets)
 
     cdef void parse_range(
-        self,
-        Analysis analysis,
-        const Unit* units,
-        int32_t place,
-        int32_t end,
-        Span* stack,
-        Node* nodes,
+        self, Analysis analysis, const Unit* units, int32_t first, int32_t end, Span* stack, Node* nodes,
         int32_t count,
     ) noexcept nogil:
         cdef int16_t score[COLUMNS]
         cdef Span* top = stack
         cdef Span next
-        cdef int label
+        cdef int label, unit
         mark_end(top)
-        read_unit(&next, place, units + place, analysis.token, analysis.sentence)
-        while place < end:
+        peek(&next, analysis, units, first, end)
+        for unit in range(first, end):
             top += 1
             top[0] = next
-            place += 1
-            if place < end:
-                read_unit(&next, place, units + place, analysis.token, analysis.sentence)
-            else:
-                mark_end(&next)
+            peek(&next, analysis, units, unit + 1, end)
             while top > stack + 1 and may_reduce(top, &next):
                 self.score_state(top, &next, score)
                 if score[0] <= 0 and may_shift(top, &next):
@@ -132,6 +107,13 @@ cdef class Parser:
         return best
 
 
+cdef inline void peek(Span* span, Analysis analysis, const Unit* units, int index, int end) noexcept nogil:
+    if index < end:
+        read_unit(span, index, units + index, analysis.token, analysis.sentence)
+    else:
+        mark_end(span)
+
+
 # Together these two make each sentence a subtree of its own.
 cdef inline bint may_reduce(const Span* top, const Span* next) noexcept nogil:
     return top.opens == INSIDE_SENTENCE or next.opens != INSIDE_SENTENCE
@@ -152,9 +134,9 @@ cdef check_units(Analysis analysis, const Unit[::1] units):
 
 
 def state_examples(Analysis analysis not None, const Unit[::1] units, const Node[::1] nodes):
-    """For training: the states on the way to one known tree over all the units.
+    """Gives training the states on the way to one known tree over all the units.
 
-    Gives each state's slots, the node that it builds (-1 to shift), and whether the parser could
+    These are each state's slots, the node that it builds (-1 to shift), and whether the parser could
     have chosen either action there.
     """
     check_units(analysis, units)
@@ -163,15 +145,13 @@ def state_examples(Analysis analysis not None, const Unit[::1] units, const Node
     cdef Span* top = stack
     cdef uint32_t slot[STATE_TEMPLATES]
     cdef Span next
-    cdef int32_t place, count = 0
+    cdef int32_t unit, count = 0
     slots, built, free = [], [], []
     mark_end(top)
-    for place in range(len(units)):
+    for unit in range(len(units)):
         top += 1
-        read_unit(top, place, &units[place], analysis.token, analysis.sentence)
-        mark_end(&next)
-        if place + 1 < len(units):
-            read_unit(&next, place + 1, &units[place + 1], analysis.token, analysis.sentence)
+        peek(top, analysis, &units[0], unit, len(units))
+        peek(&next, analysis, &units[0], unit + 1, len(units))
         while top > stack + 1:
             find_state_slots(top - 2, top - 1, top, &next, slot)
             slots.append(slot)

@@ -10,7 +10,7 @@ from stream_app.analysis.layout cimport Analysis, Token
 from stream_app.analysis.syntax.codes cimport is_finite, is_mark, is_verb
 
 from stream_app.analysis.discourse.rhetoric import UNIT
-from stream_app.analysis.discourse.stored import stored
+from stream_app.analysis.arrays import checked
 
 
 cpdef enum:
@@ -36,7 +36,7 @@ cdef inline void advance(Progress* unit, const Token* token, bint opens) noexcep
 cdef void find_slots(
     const Token* token, const Token* first, const Token* end, const Progress* unit, uint32_t* slot
 ) noexcept nogil:
-    """The features of a cut before `token`, which is not the first of its sentence."""
+    """Hashes the features of a cut before `token`, which is not the first of its sentence."""
     cdef Token edge
     memset(&edge, 0, sizeof(Token))
     cdef const Token* before = token - 1
@@ -83,16 +83,16 @@ cdef class Segmenter:
     cdef int32_t bias
 
     def __init__(self, arrays):
-        self.weights = stored(arrays, "cut_weights", np.int8, (1 << SLOT_BITS,))
-        self.bias = stored(arrays, "cut_bias", np.int32, (1,))[0]
+        self.weights = checked(arrays, "cut_weights", np.int8, (1 << SLOT_BITS,))
+        self.bias = checked(arrays, "cut_bias", np.int32, (1,))[0]
 
     def segment(self, Analysis analysis not None):
-        """The batch's units in order. Every sentence begins one."""
+        """Gives the batch's units in order. Every sentence begins one."""
         opens = np.zeros(analysis.token_count, np.uint8)
         cdef uint8_t[::1] out = opens
         cdef uint32_t slot[TEMPLATES]
         cdef Progress unit
-        cdef Py_ssize_t index, place, first, end
+        cdef Py_ssize_t index, at, first, end
         cdef int32_t score
         cdef int template
         with nogil:
@@ -100,24 +100,18 @@ cdef class Segmenter:
                 first, end = analysis.sentence[index].first, analysis.sentence[index].end
                 out[first] = True
                 advance(&unit, analysis.token + first, True)
-                for place in range(first + 1, end):
-                    find_slots(
-                        analysis.token + place,
-                        analysis.token + first,
-                        analysis.token + end,
-                        &unit,
-                        slot,
-                    )
+                for at in range(first + 1, end):
+                    find_slots(analysis.token + at, analysis.token + first, analysis.token + end, &unit, slot)
                     score = self.bias
                     for template in range(TEMPLATES):
                         score += self.weights[slot[template]]
-                    out[place] = score > 0
-                    advance(&unit, analysis.token + place, score > 0)
+                    out[at] = score > 0
+                    advance(&unit, analysis.token + at, score > 0)
         return units_from(analysis, np.flatnonzero(opens))
 
 
 def units_from(analysis, firsts):
-    """The units that begin at these tokens, of which the first is token 0."""
+    """Makes the units that begin at these tokens, of which the first is token 0."""
     units = np.empty(len(firsts), UNIT)
     units["first"] = firsts
     units["end"] = np.append(firsts[1:], len(analysis.tokens))[: len(firsts)]
@@ -126,25 +120,19 @@ def units_from(analysis, firsts):
 
 
 def cut_examples(Analysis analysis not None, units):
-    """For training: the slots of each place inside a sentence, and whether `units` cuts there."""
+    """Gives training the slots of each gap inside a sentence, and whether `units` cuts there."""
     opens = np.zeros(analysis.token_count, np.uint8)
     opens[units["first"]] = True
     slots = np.zeros((analysis.token_count, TEMPLATES), np.uint32)
     cdef uint8_t[::1] cuts = opens
     cdef uint32_t[:, ::1] out = slots
     cdef Progress unit
-    cdef Py_ssize_t index, place, first, end
+    cdef Py_ssize_t index, at, first, end
     for index in range(analysis.sentence_count):
         first, end = analysis.sentence[index].first, analysis.sentence[index].end
         advance(&unit, analysis.token + first, True)
-        for place in range(first + 1, end):
-            find_slots(
-                analysis.token + place,
-                analysis.token + first,
-                analysis.token + end,
-                &unit,
-                &out[place, 0],
-            )
-            advance(&unit, analysis.token + place, cuts[place])
+        for at in range(first + 1, end):
+            find_slots(analysis.token + at, analysis.token + first, analysis.token + end, &unit, &out[at, 0])
+            advance(&unit, analysis.token + at, cuts[at])
     starts = analysis.sentences["first"]
     return np.delete(slots, starts, axis=0), np.delete(opens, starts).astype(bool)

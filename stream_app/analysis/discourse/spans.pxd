@@ -122,7 +122,8 @@ cdef inline void join(Span* left, const Span* right, int32_t index, const Node* 
 
 
 cdef inline uint32_t shared(uint64_t first, uint64_t second) noexcept nogil:
-    # How many bits both have: none, one or more.
+    # It counts common bits as none, one or more. `x & (x - 1)` clears the lowest bit that is set,
+    # so 0b110 leaves 0b100, and 0b100 leaves nothing.
     cdef uint64_t both = first & second
     return (both != 0) + (both & (both - 1) != 0)
 

@@ -34,7 +34,7 @@ class FusedTable(Table):
 
     @classmethod
     def cached(cls, ngrams: Path, checksum: str) -> Self:
-        """The table of a bundle's n-gram file. Without a usable cache it is built in memory."""
+        """Maps the table of a bundle's n-grams. Without a usable cache it is built in memory."""
         name = f"table-{_LAYOUT}-{checksum[:24]}.bin"
         with np.load(ngrams) as arrays:
             genres, top_words = read_genres(arrays)

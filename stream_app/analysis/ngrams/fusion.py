@@ -3,9 +3,11 @@
 With B(g) the summed back-off costs of g and its suffixes, a token whose longest match is g, after
 a token whose longest match was h, costs p(g) - B(prefix of g) + B(h). Over a sentence each B(h)
 can be charged a token early, so a row holds the single number p(g) - B(prefix of g) + B(g) for
-each model (Heafield, Koehn and Lavie 2012). Two more lanes recover single tokens' costs in the
+each model (Heafield, Koehn and Lavie 2012). Two more bytes recover single tokens' costs in the
 base model: its B(g), and the length of its own longest match.
 """
+
+import math
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,18 +15,18 @@ from numpy.typing import NDArray
 from stream_app.errors import BundleError
 
 from .store import NgramStore
-from .table import BIAS, BUCKET_SLOTS, LANES, extend_hashes, place
+from .table import BIAS, BUCKET_SLOTS, VECTOR_BYTES, extend_hashes, insert
 
 # Of 16 slots; at this load one bucket in 50 is full and sends a lookup on to the next.
 _NGRAMS_PER_BUCKET = 9
 
 
 def row_width(models: int) -> int:
-    return -(-(models + 2) // LANES) * LANES
+    return math.ceil((models + 2) / VECTOR_BYTES) * VECTOR_BYTES
 
 
 def fuse(store: NgramStore) -> tuple[NDArray[np.uint32], NDArray[np.uint8]]:
-    """Buckets of fingerprints, and rows: one for each word, then one for each bucket's slot."""
+    """Gives buckets of fingerprints, and a row for each word and then for each bucket's slot."""
     words, width = len(store.top_words), row_width(len(store.genres))
     buckets = sum(len(level.word) for level in store.levels[1:]) // _NGRAMS_PER_BUCKET + 1
     keys = np.zeros((buckets + 1, BUCKET_SLOTS), dtype=np.uint32)
@@ -33,8 +35,8 @@ def fuse(store: NgramStore) -> tuple[NDArray[np.uint32], NDArray[np.uint8]]:
     hashes = np.zeros(1, dtype=np.uint64)
     for length, (level, rows) in enumerate(zip(store.levels, _rows(store), strict=True), 1):
         hashes = extend_hashes(hashes[level.prefix], level.word)
-        places = level.word if length == 1 else words + place(keys, hashes)
-        slots[places] = rows.view(slots.dtype)[:, 0]
+        indices = level.word if length == 1 else words + insert(keys, hashes)
+        slots[indices] = rows.view(slots.dtype)[:, 0]
     return keys, table
 
 
@@ -61,12 +63,12 @@ def _rows(store: NgramStore) -> list[NDArray[np.uint8]]:
 
 
 def _suffixes(store: NgramStore) -> list[NDArray[np.intp]]:
-    """For each n-gram, the index of its last n - 1 words in the level below."""
+    """Gives each n-gram the index of its last n - 1 words in the level below."""
     suffixes = [np.zeros(len(store.levels[0].word), dtype=np.intp)]
     for below, level in zip(store.levels, store.levels[1:], strict=False):
         keys, wanted = below.keys(), suffixes[-1][level.prefix] << 16 | level.word
-        found = np.searchsorted(keys, wanted)
-        if np.any(keys.take(found, mode="clip") != wanted):
+        indices = np.searchsorted(keys, wanted)
+        if np.any(keys.take(indices, mode="clip") != wanted):
             raise BundleError("a language model holds an n-gram without its suffix")
-        suffixes.append(found)
+        suffixes.append(indices)
     return suffixes

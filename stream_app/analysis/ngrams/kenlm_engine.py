@@ -60,7 +60,7 @@ def write_arpa(store: NgramStore, words: Sequence[str], genre: str, file: IO[byt
 
 
 def arpa_file(ngrams: Path, checksum: str, words: Sequence[str], genre: str) -> Path:
-    """One of a bundle's models as an ARPA file in the cache."""
+    """Keeps one of a bundle's models as an ARPA file in the cache."""
     with np.load(ngrams) as arrays:
         number = read_genres(arrays)[0].index(genre)
     spellings = zlib.crc32("\n".join(words).encode())

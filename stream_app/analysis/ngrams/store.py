@@ -70,7 +70,7 @@ class NgramStore:
         return arrays
 
     def spelled_out(self) -> Iterator[NDArray[np.uint16]]:
-        """For each level, the word ids of its n-grams, one n-gram a row."""
+        """Yields for each level the word ids of its n-grams, one n-gram a row."""
         rows = np.empty((1, 0), dtype=np.uint16)
         for level in self.levels:
             rows = np.column_stack([rows[level.prefix], level.word])
@@ -78,7 +78,7 @@ class NgramStore:
 
 
 def read_genres(arrays: Mapping[str, NDArray[Any]]) -> tuple[tuple[str, ...], NDArray[np.uint8]]:
-    """The models' names and top words, without the cost of reading the n-grams."""
+    """Reads the models' names and top words, without the cost of reading the n-grams."""
     genres = tuple(map(str, arrays["genres"]))
     top_words = arrays["top_words"].astype(np.uint8)
     if genres[:1] != (BASE,) or top_words.shape[1:] != (len(genres),) or not len(top_words):

@@ -6,12 +6,12 @@ from stream_app.analysis.layout import Analysis
 
 BIAS: int
 BUCKET_SLOTS: int
-LANES: int
+VECTOR_BYTES: int
 
 def extend_hashes(
     prefixes: NDArray[np.uint64], words: NDArray[np.uint16]
 ) -> NDArray[np.uint64]: ...
-def place(keys: NDArray[np.uint32], hashes: NDArray[np.uint64]) -> NDArray[np.int64]: ...
+def insert(keys: NDArray[np.uint32], hashes: NDArray[np.uint64]) -> NDArray[np.int64]: ...
 
 @disjoint_base
 class Table:

@@ -20,7 +20,7 @@ cdef extern from "stream_app/analysis/ngrams/bucket.h" nogil:
 cpdef enum:
     BIAS = 96
     BUCKET_SLOTS = 16
-    LANES = 16
+    VECTOR_BYTES = 16
 
 cdef enum:
     ORDER = 5
@@ -32,7 +32,7 @@ cdef struct Block:
     uint16_t word[BLOCK]
     uint32_t row[BLOCK]          # of the longest match that ends here
     int tries
-    int place[BLOCK]             # where a longer n-gram may end
+    int ends[BLOCK]              # where a longer n-gram may end
     uint64_t wanted[BLOCK + LOOKAHEAD]  # its hash
 
 
@@ -43,10 +43,12 @@ cdef inline uint64_t extend(uint64_t prefix, uint16_t word) noexcept nogil:
 
 
 cdef inline uint64_t bucket_of(uint64_t hashed, uint64_t buckets) noexcept nogil:
+    # The top 32 bits are a fraction of one, which spares a division: 0xC0000000 of 100 buckets is 75.
     return (hashed >> 32) * buckets >> 32
 
 
 cdef inline uint32_t fingerprint(uint64_t hashed) noexcept nogil:
+    # A free slot holds 0, so that fingerprint becomes 1.
     return <uint32_t>hashed | (<uint32_t>hashed == 0)
 
 
@@ -54,7 +56,7 @@ cdef inline void add_bigram(
     Block* block, int at, int attempt, uint16_t before, uint16_t word
 ) noexcept nogil:
     block.row[at] = block.word[at] = word
-    block.place[attempt], block.wanted[attempt] = at, extend(extend(0, before), word)
+    block.ends[attempt], block.wanted[attempt] = at, extend(extend(0, before), word)
 
 
 def extend_hashes(const uint64_t[::1] prefixes, const uint16_t[::1] words):
@@ -65,8 +67,8 @@ def extend_hashes(const uint64_t[::1] prefixes, const uint16_t[::1] words):
     return np.asarray(hashes)
 
 
-def place(uint32_t[:, ::1] keys, const uint64_t[::1] hashes):
-    """Put each hash in the first free slot from its bucket on; the last bucket takes overflow."""
+def insert(uint32_t[:, ::1] keys, const uint64_t[::1] hashes):
+    """Puts each hash in the first free slot from its bucket on; the last bucket takes overflow."""
     cdef int64_t[::1] slots = np.empty(len(hashes), dtype=np.int64)
     cdef uint32_t* flat = &keys[0, 0]
     cdef Py_ssize_t index, slot, size = keys.shape[0] * BUCKET_SLOTS
@@ -92,7 +94,7 @@ cdef class Table:
         # A free last slot ends every search for an n-gram that is not there.
         if (
             keys.shape[1] != BUCKET_SLOTS or len(keys) < 2 or keys[len(keys) - 1, BUCKET_SLOTS - 1]
-            or rows.shape[1] % LANES or not 0 < models <= rows.shape[1] - 2
+            or rows.shape[1] % VECTOR_BYTES or not 0 < models <= rows.shape[1] - 2
             or self.words < Reserved.FIRST_WORD
         ):
             raise BundleError("the n-gram table has the wrong shape")
@@ -100,7 +102,7 @@ cdef class Table:
         self.rarities = np.maximum(unigrams[:, 0] - BIAS - unigrams[:, models], 0).astype(np.uint8)
 
     def annotate(self, Analysis analysis):
-        """Fill genre_surprisal, and each token's surprisal, order and rarity."""
+        """Fills genre_surprisal, and each token's surprisal, order and rarity."""
         cdef int32_t[:, ::1] totals = np.zeros((analysis.sentence_count, self.models), np.int32)
         cdef Block block
         cdef Py_ssize_t first = 0, end
@@ -117,7 +119,7 @@ cdef class Table:
         analysis.genre_surprisal = np.asarray(totals)
 
     cdef Py_ssize_t load(self, Block* block, Analysis analysis, Py_ssize_t index) noexcept nogil:
-        """Take as many sentences as fit, between their markers; return the next one's index."""
+        """Takes as many sentences as fit, between their markers, and gives the next one's index."""
         cdef const Token* token = analysis.token
         cdef Sentence sentence
         cdef int size = 0, tries = 0, last_word = self.words - 1, at
@@ -141,7 +143,7 @@ cdef class Table:
     cdef void match_longer(self, Block* block) noexcept nogil:
         cdef const uint32_t* keys = &self.keys[0, 0]
         cdef uint64_t buckets = self.keys.shape[0] - 1, hashed, last_hashed = 0, slot
-        cdef Py_ssize_t tries = block.tries, next_tries = 0, last_found = -1, index, at, found
+        cdef Py_ssize_t tries = block.tries, next_tries = 0, last_hit = -1, index, at, hit
         cdef uint32_t matches, words = self.words, row
         for index in range(LOOKAHEAD):
             block.wanted[tries + index] = 0
@@ -150,7 +152,7 @@ cdef class Table:
             __builtin_prefetch(
                 keys + bucket_of(block.wanted[index + LOOKAHEAD], buckets) * BUCKET_SLOTS
             )
-            at, hashed = block.place[index], block.wanted[index]
+            at, hashed = block.ends[index], block.wanted[index]
             slot = bucket_of(hashed, buckets) * BUCKET_SLOTS
             matches = matching_slots(keys + slot, fingerprint(hashed))
             # The last slot of a full bucket is taken. One test of both, as each alone is a toss-up.
@@ -158,13 +160,15 @@ cdef class Table:
                 slot += BUCKET_SLOTS
                 matches = matching_slots(keys + slot, fingerprint(hashed))
             # Whether an n-gram is there is a coin toss to the branch predictor, so use masks.
-            found = matches != 0
+            # If slot 2 matches, `matches` is 0b100, with two trailing zeros. Then -hit is all ones,
+            # which replaces the row, and hit - 1 is 0. Otherwise the row stays and last_hit is -1.
+            hit = matches != 0
             row = words + slot + __builtin_ctz(matches | 1 << BUCKET_SLOTS)
-            block.row[at] ^= (block.row[at] ^ row) & -found
-            block.place[next_tries] = at
+            block.row[at] ^= (block.row[at] ^ row) & -hit
+            block.ends[next_tries] = at
             block.wanted[next_tries] = extend(last_hashed, block.word[at])
-            next_tries += found & (last_found == at - 1)
-            last_found, last_hashed = at | (found - 1), hashed
+            next_tries += hit & (last_hit == at - 1)
+            last_hit, last_hashed = at | (hit - 1), hashed
         block.tries = next_tries
 
     cdef void score(

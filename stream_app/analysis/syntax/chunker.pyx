@@ -5,16 +5,14 @@ import numpy as np
 from libc.stdint cimport int8_t, uint8_t, uint32_t
 
 from stream_app.analysis.layout cimport Analysis, Token
-from stream_app.analysis.syntax.codes cimport (
-    CHUNK_COUNT, NO_TAG, OUTSIDE, TAG_COUNT, continues_chunk,
-)
-from stream_app.analysis.syntax.rows cimport best_lane, frequent
+from stream_app.analysis.syntax.codes cimport CHUNK_COUNT, NO_TAG, OUTSIDE, TAG_COUNT, continues_chunk
+from stream_app.analysis.syntax.rows cimport best_column, frequent
 
-from stream_app.analysis.syntax.arrays import aligned_rows, checked
+from stream_app.analysis.arrays import aligned_rows, checked
 
 
 cdef enum:
-    LANES = 16
+    COLUMNS = 16
     WORDS = 2048
 
     THIS_WORD = 0
@@ -30,20 +28,12 @@ cdef enum:
 # The shape of each feature's table, in the order of the rows.
 TABLES = ((WORDS,), (WORDS,), *[(TAG_COUNT, TAG_COUNT)] * 4, (CHUNK_COUNT, TAG_COUNT))
 
-# By the chunk before and the best lane: only an open chunk of its own type can be continued.
-cdef uint8_t ALLOWED[CHUNK_COUNT][LANES]
-
-
-cdef void _tabulate_allowed():
-    cdef int before, chunk
-    for before in range(CHUNK_COUNT):
-        for chunk in range(CHUNK_COUNT):
-            ALLOWED[before][chunk] = chunk - (
-                continues_chunk(chunk) and before not in (chunk, chunk - 1)
-            )
-
-
-_tabulate_allowed()
+# By the chunk before and the best column: only an open chunk of its own type can be continued.
+cdef uint8_t ALLOWED[CHUNK_COUNT][COLUMNS]
+ALLOWED = [
+    [chunk - (continues_chunk(chunk) and before not in (chunk, chunk - 1)) for chunk in range(COLUMNS)]
+    for before in range(CHUNK_COUNT)
+]
 
 
 cdef inline void _features(
@@ -66,9 +56,7 @@ cdef class Chunker:
     cdef const int8_t[:, ::1] weights
 
     def __init__(self, arrays):
-        self.weights = aligned_rows(
-            checked(arrays, "chunk_weights", np.int8, (ROWS, CHUNK_COUNT)), LANES
-        )
+        self.weights = aligned_rows(checked(arrays, "chunk_weights", np.int8, (ROWS, CHUNK_COUNT)), COLUMNS)
 
     def annotate(self, Analysis analysis not None):
         cdef const int8_t* weights = &self.weights[0, 0]
@@ -85,13 +73,13 @@ cdef class Chunker:
                 for at in range(count):
                     _features(token, at, count, chunk, rows)
                     for feature in range(FEATURES):
-                        chosen[feature] = weights + rows[feature] * LANES
-                    chunk = ALLOWED[chunk][best_lane(chosen, FEATURES, LANES)]
+                        chosen[feature] = weights + rows[feature] * COLUMNS
+                    chunk = ALLOWED[chunk][best_column(chosen, FEATURES, COLUMNS)]
                     token[at].chunk = chunk
 
 
 def features(Analysis analysis not None):
-    """Each token's rows, given the tags and chunks that the analysis holds now."""
+    """Gives training each token's rows, from the tags and chunks that the analysis holds now."""
     cdef uint32_t[:, ::1] rows = np.empty((analysis.token_count, FEATURES), np.uint32)
     cdef Token* token
     cdef unsigned before

@@ -2,8 +2,8 @@ import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import disjoint_base
 
+from stream_app.analysis.arrays import Arrays
 from stream_app.analysis.layout import Analysis
-from stream_app.analysis.syntax.arrays import Arrays
 
 TABLES: tuple[tuple[int, ...], ...]
 

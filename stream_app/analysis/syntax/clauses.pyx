@@ -9,13 +9,13 @@ from libc.stdint cimport int8_t, int32_t, uint8_t, uint16_t, uint32_t
 
 from stream_app.analysis.layout cimport Analysis, Token
 from stream_app.analysis.syntax.codes cimport (
-    B_NP, CHUNK_COUNT, NN, OTHER, SAME_CLAUSE, CLAUSE_START, TAG_COUNT, WP_POSSESSIVE,
-    continues_chunk, is_noun,
+    B_NP, CHUNK_COUNT, NN, OTHER, SAME_CLAUSE, CLAUSE_START, TAG_COUNT, WP_POSSESSIVE, continues_chunk,
+    is_noun,
 )
-from stream_app.analysis.syntax.rows cimport frequent, sum_four
+from stream_app.analysis.syntax.rows cimport frequent, masked, sum_four
 
 from stream_app.analysis.syntax import phrases as classes
-from stream_app.analysis.syntax.arrays import aligned_rows, checked, longest_sentence
+from stream_app.analysis.arrays import aligned_rows, checked, longest_sentence
 
 
 cdef enum:
@@ -48,7 +48,7 @@ TABLES = (
 )
 
 
-cdef enum Lane:
+cdef enum Column:
     # Each is a log odds: against the same clause, and against the role OTHER.
     STARTS_CLAUSE, IS_OBJECT, IS_SUBJECT
 
@@ -65,13 +65,13 @@ cdef struct Phrase:
 
 cdef uint8_t KIND[CHUNK_COUNT][TAG_COUNT]
 cdef uint8_t CROSSING[PHRASES][PHRASES][2]
-KIND = classes.phrase_table().tolist()
-CROSSING = classes.crossing_table().tolist()
+KIND, CROSSING = classes.PHRASE_TABLE, classes.CROSSING_TABLE
 cdef unsigned FINITE = classes.Phrase.FINITE
 
 
 cdef inline unsigned _cross(unsigned state, const Phrase* phrase) noexcept nogil:
     cdef const uint8_t* bits = CROSSING[(phrase - 1).kind][phrase.kind]
+    # A verb group keeps no bit and sets its own kind. A comma keeps all, and sets Crossed.MARK.
     return state & bits[0] | bits[1]
 
 
@@ -80,7 +80,7 @@ cdef inline unsigned _count(unsigned finite, const Phrase* phrase) noexcept nogi
 
 
 cdef Py_ssize_t _gather(const Token* token, Py_ssize_t length, Phrase* phrases) noexcept nogil:
-    """List a sentence's chunks and loose tokens, and return how many there are."""
+    """Lists a sentence's chunks and loose tokens, and says how many there are."""
     # Masks in place of branches: where a chunk ends is too hard for the processor to predict.
     cdef int32_t at, inside, noun, keep, first = 0, head = 0, has_noun = 0, last = -1
     cdef unsigned chunk, ahead = 0, finite = 0
@@ -92,8 +92,8 @@ cdef Py_ssize_t _gather(const Token* token, Py_ssize_t length, Phrase* phrases) 
         keep = has_noun & ~noun
         has_noun |= noun
         last += 1 + inside
-        first = first & inside | at & ~inside
-        head = head & keep | at & ~keep
+        first = masked(inside, first, at)
+        head = masked(keep, head, at)
         phrases[last].first = first
         phrases[last].head = head
     for at in range(last + 1):
@@ -138,15 +138,12 @@ cdef class ClauseFinder:
 
     def annotate(self, Analysis analysis not None):
         cdef uint8_t[::1] scratch = _scratch(analysis)
+        cdef Phrase* phrases = <Phrase*>&scratch[0] + EDGE
         cdef Py_ssize_t index, first
         with nogil:
             for index in range(analysis.sentence_count):
                 first = analysis.sentence[index].first
-                self._mark(
-                    analysis.token + first,
-                    analysis.sentence[index].end - first,
-                    <Phrase*>&scratch[0] + EDGE,
-                )
+                self._mark(analysis.token + first, analysis.sentence[index].end - first, phrases)
 
     cdef void _mark(self, Token* token, Py_ssize_t length, Phrase* phrases) noexcept nogil:
         cdef const int8_t* weights = &self.weights[0, 0]
@@ -165,15 +162,16 @@ cdef class ClauseFinder:
             behind, finite = _cross(behind, phrase), _count(finite, phrase)
             token[phrase.first].clause = odds[<int>STARTS_CLAUSE] > 0
             subject = (odds[<int>IS_SUBJECT] > 0) & (odds[<int>IS_SUBJECT] > odds[<int>IS_OBJECT])
+            # OTHER, OBJECT and SUBJECT are 1, 2 and 3, so a subject adds two and an object one.
             role = OTHER + subject + (subject | (odds[<int>IS_OBJECT] > 0))
             nominal = -(token[phrase.first].chunk == B_NP)
-            token[phrase.head].role = role & nominal | token[phrase.head].role & ~nominal
+            token[phrase.head].role = masked(nominal, role, token[phrase.head].role)
         token[0].clause = CLAUSE_START
 
 
 def features(Analysis analysis not None):
-    """Each phrase's first token, head token and rows, given the analysis's tags and chunks."""
-    cdef uint32_t[:, ::1] found = np.empty((analysis.token_count, 2 + FEATURES), np.uint32)
+    """Gives training each phrase's first token, head token and rows, from the tags and chunks."""
+    cdef uint32_t[:, ::1] table = np.empty((analysis.token_count, 2 + FEATURES), np.uint32)
     cdef uint8_t[::1] scratch = _scratch(analysis)
     cdef Phrase* phrases = <Phrase*>&scratch[0] + EDGE
     cdef unsigned behind, finite
@@ -181,16 +179,14 @@ def features(Analysis analysis not None):
     for index in range(analysis.sentence_count):
         first = analysis.sentence[index].first
         behind = finite = 0
-        for at in range(
-            _gather(analysis.token + first, analysis.sentence[index].end - first, phrases)
-        ):
-            found[count, 0] = first + phrases[at].first
-            found[count, 1] = first + phrases[at].head
-            _features(phrases + at, behind, finite, &found[count, 2])
+        for at in range(_gather(analysis.token + first, analysis.sentence[index].end - first, phrases)):
+            table[count, 0] = first + phrases[at].first
+            table[count, 1] = first + phrases[at].head
+            _features(phrases + at, behind, finite, &table[count, 2])
             behind, finite = _cross(behind, phrases + at), _count(finite, phrases + at)
             count += 1
-    table = np.asarray(found)[:count]
-    return table[:, 0], table[:, 1], table[:, 2:]
+    rows = np.asarray(table)[:count]
+    return rows[:, 0], rows[:, 1], rows[:, 2:]
 
 
 cdef object _scratch(Analysis analysis):

@@ -45,12 +45,13 @@ cpdef enum:
     EVEN_ODDS = 128       # Token.doubt is this plus the log odds of a mistake
 
 
+# One unsigned comparison tests both ends of a range. For NO_TAG, 0 - NN wraps round to 2**32 - 1.
 cdef inline bint is_noun(unsigned tag) noexcept nogil:
     return tag - NN <= NNPS - NN
 
 
-cdef inline bint is_pronoun(unsigned tag) noexcept nogil:
-    return tag - PRP <= WP_POSSESSIVE - PRP
+cdef inline bint is_name(unsigned tag) noexcept nogil:
+    return tag - NNP <= NNPS - NNP
 
 
 cdef inline bint is_verb(unsigned tag) noexcept nogil:

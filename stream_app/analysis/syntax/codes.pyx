@@ -16,17 +16,4 @@ _PENN_SPELLINGS = {
 PENN_TAGS = tuple(_PENN_SPELLINGS.get(tag.name, tag.name) for tag in <object>Tag)
 
 # Indexed by Token.error.
-ERROR_KINDS = (
-    "none",
-    "agreement",
-    "article",
-    "verb_form",
-    "confused_word",
-    "repeated_word",
-    "fragment",
-    "run_on",
-    "spelling",
-    "punctuation",
-    "capitalisation",
-    "usage",
-)
+ERROR_KINDS = ("none", *[kind.name.lower().removesuffix("_mark") for kind in <object>Mistake if kind])

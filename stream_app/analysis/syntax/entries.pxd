@@ -13,6 +13,7 @@ cpdef enum:
 
 
 cdef inline unsigned ending_key(unsigned suffix) noexcept nogil:
+    # The low five bits of a letter are its number in the alphabet: "ing" gives 9 << 10 | 14 << 5 | 7.
     return suffix & 31 | (suffix >> 3) & (31 << 5) | (suffix >> 6) & (31 << 10)
 
 

@@ -1,8 +1,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from stream_app.analysis.arrays import Arrays
 from stream_app.analysis.layout import Analysis
-from stream_app.analysis.syntax.arrays import Arrays
 
 ENDING_KEYS: int
 ENDINGS: int

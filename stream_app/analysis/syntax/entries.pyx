@@ -4,7 +4,7 @@ import numpy as np
 
 from stream_app.analysis.layout cimport Analysis
 
-from stream_app.analysis.syntax.arrays import checked
+from stream_app.analysis.arrays import checked
 
 
 def entry_count(vocabulary):
@@ -25,8 +25,8 @@ def ending_keys(Analysis analysis not None):
 
 def entries(Analysis analysis not None, arrays, unsigned vocabulary):
     cdef const uint8_t[::1] endings = checked_endings(arrays)
-    cdef int[::1] found = np.empty(analysis.token_count, np.intc)
+    cdef int[::1] result = np.empty(analysis.token_count, np.intc)
     cdef Py_ssize_t index
     for index in range(analysis.token_count):
-        found[index] = entry_of(analysis.token + index, &endings[0], vocabulary)
-    return np.asarray(found)
+        result[index] = entry_of(analysis.token + index, &endings[0], vocabulary)
+    return np.asarray(result)

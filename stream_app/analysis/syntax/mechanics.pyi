@@ -2,9 +2,9 @@ from enum import IntEnum
 
 from typing_extensions import disjoint_base
 
+from stream_app.analysis.arrays import Arrays
 from stream_app.analysis.layout import Analysis
 from stream_app.analysis.lexicon import Lexicon
-from stream_app.analysis.syntax.arrays import Arrays
 
 class Trait(IntEnum):
     TAKES_A = 1

@@ -6,9 +6,8 @@ from cpython.unicode cimport PyUnicode_DATA, PyUnicode_GET_LENGTH, PyUnicode_KIN
 from libc.stdint cimport uint8_t, uint16_t
 
 from stream_app.analysis.layout cimport (
-    ACCENTED, CAPITALISED, CLITIC, DICTIONARY, HAS_DIGIT, JOINED, MIXED_CASE, NAME,
-    NON_LATIN, PROPER, RARE, RARE_NAME, RARE_WORD, SYMBOL, TERMINATED, UNKNOWN_WORD, UPPER, WORD,
-    Analysis, Sentence, Token,
+    ACCENTED, CAPITALISED, CLITIC, DICTIONARY, HAS_DIGIT, JOINED, MIXED_CASE, NAME, NON_LATIN, PROPER, RARE,
+    RARE_NAME, RARE_WORD, SYMBOL, TERMINATED, UNKNOWN_WORD, UPPER, WORD, Analysis, Sentence, Token,
 )
 from stream_app.analysis.syntax.codes cimport (
     ARTICLE, B_SBAR, B_VP, CAPITALISATION, COMMA, CONFUSED_WORD, DT, FRAGMENT, HYPH, NO_MISTAKE,
@@ -16,7 +15,7 @@ from stream_app.analysis.syntax.codes cimport (
 )
 from stream_app.analysis.syntax.spelling cimport LONGEST_SPELLING, NearWords
 
-from stream_app.analysis.syntax.arrays import checked
+from stream_app.analysis.arrays import checked
 from stream_app.analysis.syntax.usage import MARGIN
 
 
@@ -43,7 +42,8 @@ cpdef enum:
 
 
 cdef enum:
-    # Added to the traits on loading. The high byte lists traits that must not come next.
+    # Added to the traits on loading. The high byte lists traits that must not come next:
+    # "a" has TAKES_AN << NEXT, so after it `traits >> NEXT` makes "apple" a suspect.
     UNLISTED = 64
     STOP = 128            # a comma or a full stop
     NEXT = 8
@@ -62,7 +62,7 @@ cdef inline bint _is_small(const Token* token) noexcept nogil:
 
 
 cdef inline bint _is_part(const Token* token, Py_ssize_t at, Py_ssize_t count) noexcept nogil:
-    """Whether the word is a piece of a compound, a path or the like."""
+    """Says whether the word is a piece of a compound, a path or the like."""
     if at and token[at].shape & JOINED:
         if token[at - 1].tag == HYPH or token[at - 1].shape & (SYMBOL | WORD):
             return True
@@ -88,7 +88,7 @@ cdef class Mechanics:
     cdef int comma, full_stop, trusted_an
 
     def __init__(self, arrays, lexicon):
-        learned = checked(arrays, "word_traits", np.uint8, (len(lexicon.words),), UNLISTED)
+        learned = checked(arrays, "word_traits", np.uint8, (len(lexicon.words),), 0, UNLISTED - 1)
         self.near = NearWords([lexicon.words[at] for at in np.flatnonzero(learned & OFTEN_MEANT)])
         # One for every id that a token can hold.
         traits = np.zeros(2**16, np.uint16)
@@ -102,16 +102,14 @@ cdef class Mechanics:
         self.trusted_an = lexicon.ids.get("an", -1) if MARGIN in arrays else -1
 
     def annotate(self, Analysis analysis not None):
-        """Set the error of each token that breaks a rule, and clear one false alarm."""
+        """Sets the error of each token that breaks a rule, and clears one false alarm."""
         cdef uint8_t[::1] memory = np.empty((len(analysis.texts) + 1) * sizeof(Text), np.uint8)
         cdef Text* texts = <Text*>&memory[0]
         cdef Sentence* sentence
         cdef Token* token
         cdef Py_ssize_t index
         for index, text in enumerate(analysis.texts):
-            texts[index] = Text(
-                PyUnicode_DATA(text), PyUnicode_KIND(text), PyUnicode_GET_LENGTH(text)
-            )
+            texts[index] = Text(PyUnicode_DATA(text), PyUnicode_KIND(text), PyUnicode_GET_LENGTH(text))
         with nogil:
             for index in range(analysis.sentence_count):
                 sentence = analysis.sentence + index
@@ -207,8 +205,9 @@ cdef class Mechanics:
         if not SHORTEST_MISSPELLING <= length <= LONGEST_SPELLING or token.end > text.length:
             return False
         for at in range(length):
+            # Bit 32 is the case of an ASCII letter: "A" | 32 is "a".
             letter = <unsigned>PyUnicode_READ(text.kind, text.data, token.start + at) | 32
-            if not 97 <= letter <= 122:
+            if not c'a' <= letter <= c'z':
                 return False
             letters[at] = letter
         return self.near.holds(letters, length)

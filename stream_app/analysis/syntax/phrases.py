@@ -2,10 +2,7 @@
 
 from enum import IntEnum, IntFlag, auto
 
-import numpy as np
-from numpy.typing import NDArray
-
-from stream_app.analysis.syntax.codes import CHUNK_COUNT, TAG_COUNT, Chunk, Tag
+from stream_app.analysis.syntax.codes import Chunk, Tag
 
 
 class Phrase(IntEnum):
@@ -108,7 +105,7 @@ def phrase_of(chunk: Chunk, tag: Tag) -> Phrase:
 
 
 def crossing(before: Phrase, phrase: Phrase) -> tuple[int, int]:
-    """The bits of a state that survive passing `phrase`, and those that it sets."""
+    """Gives the bits of a state that survive passing `phrase`, and those that it sets."""
     if phrase in _VERB_STATES:
         return 0, _VERB_STATES[phrase] << VERB_SHIFT
     crossed = _CROSSINGS.get(phrase, 0)
@@ -116,10 +113,5 @@ def crossing(before: Phrase, phrase: Phrase) -> tuple[int, int]:
     return STATES - 1, 0 if governed else crossed
 
 
-def phrase_table() -> NDArray[np.uint8]:
-    phrases = [phrase_of(chunk, tag) for chunk in Chunk for tag in Tag]
-    return np.array(phrases, np.uint8).reshape(CHUNK_COUNT, TAG_COUNT)
-
-
-def crossing_table() -> NDArray[np.uint8]:
-    return np.array([[crossing(before, each) for each in Phrase] for before in Phrase], np.uint8)
+PHRASE_TABLE = [[phrase_of(chunk, tag) for tag in Tag] for chunk in Chunk]
+CROSSING_TABLE = [[crossing(before, phrase) for phrase in Phrase] for before in Phrase]

@@ -1,7 +1,7 @@
-/* Sums of rows of byte weights, and their best lane. 128-bit vectors need no dispatch at run time.
+/* Sums of rows of byte weights, and their best column. 128-bit vectors need no dispatch at run time.
 
    Sums saturate instead of widening, which takes a third of the instructions. Training centres
-   the weights so that the lanes in contention stay in range. */
+   the weights so that the columns in contention stay in range. */
 #pragma once
 
 #include <stddef.h>
@@ -25,6 +25,7 @@ ROWS_INLINE int largest(pairs v) {
     return (int16_t)_mm_cvtsi128_si32((__m128i)v);
 }
 #else
+/* A sum overflowed if its sign differs from both terms'. So 100 + 100 wraps to -56, and gives 127. */
 ROWS_INLINE bytes added(bytes a, bytes b) {
     typedef uint8_t wrapping __attribute__((vector_size(16)));
     bytes sum = (bytes)((wrapping)a + (wrapping)b), overflowed = ((a ^ sum) & (b ^ sum)) >> 7;
@@ -39,16 +40,21 @@ ROWS_INLINE int largest(pairs v) {
 #endif
 
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
-#error "lanes are numbered for a little-endian processor"
+#error "columns are numbered for a little-endian processor"
 #endif
 
-/* Each score in a high byte, above a low byte that makes the earlier of two equals the larger. */
-ROWS_INLINE pairs ranked(bytes scores, int16_t first_lane) {
-    const pairs even = (pairs){255, 253, 251, 249, 247, 245, 243, 241} - first_lane;
+/* A rank has a score in its high byte and 255 less its column in the low one, so that one maximum
+   finds both, and the earlier of two equal scores wins.
+
+   score 7 in column 2:  rank 0x07FD
+   rank >> 8          =  7
+   ~rank & 255        =  2 */
+ROWS_INLINE pairs ranked(bytes scores, int16_t first_column) {
+    const pairs even = (pairs){255, 253, 251, 249, 247, 245, 243, 241} - first_column;
     return larger(((pairs)scores << 8) | even, ((pairs)scores & -256) | (even - 1));
 }
 
-/* Rows start on 16 bytes and are 16, 32 or 48 lanes wide. */
+/* Rows start on 16 bytes and are 16, 32 or 48 columns wide. */
 ROWS_INLINE bytes sixteen_sums(const int8_t* const* rows, int count, int first) {
     bytes sums = *(const bytes*)(rows[0] + first);
 #pragma GCC unroll 16
@@ -62,7 +68,7 @@ ROWS_INLINE void sum_rows(const int8_t* const* rows, int count, int width, int8_
         *(bytes*)(sums + first) = sixteen_sums(rows, count, first);
 }
 
-ROWS_INLINE int best_lane(const int8_t* const* rows, int count, int width) {
+ROWS_INLINE int best_column(const int8_t* const* rows, int count, int width) {
     pairs best = ranked(sixteen_sums(rows, count, 0), 0);
 #pragma GCC unroll 3
     for (int first = 16; first < width; first += 16)
@@ -76,7 +82,7 @@ ROWS_INLINE bytes narrow_row(const int8_t* table, size_t row, size_t width) {
     return (bytes)(halves){weights, 0};
 }
 
-/* The four sums of the numbered rows of a table that is four lanes wide. */
+/* The four sums of the numbered rows of a table that is four columns wide. */
 ROWS_INLINE void sum_four(const int8_t* table, const uint32_t* rows, int count, int8_t* sums) {
     bytes total = narrow_row(table, rows[0], 4);
 #pragma GCC unroll 16
@@ -84,7 +90,7 @@ ROWS_INLINE void sum_four(const int8_t* table, const uint32_t* rows, int count, 
     memcpy(sums, &total, 4);
 }
 
-/* 256 times the highest of eight sums, plus 255 less its lane. Row numbers lie `stride` apart. */
+/* The rank of the highest of eight sums. Row numbers lie `stride` apart. */
 ROWS_INLINE int best_of_eight(const int8_t* table, const uint16_t* rows, size_t stride, int count) {
     bytes total = narrow_row(table, rows[0], 8);
 #pragma GCC unroll 16

@@ -4,14 +4,15 @@ import numpy as np
 
 from libc.stdint cimport int8_t, int32_t, uint8_t, uint16_t, uint32_t
 
+from stream_app.analysis.lanes cimport __builtin_prefetch
 from stream_app.analysis.layout cimport CAPITALISED, JOINED, UPPER, WORD, Analysis, Token
 from stream_app.analysis.syntax.codes cimport (
     CC, COMMA, MD, NO_TAG, TAG_COUNT, TO, VB, VBD, VBG, VBN, VBP, VBZ, WDT, WP, WRB,
 )
 from stream_app.analysis.syntax.entries cimport WORD_CLASSES, WORD_KINDS, entry_of
-from stream_app.analysis.syntax.rows cimport best_lane, prefetch, sum_rows
+from stream_app.analysis.syntax.rows cimport best_column, masked, sum_rows
 
-from stream_app.analysis.syntax.arrays import aligned_rows, checked, longest_sentence
+from stream_app.analysis.arrays import aligned_rows, checked, longest_sentence
 from stream_app.analysis.syntax.entries import checked_endings, entry_count
 
 
@@ -78,7 +79,8 @@ cdef struct Word:
     int32_t unsure            # the n-th word holds the position of the n-th unsure one
 
 
-# By tag: the bits of the verb state that it keeps, and those that it sets.
+# By tag: the bits of the verb state that it keeps, and those that it sets. A verb replaces the state
+# with an even number, and a conjunction sets the lowest bit: "said" gives 8, and "said and" 9.
 cdef uint8_t VERB_KEPT[TAG_COUNT]
 cdef uint8_t VERB_ADDED[TAG_COUNT]
 _VERBS = (VB, VBG, VBN, VBD, VBP, VBZ, MD, TO)
@@ -122,17 +124,15 @@ cdef class Tagger:
         count = entry_count(vocabulary)
         self.entries = np.rec.fromarrays(
             [
-                checked(arrays, "word_classes", np.uint16, (count,), WORD_CLASSES),
-                checked(arrays, "word_kinds", np.uint8, (count,), WORD_KINDS),
-                checked(arrays, "sure_tags", np.uint8, (count,), TAG_COUNT),
+                checked(arrays, "word_classes", np.uint16, (count,), 0, WORD_CLASSES - 1),
+                checked(arrays, "word_kinds", np.uint8, (count,), 0, WORD_KINDS - 1),
+                checked(arrays, "sure_tags", np.uint8, (count,), 0, TAG_COUNT - 1),
             ]
         )
         self.entry_weights = aligned_rows(
             checked(arrays, "entry_weights", np.int8, (count, TAG_COUNT)), STRIDE
         )
-        self.weights = aligned_rows(
-            checked(arrays, "tag_weights", np.int8, (ROWS, TAG_COUNT)), STRIDE
-        )
+        self.weights = aligned_rows(checked(arrays, "tag_weights", np.int8, (ROWS, TAG_COUNT)), STRIDE)
         self.endings = checked_endings(arrays)
         self.vocabulary = vocabulary
 
@@ -146,7 +146,7 @@ cdef class Tagger:
                 self._tag(analysis.token + first, analysis.sentence[index].end - first, words)
 
     def features(self, Analysis analysis not None):
-        """Each token's rows, given the tags that the analysis holds now."""
+        """Gives training each token's rows, from the tags that the analysis holds now."""
         cdef uint32_t[:, ::1] rows = np.empty((analysis.token_count, FEATURES), np.uint32)
         cdef int8_t[:, ::1] scratch = _scratch(analysis)
         cdef Word* words = <Word*>&scratch[EDGE, 0]
@@ -164,7 +164,7 @@ cdef class Tagger:
         return np.asarray(rows)
 
     cdef unsigned _look_up(self, const Token* token, Py_ssize_t count, Word* words) noexcept nogil:
-        """Describe a sentence's words, and return its style."""
+        """Describes a sentence's words, and gives its style."""
         cdef const Entry* entries = &self.entries[0]
         cdef const int8_t* entry_weights = &self.entry_weights[0, 0]
         cdef const uint8_t* endings = &self.endings[0]
@@ -175,12 +175,13 @@ cdef class Tagger:
         for at in range(count):
             entry, shape = entry_of(token + at, endings, vocabulary), token[at].shape
             known, capital = entries[entry], shape & CAPITALISED != 0
-            prefetch(entry_weights + entry * STRIDE * (known.sure_tag == NO_TAG))
+            __builtin_prefetch(entry_weights + entry * STRIDE * (known.sure_tag == NO_TAG))
             words[at].entry = entry
             words[at].word_class = known.word_class
             words[at].kind = known.kind
             # A capital may make a name of any word.
-            words[at].tag = known.sure_tag & (capital - 1)
+            words[at].tag = masked(-capital, NO_TAG, known.sure_tag)
+            # A capital gives 1 on the first word and 2 on a later one. ALL_CAPITALS, 3, covers both.
             words[at].casing = (shape & UPPER != 0) * ALL_CAPITALS | capital << (lettered != 0)
             words[at].joined = shape & JOINED != 0
             spaced |= shape & JOINED
@@ -204,8 +205,8 @@ cdef class Tagger:
             token[at].tag = tag = words[at].tag
             words[at].verb_kept, words[at].verb_added, words[unsure].unsure = kept, added, at
             sure = -(tag != NO_TAG)
-            kept = kept & VERB_KEPT[tag] | ~sure
-            added = (added & VERB_KEPT[tag] | VERB_ADDED[tag]) & sure
+            kept = masked(sure, kept & VERB_KEPT[tag], 255)
+            added = masked(sure, added & VERB_KEPT[tag] | VERB_ADDED[tag], 0)
             unsure += tag == NO_TAG
         for at in range(unsure):
             word = words + words[at].unsure
@@ -221,7 +222,7 @@ cdef class Tagger:
             chosen[0] = word.scores
             for feature in range(FEATURES - FIXED_FEATURES):
                 chosen[feature + 1] = weights + rows[feature] * STRIDE
-            tag = best_lane(chosen, FEATURES - FIXED_FEATURES + 1, TAG_COUNT)
+            tag = best_column(chosen, FEATURES - FIXED_FEATURES + 1, TAG_COUNT)
             token[words[at].unsure].tag = word.tag = tag
             verb = verb & VERB_KEPT[tag] | VERB_ADDED[tag]
 

@@ -2,13 +2,13 @@ import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import disjoint_base
 
+from stream_app.analysis.arrays import Arrays
 from stream_app.analysis.layout import Analysis
-from stream_app.analysis.syntax.arrays import Arrays
 
 ROWS: int
 MARGIN: str
 TEMPLATES: tuple[tuple[tuple[int, int], ...], ...]
-LANE_KINDS: tuple[int, ...]
+KINDS: tuple[int, ...]
 
 def multiplier(feature: int, term: int) -> int: ...
 

@@ -10,14 +10,13 @@ from libc.stdint cimport int8_t, uint8_t, uint16_t, uint32_t
 
 from stream_app.analysis.layout cimport CAPITALISED, Analysis, Token
 from stream_app.analysis.syntax.codes cimport (
-    AGREEMENT, ARTICLE, B_SBAR, CC, CONFUSED_WORD, EVEN_ODDS, I_NP, NO_MISTAKE, PUNCTUATION_MARK,
-    RUN_ON, SUBJECT, TAG_COUNT, USAGE, VERB_FORM, WDT, WP, WRB, is_adverb, is_finite, is_mark,
-    is_noun, is_verb,
+    AGREEMENT, ARTICLE, B_SBAR, CC, CONFUSED_WORD, EVEN_ODDS, I_NP, NO_MISTAKE, PUNCTUATION_MARK, RUN_ON,
+    SUBJECT, TAG_COUNT, USAGE, VERB_FORM, WDT, WP, WRB, is_adverb, is_finite, is_mark, is_noun, is_verb,
 )
 from stream_app.analysis.syntax.entries cimport WORD_CLASSES, entry_of
-from stream_app.analysis.syntax.rows cimport best_of_eight
+from stream_app.analysis.syntax.rows cimport best_of_eight, masked
 
-from stream_app.analysis.syntax.arrays import aligned_rows, checked
+from stream_app.analysis.arrays import aligned_rows, checked
 from stream_app.analysis.syntax.entries import checked_endings, entry_count
 
 
@@ -26,7 +25,7 @@ cdef enum Field:
     WORD
     CLASS
     TAG
-    PLACE                 # role, start of a clause, capital
+    POSITION              # role, start of a clause, capital
     DETERMINER            # class of this noun phrase's first word, if that is an earlier one
     GOVERNOR              # class of the word before this noun phrase
     LAST_SUBJECT          # a noun's tag or another word's class, until a finite verb takes it
@@ -43,7 +42,7 @@ cdef enum Link:
 
 cdef enum:
     ALL_BITS = 0xFFFF
-    LANES = 8
+    COLUMNS = 8
     FEATURES = 12
     TERMS = 4
     EDGE = 2              # blank slots on either side of a sentence
@@ -57,26 +56,26 @@ TEMPLATES = (
     ((CLASS, 0), (CLASS, 1)),
     ((CLASS, 0), (TAG, 1), (TAG, 2)),
     ((CLASS, 0), (TAG, -2), (TAG, -1)),
-    ((WORD, 0), (TAG, -1), (PLACE, 0)),
+    ((WORD, 0), (TAG, -1), (POSITION, 0)),
     ((DETERMINER, 0), (TAG, 0), (TAG, 1)),
     ((GOVERNOR, 0), (DETERMINER, 0), (TAG, 0)),
     ((LAST_SUBJECT, 0), (CLASS, 0)),
     ((VERB_CLASS, 0), (SINCE_VERB, 0), (TAG, 0)),
-    ((CLAUSE, 0), (PLACE, 0), (TAG, 0), (TAG, -1)),
-    ((OPENING, 0), (PLACE, 0), (CLAUSE, 0)),
+    ((CLAUSE, 0), (POSITION, 0), (TAG, 0), (TAG, -1)),
+    ((OPENING, 0), (POSITION, 0), (CLAUSE, 0)),
 )
 ROWS = 2**16
 # The array that makes the finder cautious. Bundles from before it keep their flags.
 MARGIN = "usage_margin"
-# Each lane holds the log odds of one kind of mistake against none.
-LANE_KINDS = (AGREEMENT, ARTICLE, VERB_FORM, CONFUSED_WORD, RUN_ON, PUNCTUATION_MARK, USAGE)
+# Each column holds the log odds of one kind of mistake against none.
+KINDS = (AGREEMENT, ARTICLE, VERB_FORM, CONFUSED_WORD, RUN_ON, PUNCTUATION_MARK, USAGE)
 # Both of 16 bits, as the rows are.
 _GOLDEN_RATIO = 40503
 _LARGEST_PRIME = 65521
 
 
 def multiplier(feature, term):
-    """Odd, and unrelated to the others."""
+    """Gives an odd number that is unrelated to the others."""
     return pow(_GOLDEN_RATIO, 1 + feature * (TERMS + 1) + term, _LARGEST_PRIME) | 1
 
 
@@ -97,7 +96,8 @@ cdef struct Block:
     Py_ssize_t used
 
 
-cdef uint8_t KIND_OF_LANE[LANES]
+cdef uint8_t KIND_OF_COLUMN[COLUMNS]
+KIND_OF_COLUMN = [*KINDS, NO_MISTAKE]
 cdef Step STEPS[2][TAG_COUNT]  # by whether the token starts a subordinate clause, and its tag
 cdef int TERM_AT[FEATURES][TERMS]
 cdef uint16_t FACTOR[FEATURES][TERMS + 1]
@@ -105,8 +105,6 @@ cdef uint16_t FACTOR[FEATURES][TERMS + 1]
 
 cdef void _tabulate():
     cdef int tag, link
-    for lane, kind in enumerate((*LANE_KINDS, NO_MISTAKE)):
-        KIND_OF_LANE[lane] = kind
     for feature, template in enumerate(TEMPLATES):
         for term, (field, offset) in enumerate(template):
             TERM_AT[feature][term] = field * SLOTS + offset
@@ -131,10 +129,6 @@ cdef void _tabulate():
 
 
 _tabulate()
-
-
-cdef inline unsigned _masked(unsigned mask, unsigned chosen, unsigned other) noexcept nogil:
-    return other ^ ((chosen ^ other) & mask)
 
 
 cdef void _hash(Block* block) noexcept nogil:
@@ -167,35 +161,34 @@ cdef class UsageModel:
 
     def __init__(self, arrays, vocabulary):
         self.endings = checked_endings(arrays)
-        self.classes = checked(
-            arrays, "word_classes", np.uint16, (entry_count(vocabulary),), WORD_CLASSES
-        )
-        self.weights = aligned_rows(
-            checked(arrays, "usage_weights", np.int8, (ROWS, len(LANE_KINDS))), LANES
-        )
+        shape = (entry_count(vocabulary),)
+        self.classes = checked(arrays, "word_classes", np.uint16, shape, 0, WORD_CLASSES - 1)
+        self.weights = aligned_rows(checked(arrays, "usage_weights", np.int8, (ROWS, len(KINDS))), COLUMNS)
         self.vocabulary = vocabulary
         self.margin = checked(arrays, MARGIN, np.uint8, (1,))[0] if MARGIN in arrays else 1
 
     def annotate(self, Analysis analysis not None):
-        """Set every token's doubt, and its error if a mistake is likely enough."""
+        """Gives each token the log odds of its likeliest mistake, and that error if they are high."""
         cdef uint8_t[::1] memory = np.zeros(sizeof(Block), np.uint8)
         cdef Block* block = <Block*>&memory[0]
         cdef const int8_t* weights = &self.weights[0, 0]
         cdef Token* tokens = analysis.token
         cdef Token blank
         cdef Token* token
-        cdef int best
+        cdef int rank, log_odds, column
         cdef Py_ssize_t slot, sentence = 0, done = 0
         with nogil:
             while self._next_block(analysis, &sentence, &done, block):
                 for slot in range(EDGE, block.used - EDGE):
                     token = tokens + block.token[slot] - 1 if block.token[slot] else &blank
-                    best = best_of_eight(weights, &block.rows[0][slot], SLOTS, FEATURES)
-                    token.doubt = (best >> 8) + EVEN_ODDS
-                    token.error = KIND_OF_LANE[~best & (LANES - 1)] * (best >> 8 >= self.margin)
+                    rank = best_of_eight(weights, &block.rows[0][slot], SLOTS, FEATURES)
+                    # As rows.h explains, the rank 0x07FD is log odds of 7 in column 0xFF - 0xFD = 2.
+                    log_odds, column = rank >> 8, 0xFF - (rank & 0xFF)
+                    token.doubt = log_odds + EVEN_ODDS
+                    token.error = KIND_OF_COLUMN[column] * (log_odds >= self.margin)
 
     def features(self, Analysis analysis not None):
-        """Each token's rows."""
+        """Gives training each token's rows."""
         cdef uint16_t[:, ::1] rows = np.zeros((1 + analysis.token_count, FEATURES), np.uint16)
         cdef uint8_t[::1] memory = np.zeros(sizeof(Block), np.uint8)
         cdef Block* block = <Block*>&memory[0]
@@ -209,7 +202,7 @@ cdef class UsageModel:
     cdef bint _next_block(
         self, Analysis analysis, Py_ssize_t* sentence, Py_ssize_t* done, Block* block
     ) noexcept nogil:
-        """Lay out and hash the sentences that fit, from `done` tokens into `sentence` on."""
+        """Lays out and hashes the sentences that fit, from `done` tokens into `sentence` on."""
         cdef Py_ssize_t first, left, count
         block.used = EDGE
         while sentence[0] < analysis.sentence_count:
@@ -234,17 +227,17 @@ cdef class UsageModel:
         cdef const Step* step
         cdef uint16_t* field = &block.fields[0][block.used]
         cdef unsigned this, inside, before = 0, opener = 0, governor = 0, subject = 0, verb = 0
-        cdef unsigned since_verb = 2, clause = 0
+        cdef unsigned as_subject, since_verb = 2, clause = 0
         cdef unsigned opening = classes[entry_of(token, endings, vocabulary)]
         cdef Py_ssize_t at, _at
         for _at in range(count):
             this = classes[entry_of(token, endings, vocabulary)]
             inside = -(token.chunk == I_NP)
-            opener, governor = _masked(inside, opener, this), _masked(inside, governor, before)
+            opener, governor = masked(inside, opener, this), masked(inside, governor, before)
             field[WORD * SLOTS] = token.word
             field[CLASS * SLOTS] = this
             field[TAG * SLOTS] = token.tag
-            field[PLACE * SLOTS] = token.role + 4 * token.clause + (token.shape & CAPITALISED)
+            field[POSITION * SLOTS] = token.role + 4 * token.clause + (token.shape & CAPITALISED)
             field[DETERMINER * SLOTS] = opener & inside
             field[GOVERNOR * SLOTS] = governor
             field[LAST_SUBJECT * SLOTS] = subject
@@ -253,12 +246,9 @@ cdef class UsageModel:
             field[CLAUSE * SLOTS] = clause
             field[OPENING * SLOTS] = opening
             step = &STEPS[token.chunk == B_SBAR][token.tag]
-            subject = _masked(
-                -(token.role == SUBJECT),
-                max(this, <unsigned>step.as_subject),
-                subject & step.keeps_subject,
-            )
-            verb = _masked(step.is_verb, this, verb)
+            as_subject = max(this, <unsigned>step.as_subject)
+            subject = masked(-(token.role == SUBJECT), as_subject, subject & step.keeps_subject)
+            verb = masked(step.is_verb, this, verb)
             since_verb = max(since_verb, <unsigned>step.distance) & ~step.is_verb
             clause, opening, before = step.clause[clause], opening & step.keeps_opening, this
             token, field = token + 1, field + 1

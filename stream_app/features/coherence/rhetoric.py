@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from stream_app.analysis.arrays import Arrays, checked
 from stream_app.analysis.discourse.parser import Parser
 from stream_app.analysis.discourse.rhetoric import RELATIONS, Forest
 from stream_app.analysis.discourse.segmenter import Segmenter
-from stream_app.analysis.discourse.stored import Arrays, stored
 from stream_app.analysis.layout import Analysis
 from stream_app.features.group import Matrix, Ranges
 
@@ -14,14 +14,14 @@ KINDS = len(RELATIONS)
 
 
 def relation_paths(nodes: NDArray[np.void], length: int) -> tuple[NDArray[np.intp], ...]:
-    """The nodes that end a downward path of `length` nodes, and its relations as one number."""
+    """Gives the last node of each downward path of `length`, and its relations as one number."""
     ends = tops = np.arange(len(nodes))
     codes = nodes["relation"].astype(np.intp)
     for step in range(1, length):
         tops = nodes["parent"][tops]
-        found = tops >= 0
-        ends, tops = ends[found], tops[found]
-        codes = nodes["relation"][tops] * KINDS**step + codes[found]
+        has_parent = tops >= 0
+        ends, tops = ends[has_parent], tops[has_parent]
+        codes = nodes["relation"][tops] * KINDS**step + codes[has_parent]
     return ends, codes
 
 
@@ -32,8 +32,8 @@ class RhetoricFeatures:
         self._segmenter, self._parser = Segmenter(arrays), Parser(arrays)
         kept = [
             np.arange(KINDS),
-            stored(arrays, "bigrams", np.int32, (None,), 0, KINDS**2 - 1),
-            stored(arrays, "trigrams", np.int32, (None,), 0, KINDS**3 - 1),
+            checked(arrays, "bigrams", np.int32, (None,), 0, KINDS**2 - 1),
+            checked(arrays, "trigrams", np.int32, (None,), 0, KINDS**3 - 1),
         ]
         names: list[str] = []
         self._columns = []
@@ -44,7 +44,7 @@ class RhetoricFeatures:
             self._columns.append((columns, len(codes)))
             paths = zip(*np.unravel_index(codes, (KINDS,) * length), strict=True)
             names += ["_".join(["rst", *(RELATIONS[step] for step in path)]) for path in paths]
-        names += [f"rst_{place}_{name}" for place in ("leaf", "root") for name in RELATIONS]
+        names += [f"rst_{position}_{name}" for position in ("leaf", "root") for name in RELATIONS]
         self.names = tuple(names)
 
     def fill(self, analysis: Analysis, ranges: Ranges, out: Matrix) -> None:

@@ -34,33 +34,33 @@ class Ties(NamedTuple):
     topic: Values
     overlap: Values
     related: Values  # log odds that the two are of one text
-    placed: Values  # log probabilities (Link, sentences, lags) of their distance, if they are
+    distances: Values  # log probabilities (Link, sentences, lags) of their distance, if they are
 
 
 def find_ties(analysis: Analysis, space: LsaSpace, model: LinkModel) -> Ties:
     vectors = space.embed(analysis)
     logits = model.link(analysis, vectors)
     documents = analysis.sentences["document"]
-    place = np.arange(len(documents)) - np.searchsorted(documents, documents)
-    placed = logits[: Link.UNRELATED]
-    peak = placed.max(axis=0)
-    total = peak + np.log(np.exp(placed - peak).sum(axis=0))
+    position = np.arange(len(documents)) - np.searchsorted(documents, documents)
+    distances = logits[: Link.UNRELATED]
+    peak = distances.max(axis=0)
+    total = peak + np.log(np.exp(distances - peak).sum(axis=0))
     return Ties(
-        inside=(place > np.arange(LSA_REACH)[:, None]).T,
+        inside=(position > np.arange(LSA_REACH)[:, None]).T,
         topic=similarities(analysis, vectors, LSA_REACH),
         overlap=logits[Link.WORD_OVERLAP],
-        related=total - np.float32(np.log(len(placed))) - logits[Link.UNRELATED],
-        placed=placed - total,
+        related=total - np.float32(np.log(len(distances))) - logits[Link.UNRELATED],
+        distances=distances - total,
     )
 
 
-def _chosen(values: NDArray[Any], rows: NDArray[np.intp]) -> NDArray[Any]:
-    """`values[..., rows, :]`, still column by column."""
+def _take(values: NDArray[Any], rows: NDArray[np.intp]) -> NDArray[Any]:
+    """Gives `values[..., rows, :]`, still column by column."""
     return values.swapaxes(-1, -2).take(rows, axis=-1).swapaxes(-1, -2)
 
 
 def cut_strengths(ties: Ties) -> Values:
-    """How related the text before each sentence is to the text from it on; 0 for a first one."""
+    """Says how related the text before each sentence is to the text from it on; 0 at the start."""
     inside = ties.inside[:, :CUT_REACH]
     related = ties.related[:, :CUT_REACH] * inside
     total, count = np.zeros((2, len(inside)), np.float32)
@@ -71,7 +71,7 @@ def cut_strengths(ties: Ties) -> Values:
 
 
 def bridges(values: Values, inside: NDArray[np.bool_]) -> Values:
-    """The strongest tie from a sentence before each one to it or a later one."""
+    """Finds the strongest tie from a sentence before each one to it or a later one."""
     ties = np.where(inside, values, NO_TIE)
     best, tail = np.full((2, len(values)), NO_TIE, np.float32)
     for ahead in reversed(range(min(values.shape))):
@@ -82,7 +82,7 @@ def bridges(values: Values, inside: NDArray[np.bool_]) -> Values:
 
 
 def belonging(ties: Ties) -> Values:
-    """How related each sentence is to its neighbours on both sides."""
+    """Says how related each sentence is to its neighbours on both sides."""
     inside = ties.inside[:, :CUT_REACH]
     related = ties.related[:, :CUT_REACH] * inside
     total, count = related.sum(axis=1), inside.sum(axis=1, dtype=np.float32)
@@ -93,18 +93,18 @@ def belonging(ties: Ties) -> Values:
 
 
 def joint_strengths(ties: Ties) -> Values:
-    """Low where a sentence is a stranger to those just before it, alone or with its successors."""
+    """A joint is weak if a sentence, alone or with its successors, is unlike those before."""
     inside = ties.inside[:, :CUT_REACH]
     alone = (ties.related[:, :CUT_REACH] * inside).sum(axis=1) / np.maximum(inside.sum(axis=1), 1)
     strengths = (ties.related[:, 0] + alone + cut_strengths(ties)) / 3
     return np.where(inside[:, 0], strengths, np.inf).astype(np.float32)
 
 
-def thread_features(ties: Ties, windows: Runs, sizes: NDArray[Any]) -> dict[str, NDArray[Any]]:
-    """One value a window. Its first sentences are compared with those before the window, too."""
+def features(ties: Ties, windows: Runs, sizes: NDArray[Any]) -> dict[str, NDArray[Any]]:
+    """Gives one value a window, whose first sentences are also compared with those before it."""
     rows = windows.sentences
-    own = Ties(*(_chosen(values, rows) for values in ties))
-    inside = own.inside
+    taken = Ties(*(_take(values, rows) for values in ties))
+    inside = taken.inside
     near, follows = inside[:, :REACH], inside[:, 0]
     mass = follows * sizes[rows].astype(np.float32)
 
@@ -113,34 +113,34 @@ def thread_features(ties: Ties, windows: Runs, sizes: NDArray[Any]) -> dict[str,
         count = counted.sum(axis=1, dtype=np.float32)
         return windows.mean((values[:, lags] * counted).sum(axis=1) / np.maximum(count, 1), count)
 
-    topic, distant = own.topic, slice(DISTANT - 1, LSA_REACH)
+    topic, distant = taken.topic, slice(DISTANT - 1, LSA_REACH)
     furthest = np.where(inside[:, distant], topic[:, distant], -1).max(axis=1)
-    found = {
+    columns = {
         "max_lsa": windows.extreme(np.fmax, furthest, inside[:, DISTANT - 1]),
         "topic_distant": pair_mean(topic, distant),
     }
     for name, values in (
         ("topic", topic[:, :REACH]),
-        ("overlap", own.overlap),
-        ("related", own.related),
+        ("overlap", taken.overlap),
+        ("related", taken.related),
     ):
         adjacent, best = values[:, 0], np.where(near, values, NO_TIE).max(axis=1)
-        found[f"{name}_adjacent"] = mean = windows.mean(adjacent, mass)
+        columns[f"{name}_adjacent"] = mean = windows.mean(adjacent, mass)
         spread = windows.mean((adjacent - mean[windows.owners]) ** 2, mass)
-        found[f"{name}_adjacent_spread"] = np.sqrt(spread)
-        found[f"{name}_adjacent_min"] = windows.extreme(np.fmin, adjacent, follows)
-        found[f"{name}_adjacent_none"] = windows.mean(adjacent <= 0, mass)
-        found[f"{name}_near"] = pair_mean(values)
-        found[f"{name}_drift"] = pair_mean(values, slice(0, 1)) - found[f"{name}_near"]
-        found[f"{name}_best"] = windows.mean(best, mass)
-        found[f"{name}_best_min"] = windows.extreme(np.fmin, best, follows)
-        found[f"{name}_best_max"] = windows.extreme(np.fmax, best, follows)
+        columns[f"{name}_adjacent_spread"] = np.sqrt(spread)
+        columns[f"{name}_adjacent_min"] = windows.extreme(np.fmin, adjacent, follows)
+        columns[f"{name}_adjacent_none"] = windows.mean(adjacent <= 0, mass)
+        columns[f"{name}_near"] = pair_mean(values)
+        columns[f"{name}_drift"] = pair_mean(values, slice(0, 1)) - columns[f"{name}_near"]
+        columns[f"{name}_best"] = windows.mean(best, mass)
+        columns[f"{name}_best_min"] = windows.extreme(np.fmin, best, follows)
+        columns[f"{name}_best_max"] = windows.extreme(np.fmax, best, follows)
 
     cuts, belongs = cut_strengths(ties)[rows], belonging(ties)[rows]
-    found["related_cut_min"] = windows.extreme(np.fmin, cuts, follows)
-    found["related_cut_none"] = windows.mean(cuts < 0, follows)
-    found["related_sentence_min"] = windows.reduce(np.minimum, belongs)
-    found["related_sentence_none"] = windows.mean(belongs < 0, sizes[rows])
+    columns["related_cut_min"] = windows.extreme(np.fmin, cuts, follows)
+    columns["related_cut_none"] = windows.mean(cuts < 0, follows)
+    columns["related_sentence_min"] = windows.reduce(np.minimum, belongs)
+    columns["related_sentence_none"] = windows.mean(belongs < 0, sizes[rows])
 
     weight = np.minimum(sizes / FULL_SENTENCE, 1).astype(np.float32)
     padded = np.append(np.zeros(REACH, np.float32), weight)
@@ -152,33 +152,33 @@ def thread_features(ties: Ties, windows: Runs, sizes: NDArray[Any]) -> dict[str,
         ("related", ties.related, 1.0),
     ):
         bridge = bridges(values, ties.inside[:, :REACH])[rows]
-        found[f"{name}_bridge"] = windows.mean(bridge, mass)
-        found[f"{name}_bridge_min"] = windows.extreme(np.fmin, bridge, follows & (total > 1))
-        found[f"{name}_bridge_weak"] = windows.mean(bridge < weak, mass)
-        pairs = _chosen(values, rows)
+        columns[f"{name}_bridge"] = windows.mean(bridge, mass)
+        columns[f"{name}_bridge_min"] = windows.extreme(np.fmin, bridge, follows & (total > 1))
+        columns[f"{name}_bridge_weak"] = windows.mean(bridge < weak, mass)
+        pairs = _take(values, rows)
         for kind, part in ("", pairs), ("_weak", pairs < weak / 2):
             sums = (part * pair_weight).sum(axis=1)
-            found[f"{name}_pairs{kind}"] = windows.mean(sums / np.maximum(total, 1e-6), total)
-    found["related_breaks"] = np.log1p(
+            columns[f"{name}_pairs{kind}"] = windows.mean(sums / np.maximum(total, 1e-6), total)
+    columns["related_breaks"] = np.log1p(
         windows.reduce(np.add, np.maximum(0.5 - cuts, 0) * pair_weight[:, 0])
     )
-    found["related_strays"] = np.log1p(
+    columns["related_strays"] = np.log1p(
         windows.reduce(np.add, np.maximum(0.5 - belongs, 0) * weight[rows])
     )
 
     # How much likelier the order model finds each distance where it is than at a random pair.
-    placed, evidence = own.placed, np.zeros(len(windows.sizes))
+    distances, evidence = taken.distances, np.zeros(len(windows.sizes))
     for name, after, before, lags in (
-        ("next", placed[Link.NEXT], placed[Link.PREVIOUS], slice(0, 1)),
-        ("second", placed[Link.SECOND_NEXT], placed[Link.SECOND_PREVIOUS], slice(1, 2)),
-        ("far", placed[Link.FAR_AFTER], placed[Link.FAR_BEFORE], slice(2, REACH)),
+        ("next", distances[Link.NEXT], distances[Link.PREVIOUS], slice(0, 1)),
+        ("second", distances[Link.SECOND_NEXT], distances[Link.SECOND_PREVIOUS], slice(1, 2)),
+        ("far", distances[Link.FAR_AFTER], distances[Link.FAR_BEFORE], slice(2, REACH)),
     ):
         pairs = windows.mean(inside[:, lags].sum(axis=1), follows)
-        found[f"order_{name}"] = fit = pair_mean(after, lags)
-        found[f"order_{name}_gain"] = gain = (fit - pair_mean(after + before) / 2) * (pairs > 0)
-        found[f"order_{name}_direction"] = fit - pair_mean(before, lags)
+        columns[f"order_{name}"] = fit = pair_mean(after, lags)
+        columns[f"order_{name}_gain"] = gain = (fit - pair_mean(after + before) / 2) * (pairs > 0)
+        columns[f"order_{name}_direction"] = fit - pair_mean(before, lags)
         evidence += gain * np.sqrt(pairs)
-    found["order_evidence"] = evidence
-    found["thread_sentences"] = np.log(windows.sizes)
-    found["order_next_min"] = windows.extreme(np.fmin, placed[Link.NEXT, :, 0], follows)
-    return found
+    columns["order_evidence"] = evidence
+    columns["thread_sentences"] = np.log(windows.sizes)
+    columns["order_next_min"] = windows.extreme(np.fmin, distances[Link.NEXT, :, 0], follows)
+    return columns

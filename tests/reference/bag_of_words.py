@@ -1,7 +1,7 @@
-"""The linear models of wording: two rows of the table for each token."""
+"""The bag-of-words models: two rows of the table for each token."""
 
 from stream_app.analysis.layout import STEPS_PER_DECADE, Listed, Shape
-from stream_app.features.wording import FITS, KIND_BITS, PRIOR
+from stream_app.features.bag_of_words import FITS, KIND_BITS, PRIOR
 
 
 def _kind(token):

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from stream_app.analysis.evening import EveningTokeniser
 from stream_app.analysis.layout import Shape
+from stream_app.analysis.normalisation import NormalisingTokeniser
 from stream_app.analysis.tokeniser import Tokeniser
 from stream_app.scoring.bundle import Bundle
 from tests.analysis.texts import batches
-from tests.reference import evening
+from tests.reference import normalisation
 from tests.scoring.prose import MENU
 
 PROSE = "The ferry to Sweden leaves in the morning. We will wait for it on the quay."
@@ -23,7 +23,7 @@ def plain():
 
 @pytest.fixture(scope="module")
 def evened():
-    return EveningTokeniser(Bundle.open().lexicon)
+    return NormalisingTokeniser(Bundle.open().lexicon)
 
 
 @pytest.mark.parametrize("gap", ["\n", "\n \n", "\r\n"])
@@ -50,7 +50,7 @@ def test_it_agrees_with_the_reference(plain, evened, texts):
     texts = [*texts, PROSE]
     texts += [form for text in texts for form in (text.upper(), "\n\n".join(text.split()))]
     found = evened.analyse(texts)
-    sentences, shapes = evening.even_out(plain.analyse(texts))
+    sentences, shapes = normalisation.normalise(plain.analyse(texts))
     assert found.sentences.tolist() == sentences
     assert found.tokens["shape"].tolist() == shapes
     owners = [sentence[2] for sentence in sentences]

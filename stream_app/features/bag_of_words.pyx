@@ -1,21 +1,20 @@
-"""Linear models of a text's wording, learnt from rated text, from spam and from damaged text.
+"""Linear bag-of-words models, learnt from rated text, from spam and from damaged text.
 
 Each token has two cues, and each cue a row with one weight for each model. One is the word, with
 whether the base model knows it beside each neighbour. The other is its kind and the last token's.
 """
 
-from libc.stdint cimport int8_t, int32_t, int64_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int8_t, int64_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from stream_app.analysis.lanes cimport TOKENS_AHEAD, __builtin_prefetch
-from stream_app.analysis.layout cimport (
-    STEPS_PER_DECADE, Analysis, Listed, Sentence, Shape, Token,
-)
+from stream_app.analysis.layout cimport STEPS_PER_DECADE, Analysis, Listed, Sentence, Shape, Token
+from stream_app.features.compiled cimport CompiledGroup
+from stream_app.features.row cimport Row, put
 
 import numpy as np
 
 from stream_app.errors import BundleError
-from stream_app.features.group import check_fill
 
 cpdef enum:
     MODELS = 8
@@ -37,13 +36,12 @@ cdef inline uint32_t kind_of(const Token* token) noexcept nogil:
     """A mark or a closed-class word is its own kind; other words go by case and rarity."""
     cdef uint32_t is_open = token.shape & Shape.WORD & ((token.listed & Listed.STOP) == 0)
     cdef uint32_t kind = OPEN_CLASS | token.shape & CASE | token.rarity // STEPS_PER_DECADE
+    # -1 is all ones and 0 is none, so this is `kind if is_open else token.word` without a branch.
     return kind & -is_open | token.word & (is_open - 1)
 
 
-cdef inline void find_cues(
-    const Token* token, int length, uint32_t last_word, uint32_t* rows
-) noexcept nogil:
-    """Of one sentence."""
+cdef inline void find_cues(const Token* token, int length, uint32_t last_word, uint32_t* rows) noexcept nogil:
+    """Writes the CUES rows of each token of one sentence."""
     cdef uint32_t golden_ratio = 0x9E3779B1u, mixer = 0x85EBCA6Bu
     cdef uint32_t kind, fit, mixed, last_kind = 0
     cdef int at
@@ -61,22 +59,25 @@ cdef inline void find_cues(
 
 
 def cues(Analysis analysis not None, uint32_t words):
-    """The rows that each token reads in the table of a vocabulary of this size, for training."""
-    found = np.zeros((analysis.token_count, CUES), dtype=np.uint32)
-    cdef uint32_t[:, ::1] rows = found
+    """Gives training the rows that each token reads, with a vocabulary of this size."""
+    table = np.zeros((analysis.token_count, CUES), dtype=np.uint32)
+    cdef uint32_t[:, ::1] rows = table
     cdef Sentence sentence
     for sentence in analysis.sentence[:analysis.sentence_count]:
         find_cues(
             analysis.token + sentence.first, sentence.end - sentence.first, words - 1,
             &rows[sentence.first, 0],
         )
-    return found
+    return table
 
 
-cdef void add_weights(
-    const int8_t* weights, const uint32_t* rows, int count, int64_t* totals
-) noexcept nogil:
-    """Even and odd lanes are summed apart, as the 16-bit fields of two integers."""
+cdef void add_weights(const int8_t* weights, const uint32_t* rows, int count, int64_t* totals) noexcept nogil:
+    """Sums eight columns in two integers, with a blank byte above each to take its carries.
+
+    row    hh gg ff ee dd cc bb aa
+    even   00 gg 00 ee 00 cc 00 aa
+    odd    00 hh 00 ff 00 dd 00 bb
+    """
     cdef uint64_t signs = 0x8080808080808080ULL, low_bytes = 0x00FF00FF00FF00FFULL
     cdef uint64_t row, even = 0, odd = 0
     cdef int at, pair
@@ -90,13 +91,12 @@ cdef void add_weights(
         totals[2 * pair + 1] += <uint16_t>(odd >> 16 * pair) - 128 * count
 
 
-cdef class WordingFeatures:
+cdef class BagOfWordsFeatures(CompiledGroup):
     """A feature is a model's mean weight a token, in the units of its `steps`."""
 
     cdef const int8_t[:, ::1] weights
     cdef const float[::1] steps
     cdef uint32_t last_word
-    cdef readonly tuple names
 
     def __init__(self, arrays):
         weights, steps, models = arrays["weights"], arrays["steps"], arrays["models"]
@@ -104,33 +104,27 @@ cdef class WordingFeatures:
         shapes = weights.shape[1:], steps.shape, models.shape
         if words < 1 or set(shapes) != {(MODELS,)} or weights.dtype != np.int8:
             raise BundleError(
-                f"the wording models must be rows of {MODELS} signed bytes: "
+                f"the bag-of-words models must be rows of {MODELS} signed bytes: "
                 f"{1 << KIND_BITS}, and {FITS} more for each word"
             )
         if not np.isfinite(steps).all():
-            raise BundleError("the steps of the wording models must be finite")
+            raise BundleError("the steps of the bag-of-words models must be finite")
         self.weights, self.steps = np.ascontiguousarray(weights), steps.astype(np.float32)
         self.last_word = words - 1
-        self.names = tuple([f"wording_{model}" for model in models])
+        super().__init__(models)
 
-    def fill(self, Analysis analysis not None, const int32_t[:, :] ranges, float[:, :] out):
-        check_fill(analysis, ranges, out, MODELS)
+    cdef void write(self, const Token* tokens, const Sentence* sentences, int size, Row row) noexcept nogil:
         cdef uint32_t rows[CUES * CHUNK]
         cdef int64_t totals[MODELS]
-        cdef int64_t tokens
-        cdef const Sentence* sentence
-        cdef Py_ssize_t row, index
-        cdef int length
-        with nogil:
-            for row in range(ranges.shape[0]):
-                memset(totals, 0, sizeof(totals))
-                tokens = PRIOR
-                for index in range(ranges[row, 0], ranges[row, 1]):
-                    sentence = analysis.sentence + index
-                    # Only text that came tokenised has longer sentences.
-                    length = min(sentence.end - sentence.first, <int>CHUNK)
-                    find_cues(analysis.token + sentence.first, length, self.last_word, rows)
-                    add_weights(&self.weights[0, 0], rows, CUES * length, totals)
-                    tokens += length
-                for index in range(MODELS):
-                    out[row, index] = totals[index] * <double>self.steps[index] / tokens
+        cdef int64_t counted = PRIOR
+        cdef Sentence sentence
+        cdef int length, model
+        memset(totals, 0, sizeof(totals))
+        for sentence in sentences[:size]:
+            # Only text that came tokenised has longer sentences.
+            length = min(sentence.end - sentence.first, <int>CHUNK)
+            find_cues(tokens + sentence.first, length, self.last_word, rows)
+            add_weights(&self.weights[0, 0], rows, CUES * length, totals)
+            counted += length
+        for model in range(MODELS):
+            put(&row, "wording_{}", totals[model] * <double>self.steps[model] / counted)

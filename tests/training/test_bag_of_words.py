@@ -7,7 +7,7 @@ from model_export.readability.bag_of_words import NAMES, SPAM_KIND, BagOfWords
 from model_export.readability.examples import Example
 from model_export.readability.training_set import TrainingSet
 from stream_app.errors import BundleError
-from stream_app.features.wording import WordingFeatures
+from stream_app.features.bag_of_words import BagOfWordsFeatures
 from stream_app.scoring.bundle import WORDING, Bundle
 from stream_app.scoring.pipeline import Pipeline
 
@@ -56,5 +56,5 @@ def test_a_word_of_other_groups_counts_and_a_texts_own_label_does_not(pipeline, 
     ],
 )
 def test_a_wrong_table_is_refused(change):
-    with pytest.raises(BundleError, match="wording models must"):
-        WordingFeatures(Bundle.open().arrays(WORDING) | change)
+    with pytest.raises(BundleError, match="bag-of-words models must"):
+        BagOfWordsFeatures(Bundle.open().arrays(WORDING) | change)

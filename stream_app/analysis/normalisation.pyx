@@ -1,4 +1,4 @@
-"""Evens out two forms that cost a reader nothing and would blind the models.
+"""Normalises two forms that cost a reader nothing and would blind the models.
 
 A sentence broken over very short lines becomes one sentence again, and one set in capitals or
 title case gets ordinary case. Only the analysis changes, so offsets into the text hold.
@@ -15,7 +15,7 @@ from stream_app.analysis.tokeniser import Tokeniser
 
 cpdef enum:
     LONE_WORD_TOKENS = 3  # a word with its marks or its clitic
-    FEWEST_WORDS = 5      # of a sentence whose case is evened
+    FEWEST_WORDS = 5      # of a sentence whose case is normalised
 
 
 cdef inline bint runs_on(const Token* token, const Sentence* line) noexcept nogil:
@@ -79,8 +79,8 @@ cdef void recase(Token* token, const Token* end) noexcept nogil:
         token += 1
 
 
-def even_out(Analysis analysis not None):
-    """The analysis of a tokeniser, evened out. The one that is given is used up."""
+def normalise(Analysis analysis not None):
+    """Gives the normalised form of a tokeniser's analysis, which is used up."""
     cdef int32_t[:, :] bounds = analysis.documents
     cdef Sentence* sentences = analysis.sentence
     cdef Sentence* target = sentences
@@ -100,6 +100,6 @@ def even_out(Analysis analysis not None):
     return Analysis(analysis.texts, analysis.tokens, kept, analysis.documents)
 
 
-class EveningTokeniser(Tokeniser):
+class NormalisingTokeniser(Tokeniser):
     def analyse(self, *arguments, **limits):
-        return even_out(super().analyse(*arguments, **limits))
+        return normalise(super().analyse(*arguments, **limits))

@@ -1,4 +1,4 @@
-"""Rejoining short lines and evening out capitals, in plain Python."""
+"""Rejoining short lines and normalising case, in plain Python."""
 
 from itertools import groupby
 
@@ -41,7 +41,7 @@ def _is_in_capitals(places, shapes, listed, ending):
     )
 
 
-def even_out(analysis):
+def normalise(analysis):
     """The sentences, and each token's shape."""
     shapes, listed = analysis.tokens["shape"].tolist(), analysis.tokens["listed"].tolist()
     documents = groupby(analysis.sentences.tolist(), key=lambda sentence: sentence[2])

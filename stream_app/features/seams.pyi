@@ -1,9 +1,0 @@
-from stream_app.analysis.layout import Analysis
-from stream_app.features.group import Matrix, Ranges
-
-SLOT_BITS: int
-PRIOR: int
-
-class SeamFeatures:
-    names: tuple[str, ...]
-    def fill(self, analysis: Analysis, ranges: Ranges, out: Matrix) -> None: ...
