@@ -5,6 +5,8 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 from libcpp.string cimport string
 
+from stream_app.pages.text cimport put_character
+
 ctypedef fused Unit:
     uint8_t
     uint16_t
@@ -16,7 +18,7 @@ cdef enum:
 
 cdef inline int append_utf8(str text, string& out) except -1:
     """A lone surrogate becomes one question mark, so that offsets still hold."""
-    cdef uint8_t buffer[4 * PIECE]
+    cdef char buffer[4 * PIECE]
     cdef void* data = PyUnicode_DATA(text)
     cdef Py_ssize_t at, size
     for at in range(0, len(text), PIECE):
@@ -27,13 +29,14 @@ cdef inline int append_utf8(str text, string& out) except -1:
             size = _encode(<uint16_t*>data + at, size, buffer)
         else:
             size = _encode(<uint32_t*>data + at, size, buffer)
-        out.append(<char*>buffer, size)
+        out.append(buffer, size)
     return 0
 
 
-cdef inline Py_ssize_t _encode(Unit* text, Py_ssize_t size, uint8_t* out) noexcept:
+cdef inline Py_ssize_t _encode(Unit* text, Py_ssize_t size, char* out) noexcept:
     cdef Py_ssize_t at = 0, written = 0, end, step
     # A character beyond ASCII has one of these bits, wherever it stands in eight bytes.
+    # For units of 16 bits, the quotient is 0x0001000100010001 and the mask 0xFF80FF80FF80FF80.
     cdef uint64_t high = <uint64_t>-1 // <Unit>-1 * <Unit>~0x7F
     cdef uint64_t eights[2]
     while at < size:
@@ -44,21 +47,8 @@ cdef inline Py_ssize_t _encode(Unit* text, Py_ssize_t size, uint8_t* out) noexce
                 break
             end += sizeof(eights) // sizeof(Unit)
         for step in range(end - at):
-            out[written + step] = <uint8_t>text[at + step]
+            out[written + step] = <char>text[at + step]
         written, at = written + end - at, min(end + <Py_ssize_t>(sizeof(eights) // sizeof(Unit)), size)
         for step in range(end, at):
-            written += _put(text[step], out + written)
+            written += put_character(c'?' if 0xD800 <= text[step] < 0xE000 else text[step], out + written)
     return written
-
-
-cdef inline int _put(uint32_t c, uint8_t* out) noexcept:
-    """The first byte opens with a 1 for each byte, and each later one holds the bits 10 and six more."""
-    cdef int width, at
-    if c < 0x80 or 0xD800 <= c < 0xE000:
-        out[0] = c if c < 0x80 else c'?'
-        return 1
-    width = 2 + (c >= 0x800) + (c >= 0x10000)
-    for at in range(width - 1, 0, -1):
-        out[at], c = 0x80 | c & 0x3F, c >> 6
-    out[0] = <uint8_t>(0xFF00 >> width | c)
-    return width

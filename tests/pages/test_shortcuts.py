@@ -47,7 +47,7 @@ def test_white_space_is_collapsed_wherever_it_falls(text):
 def test_the_fingerprint_is_a_hash_of_the_plain_text(parts):
     text = "".join(f"{text} " for _, text in parts).replace("…", "...")
     text = text.translate(str.maketrans("“”‘’–—\n", "\"\"''-- ", "\u202f"))
-    text = re.sub(" +", " ", text).lstrip(" ")
+    text = re.sub(" ?。 ?", "。", re.sub(" +", " ", text).lstrip(" "))
     expected = hashlib.sha256(text.encode().lower()).hexdigest()[:32] if text else None
     assert fingerprint([Block(kind, text, 0, 0) for kind, text in parts]) == expected
 
