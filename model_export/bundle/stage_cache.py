@@ -46,7 +46,7 @@ def taken_from(base: Bundle, name: str) -> Trained:
     announce(f"{name}: reusing that of {base.folder}")
     stage, manifest = STAGES[name], base.manifest
     # Only the first file is required: a bundle may lack the full profile or the quick regressor.
-    files = stage.files[0], *(file for file in stage.files[1:] if file in manifest.files)
+    files = stage.files[0], *(file for file in stage.files[1:] if base.has(file))
     return Trained(
         {file: base.read(file) for file in files},
         {key: manifest.metrics[key] for key in stage.metrics if key in manifest.metrics},

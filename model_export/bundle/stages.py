@@ -37,7 +37,7 @@ _INPUTS = ("features", "full_features", "quick_features", "defect_features")
 _ANALYSERS = ("lexicon", "ngrams", "vectors", "syntax")
 
 STAGES = {
-    "lexicon": Stage(train_lexicon, (), (bundle.LEXICON,), fields=("evens_form",)),
+    "lexicon": Stage(train_lexicon, (), (bundle.LEXICON,), fields=("normalises_form",)),
     "content": Stage(train_content, (), block_model.FILES),
     "ngrams": Stage(train_ngrams, ("lexicon",), (bundle.NGRAMS,), fields=("added_genres",)),
     "vectors": Stage(train_vectors, ("lexicon",), (bundle.VECTORS,)),
@@ -50,7 +50,7 @@ STAGES = {
     "readability": Stage(
         train_readability,
         _ANALYSERS,
-        (*bundle.REGRESSORS.values(), bundle.QUICK_REGRESSOR, bundle.REASONS, bundle.WORDING),
+        (*bundle.REGRESSORS.values(), bundle.QUICK_REGRESSOR, bundle.REASONS, bundle.BAG_OF_WORDS),
         metrics=tuple(bundle.REGRESSORS),
         fields=("threshold", "defects", *_INPUTS),
         options=("learner", "profile"),

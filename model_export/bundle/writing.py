@@ -40,7 +40,7 @@ def write_bundle(folder: Path, files: Mapping[str, bytes], manifest: Manifest) -
         draft = folder / f"{name}.part"
         draft.write_bytes(content)
         draft.replace(folder / name)
-    return Bundle(folder, manifest)
+    return Bundle.open(folder)
 
 
 def copy_added_packs(base: Bundle, output: Path) -> None:

@@ -20,7 +20,7 @@ def train_lexicon(data: Path, draft: Bundle) -> Trained:
         text for path in genre_files(data).values() for text in read_texts(path)
     )
     lexicon = make_lexicon(words, listed_words(data / "lexicon"))
-    return Trained({LEXICON: lexicon.to_arrays()}, fields={"evens_form": True})
+    return Trained({LEXICON: lexicon.to_arrays()}, fields={"normalises_form": True})
 
 
 def train_ngrams(data: Path, draft: Bundle) -> Trained:

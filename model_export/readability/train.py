@@ -13,7 +13,7 @@ from model_export.learning.figures import agreement
 from model_export.learning.joining import join
 from model_export.learning.trained import Trained
 from stream_app.features.deep_parse import DeepParseFeatures
-from stream_app.scoring.bundle import QUICK_REGRESSOR, REASONS, REGRESSORS, WORDING, Bundle
+from stream_app.scoring.bundle import BAG_OF_WORDS, QUICK_REGRESSOR, REASONS, REGRESSORS, Bundle
 from stream_app.scoring.pipeline import Pipeline
 from stream_app.scoring.readability import name_defects
 
@@ -66,7 +66,7 @@ def train_readability(data: Path, draft: Bundle, learner: str | None, profile: s
                 },
                 "reasons": _reason_counts(mixed, held_out.defects, scores < THRESHOLD),
             }
-    return Trained({**files, WORDING: experiment.bag.tables[-1]}, metrics, fields)
+    return Trained({**files, BAG_OF_WORDS: experiment.bag.tables[-1]}, metrics, fields)
 
 
 def _agreement_by(parts: Any, scores: Floats, texts: TrainingSet) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from model_export.learning.arrays import Arrays, Integers, one_hot
 from stream_app.analysis.layout import Analysis
 from stream_app.analysis.syntax.annotator import Syntax
 from stream_app.analysis.syntax.codes import MISTAKE_COUNT
-from stream_app.analysis.syntax.usage import KINDS, ROWS, UsageModel
+from stream_app.analysis.syntax.usage import KINDS, MARGIN, ROWS, UsageModel
 
 from .linear import fit_softmax, quantised
 from .mistakes import MistakeMaker
@@ -22,8 +22,8 @@ def train_usage(
     parsed: Iterable[Analysis], maker: MistakeMaker, syntax: Syntax, arrays: Arrays, vocabulary: int
 ) -> Integers:
     rng = np.random.default_rng(0)
-    untrained = np.zeros((ROWS, len(KINDS)), np.int8)
-    model = UsageModel({**arrays, "usage_weights": untrained}, vocabulary)
+    untrained = {"usage_weights": np.zeros((ROWS, len(KINDS)), np.int8), MARGIN: np.ones(1, "u1")}
+    model = UsageModel({**arrays, **untrained}, vocabulary)
     class_of = np.zeros(MISTAKE_COUNT, np.uint8)
     class_of[list(KINDS)] = 1 + np.arange(len(KINDS))
     rows, labels = [], []

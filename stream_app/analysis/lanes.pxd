@@ -1,12 +1,2 @@
-from libc.stdint cimport int32_t, uint8_t, uint32_t
-
-cdef extern from "stream_app/analysis/lanes.h" nogil:
-    void add_rows(
-        int32_t* totals, int lanes, const uint8_t* table, int width, const uint32_t* rows, int count
-    )
-
-cdef extern from * nogil:
-    void __builtin_prefetch(const void*)
-
-cdef enum:
-    TOKENS_AHEAD = 64     # a batch's tokens outgrow the cache, so a pass over them prefetches
+# Only lexical, repetition and surface still cimport from here, and not from simd.pxd.
+from stream_app.analysis.simd cimport TOKENS_AHEAD, __builtin_prefetch, add_rows

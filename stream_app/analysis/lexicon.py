@@ -89,7 +89,7 @@ class Lexicon:
             np.cumsum(arrays["form_gaps"], dtype=np.uint32),
             arrays["form_words"].astype(np.uint16),
             arrays["form_flags"].astype(np.uint16),
-            Language.parse(arrays["language"].tobytes()) if "language" in arrays else ENGLISH,
+            Language.parse(arrays["language"].tobytes()),
         )
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:

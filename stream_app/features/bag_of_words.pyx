@@ -7,8 +7,8 @@ whether the base model knows it beside each neighbour. The other is its kind and
 from libc.stdint cimport int8_t, int64_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from stream_app.analysis.lanes cimport TOKENS_AHEAD, __builtin_prefetch
 from stream_app.analysis.layout cimport STEPS_PER_DECADE, Analysis, Listed, Sentence, Shape, Token
+from stream_app.analysis.simd cimport TOKENS_AHEAD, __builtin_prefetch
 from stream_app.features.compiled cimport CompiledGroup
 from stream_app.features.row cimport Row, put
 

@@ -7,8 +7,8 @@ from libc.math cimport sqrt
 from libc.stdint cimport int16_t, int32_t, int64_t, uint16_t
 from libc.string cimport memset
 
-from stream_app.analysis.lanes cimport TOKENS_AHEAD, __builtin_prefetch
 from stream_app.analysis.layout cimport STEPS_PER_DECADE, Listed, Reserved, Sentence, Shape, Token
+from stream_app.analysis.simd cimport TOKENS_AHEAD, __builtin_prefetch
 from stream_app.features.columns cimport ROWS, STRETCH, is_word, padded
 from stream_app.features.compiled cimport CompiledGroup
 from stream_app.features.row cimport Row, put

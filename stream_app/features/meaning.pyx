@@ -8,8 +8,8 @@ from libc.math cimport sqrt
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint32_t
 from libc.string cimport memcpy, memset
 
-from stream_app.analysis.lanes cimport __builtin_prefetch
 from stream_app.analysis.layout cimport MAX_SENTENCE_TOKENS, Listed, Reserved, Sentence, Shape, Token
+from stream_app.analysis.simd cimport __builtin_prefetch
 from stream_app.features.compiled cimport CompiledGroup
 from stream_app.features.row cimport Row, put
 from stream_app.features.tally cimport rate

@@ -7,8 +7,8 @@ reading across columns does not. A subject comes again in phrases that fit; a ke
 from libc.stdint cimport int32_t, int64_t, uint32_t
 from libc.string cimport memset
 
-from stream_app.analysis.lanes cimport TOKENS_AHEAD, __builtin_prefetch
 from stream_app.analysis.layout cimport STEPS_PER_DECADE, Ending, Listed, Sentence, Shape, Token
+from stream_app.analysis.simd cimport TOKENS_AHEAD, __builtin_prefetch
 from stream_app.features.compiled cimport CompiledGroup
 from stream_app.features.row cimport Row, put
 from stream_app.features.tally cimport rate

@@ -22,9 +22,7 @@ FILES = TABLES, SETTINGS, ENCODER, HEAD
 
 
 def load_block_model(bundle: Bundle | None = None) -> BlockModel:
-    """A bundle without one borrows the shipped one."""
-    if bundle is None or TABLES not in bundle.manifest.files:
-        bundle = Bundle.open()
+    bundle = bundle or Bundle.open()
     with bundle.parsing(TABLES):
         tables = bundle.arrays(TABLES)
         words = tables["words"].astype(np.int8, casting="no").reshape(WORD_BUCKETS, 5)

@@ -1,6 +1,7 @@
 """A model bundle: one folder of arrays and ONNX files, checked against its manifest."""
 
 import hashlib
+import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,7 +17,8 @@ from stream_app.analysis.lexicon import Lexicon
 from stream_app.analysis.ngrams.store import read_genres
 from stream_app.errors import BundleError, OutOfMemory, ReadgateError
 
-from .manifest import Manifest
+from .manifest import Manifest, read_fields
+from .upgrade import upgrade
 
 SHIPPED = Path(__file__).parent.parent / "model"
 MANIFEST = "manifest.json"
@@ -25,7 +27,7 @@ NGRAMS = "ngrams.npz"
 CHARACTERS = "characters.npz"  # of the generic judge, in place of n-grams
 SYNTAX = "syntax.npz"
 VECTORS = "vectors.npz"
-WORDING = "wording.npz"
+BAG_OF_WORDS = "wording.npz"
 COHERENCE = "coherence.json"
 REASONS = "reasons.onnx"
 QUICK_REGRESSOR = "readability-quick.onnx"
@@ -40,32 +42,32 @@ def sha256(path: Path) -> str:
 
 
 class Bundle:
-    def __init__(self, folder: Path, manifest: Manifest) -> None:
-        self.folder = folder
-        self.manifest = manifest
-
-    @classmethod
-    def open(cls, folder: str | os.PathLike[str] | None = None) -> Self:
-        """The bundle in `folder`, or the shipped one."""
-        folder = SHIPPED if folder is None else Path(folder).resolve()
-        try:
-            return cls._checked(folder)
-        except OSError as error:
-            raise BundleError(f"cannot read the bundle in {folder}: {error}") from error
-
-    @classmethod
-    def _checked(cls, folder: Path) -> Self:
+    def __init__(self, folder: Path) -> None:
         if not (folder / MANIFEST).is_file():
             raise BundleError(f"{folder} is not a model bundle: it has no {MANIFEST}")
-        bundle = cls(folder, Manifest.parse((folder / MANIFEST).read_bytes()))
-        for name, expected in bundle.manifest.files.items():
+        stored = read_fields((folder / MANIFEST).read_bytes())
+        self._upgraded = upgrade(stored, self._read_stored, self._read_shipped)
+        self.folder, self.manifest = folder, Manifest.checked(self._upgraded.fields)
+        for name, expected in self.manifest.files.items():
             if Path(name).name != name or not (folder / name).is_file():
                 raise BundleError(f"the bundle in {folder} lacks its file {name!r}")
             if sha256(folder / name) != expected:
                 raise BundleError(
                     f"{folder / name} does not match its checksum: it is damaged or was changed"
                 )
-        return bundle
+
+    @classmethod
+    def open(cls, folder: str | os.PathLike[str] | None = None) -> Self:
+        """Opens the bundle in `folder`, or the shipped one."""
+        folder = SHIPPED if folder is None else Path(folder).resolve()
+        try:
+            return cls(folder)
+        except OSError as error:
+            raise BundleError(f"cannot read the bundle in {folder}: {error}") from error
+
+    def has(self, name: str) -> bool:
+        """A borrowed file counts too, though the manifest may not list it."""
+        return name in self.manifest.files or name in self._upgraded.files
 
     def checksum(self, name: str) -> str:
         if name not in self.manifest.files:
@@ -77,35 +79,43 @@ class Bundle:
         return self.folder / name
 
     def read(self, name: str) -> bytes:
-        try:
-            return self.path(name).read_bytes()
-        except MemoryError as error:
-            raise self._out_of_memory(name, error) from error
+        with self.parsing(name):
+            borrow = self._upgraded.files.get(name)
+            return borrow() if borrow else self._read_stored(name)
+
+    def _read_stored(self, name: str) -> bytes:
+        return self.path(name).read_bytes()
+
+    def _read_shipped(self, name: str) -> bytes:
+        return self._shipped._read_stored(name)
+
+    @cached_property
+    def _shipped(self) -> "Bundle":
+        return Bundle.open()
 
     def arrays(self, name: str, *only: str) -> dict[str, NDArray[Any]]:
-        with self.parsing(name), np.load(self.path(name)) as arrays:
-            return {key: arrays[key] for key in arrays if key in only or not only}
+        with self.parsing(name), np.load(io.BytesIO(self.read(name))) as stored:
+            arrays = {key: stored[key] for key in stored if key in only or not only}
+        return {**self._upgraded.arrays.get(name, {}), **arrays}
 
     @contextmanager
     def parsing(self, name: str) -> Iterator[None]:
-        """Report a file that has the right checksum but the wrong content."""
+        """Reports a file that has the right checksum but the wrong content."""
         try:
             yield
         except ReadgateError:
             raise
         except MemoryError as error:
-            raise self._out_of_memory(name, error) from error
+            detail = f" ({error})" if str(error) else ""
+            raise OutOfMemory(
+                f"ran out of memory while loading {self.folder / name}{detail}; "
+                "give the process more"
+            ) from error
         except Exception as error:  # zipfile, its codecs and NumPy's header parser share no base
             raise BundleError(f"{self.folder / name} is malformed: {error!r}") from error
 
-    def _out_of_memory(self, name: str, error: MemoryError) -> OutOfMemory:
-        detail = f" ({error})" if str(error) else ""
-        return OutOfMemory(
-            f"ran out of memory while loading {self.folder / name}{detail}; give the process more"
-        )
-
     def inputs(self, profile: str) -> set[str]:
-        """The features that the bundle's models read under this profile."""
+        """Names the features that the bundle's models read under this profile."""
         manifest = self.manifest
         names = {*manifest.inputs(profile), *manifest.quick_features, *manifest.defect_features}
         if COHERENCE in manifest.files:

@@ -18,12 +18,12 @@ from .readability import ReadabilityModel
 class WindowScores(NamedTuple):
     scores: Matrix  # one column
     quick: Matrix  # the features that the quick regressor reads
-    doubtful: NDArray[np.bool_]  # the windows that the quick regressor did not settle
+    unsettled: NDArray[np.bool_]  # the windows that the quick regressor did not settle
     features: Matrix  # all the features, of those alone
 
     def select(self, chosen: NDArray[np.bool_]) -> Self:
-        features = self.features[chosen[self.doubtful]]
-        return type(self)(self.scores[chosen], self.quick[chosen], self.doubtful[chosen], features)
+        features = self.features[chosen[self.unsettled]]
+        return type(self)(self.scores[chosen], self.quick[chosen], self.unsettled[chosen], features)
 
 
 class Cascade:
@@ -42,24 +42,31 @@ class Cascade:
         return cls(pipeline, ReadabilityModel(bundle, profile, pipeline.names), profile)
 
     def score(self, analysis: Analysis, ranges: Ranges) -> WindowScores:
-        """Of a skimmed analysis. Only the doubtful windows are parsed."""
+        """Scores the windows of a skimmed analysis. Only the unsettled windows are parsed."""
         quick = self.pipeline.quick_features(analysis, ranges)
-        scores, doubtful = self.settle(quick)
-        features = self._parsed(analysis, ranges[doubtful], quick[doubtful])
+        scores, unsettled = self.settle(quick)
+        features = self._parsed(analysis, ranges[unsettled], quick[unsettled])
         if len(features):
-            scores[doubtful] = self.model.scores(features)
-        return WindowScores(scores, quick, doubtful, features)
+            scores[unsettled] = self.model.scores(features)
+        return WindowScores(scores, quick, unsettled, features)
 
     def describe(self, analysis: Analysis, ranges: Ranges, scored: WindowScores) -> Matrix:
-        """All the features of windows that were scored. It parses those that were spared."""
-        settled = ~scored.doubtful
+        """Gives all the features of windows that were scored. It parses those that were spared."""
+        settled = ~scored.unsettled
         features = np.empty((len(ranges), len(self.pipeline.names)), np.float32)
-        features[scored.doubtful] = scored.features
+        features[scored.unsettled] = scored.features
         features[settled] = self._parsed(analysis, ranges[settled], scored.quick[settled])
         return features
 
+    def defect_chances(self, analysis: Analysis, ranges: Ranges, scored: WindowScores) -> Matrix:
+        """Nothing more is parsed if the classifier reads only the quick features."""
+        manifest = self.pipeline.bundle.manifest
+        is_quick = {*manifest.defect_features} <= {*manifest.quick_features}
+        features = scored.quick if is_quick else self.describe(analysis, ranges, scored)
+        return self.model.defect_chances(features)
+
     def settle(self, quick: Matrix) -> tuple[Matrix, NDArray[np.bool_]]:
-        """The quick regressor's scores, and the windows where it is not sure, which get 0."""
+        """Gives the quick regressor's scores, and the windows that it left unsettled, at 0."""
         scores = np.zeros((len(quick), 1), np.float32)
         if self._quick:
             scores = np.minimum(self._quick(quick), HIGHEST_SCORE)

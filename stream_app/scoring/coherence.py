@@ -29,7 +29,7 @@ MAX_BREAKS = 20
 # Where a window scores under this, the rubric says that the thread breaks at least once.
 UNBROKEN = 2.5
 # Log odds of belonging to the text before it, under which a sentence is a break: in such a
-# window, and in any. One seam between two sound texts hardly lowers the score.
+# window, and in any. One join between two sound texts hardly lowers the score.
 BREAK, CLEAR_BREAK = -0.5, -1.5
 
 
@@ -45,18 +45,18 @@ class Assessment:
     window_scores: NDArray[np.float32]
     joints: NDArray[np.float32]
 
-    def breaks(self, place: int) -> list[Span]:
-        """The sentences of `windows.documents[place]` that least follow from those before."""
-        found = []
-        for window in range(*np.searchsorted(self.windows.owners, [place, place + 1])):
+    def breaks(self, index: int) -> list[Span]:
+        """The sentences of `windows.documents[index]` that least follow from those before."""
+        weakest = []
+        for window in range(*np.searchsorted(self.windows.owners, [index, index + 1])):
             first, end = self.windows.ranges[window]
             joints, broken = self.joints[first:end], self.window_scores[window] < UNBROKEN
             weak = joints < (BREAK if broken else CLEAR_BREAK)
             # An incoherent document always shows its weakest joints.
-            if broken and not self.coherent[place] and np.isfinite(joints.min()):
+            if broken and not self.coherent[index] and np.isfinite(joints.min()):
                 weak[joints.argmin()] = True
-            found += (first + np.flatnonzero(weak)).tolist()
-        worst = sorted(found, key=self.joints.__getitem__)[:MAX_BREAKS]
+            weakest += (first + np.flatnonzero(weak)).tolist()
+        worst = sorted(weakest, key=self.joints.__getitem__)[:MAX_BREAKS]
         return [Span(*characters(self.analysis, at, at + 1), DISJOINTED) for at in sorted(worst)]
 
 
@@ -83,7 +83,7 @@ class CoherenceModel:
             bundle.arrays(DISCOURSE_FILE), None if with_tree else inputs
         )
         self.names = [*self._features.names, TREE_FEATURE]
-        self._own = len(readability_names)
+        self._first_column = len(readability_names)
         names = [*readability_names, *self._features.names]
         with bundle.parsing(SETTINGS_FILE):
             self._regressor = NamedInputs(bundle, REGRESSOR_FILE, inputs, names, 1)
@@ -92,8 +92,8 @@ class CoherenceModel:
 
     def assess(self, analysis: Analysis, windows: Windows, readability: Matrix) -> Assessment:
         """`readability` holds the pipeline's features of `windows`, which must not be empty."""
-        own, joints = self._features.describe(analysis, windows.ranges)
-        features = np.hstack([readability, own])
+        described, joints = self._features.describe(analysis, windows.ranges)
+        features = np.hstack([readability, described])
         window_scores = np.clip(self._regressor(features), 1, 3)
         scores = windows.mean(window_scores)[:, 0].astype(float).round(DECIMALS)
         coherent = (scores >= self.threshold).tolist()
@@ -109,5 +109,5 @@ class CoherenceModel:
     def features(self, assessment: Assessment) -> list[dict[str, float]]:
         """Each document's coherence features, and the paper's tree's probability of "low"."""
         means = assessment.windows.mean(assessment.window_features)
-        rows = np.column_stack([means[:, self._own :], self._tree(means)[:, 1]])
+        rows = np.column_stack([means[:, self._first_column :], self._tree(means)[:, 1]])
         return [dict(zip(self.names, row, strict=True)) for row in rows.tolist()]

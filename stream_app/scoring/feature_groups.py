@@ -16,7 +16,7 @@ from stream_app.features.splices import SpliceFeatures
 from stream_app.features.surface import SurfaceFeatures
 from stream_app.features.syntax import SyntaxFeatures
 
-from .bundle import CHARACTERS, NGRAMS, SYNTAX, VECTORS, WORDING, Bundle
+from .bundle import BAG_OF_WORDS, CHARACTERS, NGRAMS, SYNTAX, VECTORS, Bundle
 
 
 class Listing(NamedTuple):
@@ -42,10 +42,10 @@ QUICK = [
     Listing(NGRAMS, lambda _: SurfaceFeatures()),
     Listing(NGRAMS, lambda _: RepetitionFeatures()),
     Listing(NGRAMS, lambda _: SpliceFeatures()),
-    Listing(WORDING, lambda bundle: BagOfWordsFeatures(bundle.arrays(WORDING))),
+    Listing(BAG_OF_WORDS, lambda bundle: BagOfWordsFeatures(bundle.arrays(BAG_OF_WORDS))),
     Listing(CHARACTERS, lambda bundle: CharacterFeatures(bundle.arrays(CHARACTERS)["table"])),
 ]
-# Computed after parsing, for the windows that the quick regressor leaves in doubt.
+# Computed after parsing, for the windows that the quick regressor does not settle.
 THOROUGH = [
     Listing(SYNTAX, lambda bundle: SyntaxFeatures(bundle.arrays(SYNTAX, "tag_transitions"))),
     Listing(SYNTAX, lambda _: GrammarFeatures()),

@@ -26,28 +26,15 @@ class Manifest:
     defect_features: list[str] = field(default_factory=list)
     defects: list[str] = field(default_factory=list)
     added_genres: list[str] = field(default_factory=list)  # language models of the user's text
-    evens_form: bool = False  # whether its models learnt from what analysis/evening.pyx gives
-    scores_foreign_text: bool = False  # Older bundles do, if their lexicon lets it through.
+    normalises_form: bool = False  # whether its models read what analysis/normalisation.pyx gives
+    scores_foreign_text: bool = False  # whether foreign text that passes the screen keeps its score
     files: dict[str, str] = field(default_factory=dict)  # name to SHA-256
     trained_on: dict[str, str] = field(default_factory=dict)  # labelled file to SHA-256
     sources: list[dict[str, str]] = field(default_factory=list)
     metrics: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
-    def parse(cls, content: bytes) -> Self:
-        try:
-            fields = orjson.loads(content.decode("utf-8-sig"))
-        except ValueError as error:
-            raise BundleError(f"manifest.json is not JSON: {error}") from error
-        found = fields.get("format") if isinstance(fields, dict) else None
-        if type(found) is not int or found != FORMAT:
-            raise BundleError(
-                f"manifest.json has format {found!r}, and this readgate reads format {FORMAT}; "
-                "a newer bundle needs a newer readgate"
-            )
-        fields.setdefault("evens_form", False)
-        fields.setdefault("scores_foreign_text", True)
-        fields.setdefault("paper_features", [])
+    def checked(cls, fields: dict[str, Any]) -> Self:
         for name, is_valid in _CHECKS.items():
             if not is_valid(fields.get(name)):
                 raise BundleError(f"manifest.json has a missing or wrong {name!r}")
@@ -60,6 +47,20 @@ class Manifest:
     def serialise(self) -> bytes:
         options = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY
         return orjson.dumps({"format": FORMAT, **vars(self)}, option=options)
+
+
+def read_fields(content: bytes) -> dict[str, Any]:
+    try:
+        fields = orjson.loads(content.decode("utf-8-sig"))
+    except ValueError as error:
+        raise BundleError(f"manifest.json is not JSON: {error}") from error
+    stored = fields.get("format") if isinstance(fields, dict) else None
+    if type(stored) is not int or stored != FORMAT:
+        raise BundleError(
+            f"manifest.json has format {stored!r}, and this readgate reads format {FORMAT}; "
+            "a newer bundle needs a newer readgate"
+        )
+    return fields
 
 
 def _is_names(value: Any) -> bool:
@@ -82,7 +83,7 @@ _CHECKS = {
     "defect_features": _is_names,
     "defects": _is_names,
     "added_genres": _is_names,
-    "evens_form": lambda value: isinstance(value, bool),
+    "normalises_form": lambda value: isinstance(value, bool),
     "scores_foreign_text": lambda value: isinstance(value, bool),
     "files": _is_table,
     "trained_on": _is_table,

@@ -67,7 +67,7 @@ class Pipeline:
         thorough = THOROUGH + DEEP if profile == "full" else THOROUGH
         early, late = make_groups(QUICK, bundle), make_groups(thorough, bundle)
         if first := {*bundle.manifest.quick_features}.intersection(wanted or ()):
-            # What the quick regressor does not read can wait for the doubtful windows.
+            # What the quick regressor does not read can wait for the unsettled windows.
             late = [group for group in early if first.isdisjoint(group.names)] + late
             early = [group for group in early if not first.isdisjoint(group.names)]
         self._quick, self._thorough = Selection(early, wanted), Selection(late, wanted)
@@ -78,8 +78,8 @@ class Pipeline:
     def _load_analysers(self, engine: str) -> None:
         bundle, lexicon = self.bundle, self.lexicon
         with bundle.parsing(LEXICON):
-            evens = bundle.manifest.evens_form
-            self.tokeniser = NormalisingTokeniser(lexicon) if evens else Tokeniser(lexicon)
+            normalises = bundle.manifest.normalises_form
+            self.tokeniser = NormalisingTokeniser(lexicon) if normalises else Tokeniser(lexicon)
             self.screen(self.tokeniser.analyse([]))  # so that wrong rules fail at loading
         with bundle.parsing(NGRAMS):
             self.ngrams = self._ngram_engine(engine, bundle.genres)

@@ -25,8 +25,6 @@ class ReadabilityModel:
                 f"fit one with `readgate train --profile {profile}`"
             )
         self.defects = manifest.defects
-        # Then `defect_chances` takes the quick features alone, which are the first of `names`.
-        self.has_quick_reasons = {*manifest.defect_features} <= {*manifest.quick_features}
         self._regressor = NamedInputs(bundle, PROFILES[profile], manifest.inputs(profile), names, 1)
         self._classifier = NamedInputs(
             bundle, REASONS, manifest.defect_features, names, len(self.defects)

@@ -5,7 +5,7 @@ import unicodedata
 import pytest
 
 from stream_app import BundleError
-from stream_app.analysis.language import ENGLISH, Language, Screening
+from stream_app.analysis.language import Language, Screening
 from stream_app.analysis.layout import Shape
 from stream_app.analysis.lexicon import Lexicon
 from stream_app.analysis.tokeniser import Tokeniser
@@ -110,12 +110,10 @@ def test_the_screens_bars_are_data():
     assert not screen(analysis, Language("ru", screening=Screening(fewest_words=4)))[0]
 
 
-def test_a_lexicon_stores_its_language_and_an_older_one_is_english():
+def test_a_lexicon_stores_its_language():
     for lexicon in LEXICONS.values():
         arrays = lexicon.to_arrays()
         assert Lexicon.from_arrays(arrays).language == lexicon.language
-    del arrays["language"]
-    assert Lexicon.from_arrays(arrays).language == ENGLISH
 
 
 @pytest.mark.parametrize(

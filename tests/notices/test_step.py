@@ -191,17 +191,6 @@ def test_a_bundle_without_the_model_gives_no_notice(tmp_path):
     assert Scorer.load(folder).score(WALL).score > 3
 
 
-def test_a_bundle_whose_weights_fed_a_network_borrows_the_shipped_model(tmp_path, scorer):
-    stored = {
-        "weights": np.zeros(131072, np.int8),
-        "bias": np.array(-4.0),
-        "inputs": ["mean_logit"],
-    }
-    older = Scorer.load(copy_of_the_bundle(tmp_path, **{WEIGHTS_FILE: npz_bytes(stored)}))
-    assert older.score(WALL).reasons == ["notice"]
-    assert outcome(older.score(ARTICLE)) == outcome(scorer.score(ARTICLE))
-
-
 def test_weights_of_the_wrong_size_are_named(tmp_path):
     arrays = Bundle.open().arrays(WEIGHTS_FILE) | {"weights": np.zeros(5, np.int8)}
     with pytest.raises(BundleError, match=f"{WEIGHTS_FILE} is malformed"):

@@ -70,7 +70,7 @@ def usage(tokens, arrays, vocabulary):
             for feature, template in enumerate(TEMPLATES)
         ]
         odds = saturating_sum(arrays["usage_weights"][np.mod(rows, ROWS)])
-        likely = odds.max() >= arrays.get(MARGIN, [1])[0]
+        likely = odds.max() >= arrays[MARGIN][0]
         error = KINDS[odds.argmax()] if likely else Mistake.NO_MISTAKE
         found.append((error, int(odds.max()) + EVEN_ODDS))
     return found

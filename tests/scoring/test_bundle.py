@@ -43,7 +43,7 @@ def edit_manifest(folder, **changes):
 
 def replace_file(folder, name, content):
     """With a checksum that matches."""
-    files = Manifest.parse((folder / MANIFEST).read_bytes()).files
+    files = orjson.loads((folder / MANIFEST).read_bytes())["files"]
     (folder / name).write_bytes(content)
     edit_manifest(folder, files=files | {name: hashlib.sha256(content).hexdigest()})
 

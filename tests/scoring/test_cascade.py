@@ -27,11 +27,11 @@ def pipeline():
     return Pipeline(Bundle.open())
 
 
-def test_only_doubtful_windows_are_parsed(pipeline):
+def test_only_unsettled_windows_are_parsed(pipeline):
     cascade = Cascade(pipeline, ReadabilityModel(pipeline.bundle, "fast", pipeline.names), "fast")
     analysis = pipeline.skim([SOUND, MENU, MIDDLING])
     found = cascade.score(analysis, Windows(analysis).ranges)
-    assert found.doubtful.tolist() == [False, False, True]
+    assert found.unsettled.tolist() == [False, False, True]
     last_starts = analysis.sentences["first"][analysis.documents[2, 0]]
     assert not analysis.tokens["tag"][:last_starts].any()
     assert (found.features == pipeline.describe([MIDDLING])).all()

@@ -2,9 +2,10 @@
 
 import pytest
 
+from model_export.bundle.writing import write_bundle
 from stream_app.features.surface import SurfaceFeatures
 from stream_app.scoring import feature_groups
-from stream_app.scoring.bundle import LEXICON, NGRAMS, REASONS, REGRESSORS, Bundle, sha256
+from stream_app.scoring.bundle import LEXICON, NGRAMS, REASONS, REGRESSORS, Bundle
 from stream_app.scoring.cascade import Cascade
 from stream_app.scoring.manifest import Manifest
 from stream_app.scoring.pipeline import Pipeline
@@ -50,16 +51,14 @@ def test_a_bundle_of_two_features_needs_no_parser_and_no_vectors(shipped, tmp_pa
     wanted = ["sentences_tiny", "surface_length"]
     files = {name: shipped.read(name) for name in (LEXICON, NGRAMS)}
     files |= {REGRESSORS["fast"]: linear_model(2, weight=0.5), REASONS: linear_model(1)}
-    for name, content in files.items():
-        (tmp_path / name).write_bytes(content)
     manifest = Manifest(
         "pack",
         features=wanted,
         defect_features=wanted[:1],
         defects=["boilerplate"],
-        files={name: sha256(tmp_path / name) for name in files},
     )
-    cascade = Cascade.load(Bundle(tmp_path, manifest))
+    pack = write_bundle(tmp_path, files, manifest)
+    cascade = Cascade.load(pack)
     assert sorted(cascade.pipeline.names) == wanted
     assert [type(group) for group in cascade.pipeline.groups] == [SurfaceFeatures]
 
@@ -69,7 +68,7 @@ def test_a_bundle_of_two_features_needs_no_parser_and_no_vectors(shipped, tmp_pa
     assert cascade.pipeline.describe([GOOD, MENU]).tolist() == expected.tolist()
     assert all(1 <= score <= 5 for score in scores(cascade))
     needing_no_file = [name for name in whole.quick_names if not name.startswith("wording_")]
-    assert Pipeline(Bundle(tmp_path, manifest)).names == needing_no_file
+    assert Pipeline(pack).names == needing_no_file
 
 
 def test_no_two_features_share_a_name(shipped):

@@ -1,13 +1,14 @@
 """Explanations and salvage point at characters of the scored text."""
 
 from itertools import pairwise, product
+from random import Random
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from stream_app import Scorer
-from stream_app.scoring.steps.salvage import best_stretches
+from stream_app.scoring.stretches import best_stretches
 from tests.scoring.prose import GOOD, MENU
 
 PAGE = f"{MENU}\n{GOOD}\n{MENU}"
@@ -23,6 +24,16 @@ def test_salvage_keeps_the_article_and_drops_the_menus(thorough):
     assert end - start < len(GOOD) + 60
     assert thorough.score(GOOD).readable_spans == [(0, len(GOOD))]
     assert thorough.score(MENU).readable_spans == []
+
+
+def test_salvage_keeps_what_cleaning_keeps_but_judges_the_whole_text(scorer):
+    words = GOOD.lower().replace(".", "").split()
+    salad = " ".join(f"{' '.join(Random(n).sample(words, 20)).capitalize()}." for n in range(6))
+    text = f"{GOOD}\n\n{salad}"
+    salvaged, whole = Scorer.load(salvage=True).score(text), scorer.score(text)
+    assert salvaged.emitted_text() == Scorer.load(clean=True).score(text).text == GOOD
+    assert (salvaged.route, salvaged.score, salvaged.text) == (whole.route, whole.score, text)
+    assert Scorer.load(salvage=True, clean=True).score(text).readable_spans == [(0, len(GOOD))]
 
 
 def test_explanations_point_at_the_menus():

@@ -37,6 +37,7 @@ def random_arrays(shipped):
         "chunk_weights": weights(sum(map(prod, chunker.TABLES)), CHUNK_COUNT),
         "clause_weights": weights(sum(map(prod, clauses.TABLES)), 3),
         "usage_weights": weights(usage.ROWS, len(usage.KINDS), 30),
+        "usage_margin": np.ones(1, np.uint8),
         "tag_transitions": weights(TAG_COUNT**3, 2, 100),
     }
 

@@ -60,7 +60,7 @@ def test_error_finder(shipped, model, texts):
     for tokens, document, ending in sentences(annotate(texts)):
         judged = error_finder.usage(tokens, arrays, len(words))
         ruled = error_finder.mechanics(tokens, ending, texts[document], traits, words, near)
-        for at in error_finder.rightly_an(tokens, traits, words) if MARGIN in arrays else ():
+        for at in error_finder.rightly_an(tokens, traits, words) if arrays[MARGIN] > 1 else ():
             if judged[at][0] == Mistake.CONFUSED_WORD:
                 ruled.setdefault(at, Mistake.NO_MISTAKE)
         assert column(tokens, "doubt") == [doubt for _, doubt in judged]

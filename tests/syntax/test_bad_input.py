@@ -16,9 +16,7 @@ def test_every_array_is_checked(shipped):
     lexicon, arrays = shipped
     for name, array in arrays.items():
         others = {key: value for key, value in arrays.items() if key != name}
-        # The first release's bundles have no margin, and must still open.
-        missing = [] if name == "usage_margin" else [{}]
-        for damaged in (*missing, {name: array[:-1]}, {name: array.astype(np.int32)}):
+        for damaged in ({}, {name: array[:-1]}, {name: array.astype(np.int32)}):
             with pytest.raises(BundleError, match=name):
                 load(others | damaged, lexicon)
 

@@ -8,7 +8,7 @@ from model_export.readability.examples import Example
 from model_export.readability.training_set import TrainingSet
 from stream_app.errors import BundleError
 from stream_app.features.bag_of_words import BagOfWordsFeatures
-from stream_app.scoring.bundle import WORDING, Bundle
+from stream_app.scoring.bundle import BAG_OF_WORDS, Bundle
 from stream_app.scoring.pipeline import Pipeline
 
 UNRATED = [
@@ -57,4 +57,4 @@ def test_a_word_of_other_groups_counts_and_a_texts_own_label_does_not(pipeline, 
 )
 def test_a_wrong_table_is_refused(change):
     with pytest.raises(BundleError, match="bag-of-words models must"):
-        BagOfWordsFeatures(Bundle.open().arrays(WORDING) | change)
+        BagOfWordsFeatures(Bundle.open().arrays(BAG_OF_WORDS) | change)

@@ -6,8 +6,8 @@ from libc.math cimport sqrtf
 from libc.string cimport memset
 
 from stream_app.analysis.discourse.kernels cimport AXES, add_weighted, dot_with_earlier
-from stream_app.analysis.lanes cimport __builtin_prefetch
 from stream_app.analysis.layout cimport MAX_SENTENCE_TOKENS, Analysis
+from stream_app.analysis.simd cimport __builtin_prefetch
 
 from stream_app.analysis.arrays import checked
 

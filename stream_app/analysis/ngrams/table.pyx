@@ -6,8 +6,8 @@ and a longer n-gram is only tried where both of its shorter ones were found.
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from stream_app.analysis.lanes cimport TOKENS_AHEAD, __builtin_prefetch, add_rows
 from stream_app.analysis.layout cimport Analysis, Reserved, Sentence, Token
+from stream_app.analysis.simd cimport TOKENS_AHEAD, __builtin_prefetch, add_rows
 
 import numpy as np
 

@@ -99,7 +99,9 @@ cdef class Mechanics:
             traits[lexicon.ids[word]] |= added[word]
         self.traits = traits
         self.comma, self.full_stop = lexicon.ids.get(",", -1), lexicon.ids.get(".", -1)
-        self.trusted_an = lexicon.ids.get("an", -1) if MARGIN in arrays else -1
+        # Only a cautious finder, whose margin is above the least, trusts "an" over the model.
+        is_cautious = checked(arrays, MARGIN, np.uint8, (1,))[0] > 1
+        self.trusted_an = lexicon.ids.get("an", -1) if is_cautious else -1
 
     def annotate(self, Analysis analysis not None):
         """Sets the error of each token that breaks a rule, and clears one false alarm."""

@@ -4,8 +4,8 @@ import numpy as np
 
 from libc.stdint cimport int8_t, int32_t, uint8_t, uint16_t, uint32_t
 
-from stream_app.analysis.lanes cimport __builtin_prefetch
 from stream_app.analysis.layout cimport CAPITALISED, JOINED, UPPER, WORD, Analysis, Token
+from stream_app.analysis.simd cimport __builtin_prefetch
 from stream_app.analysis.syntax.codes cimport (
     CC, COMMA, MD, NO_TAG, TAG_COUNT, TO, VB, VBD, VBG, VBN, VBP, VBZ, WDT, WP, WRB,
 )

@@ -65,7 +65,6 @@ TEMPLATES = (
     ((OPENING, 0), (POSITION, 0), (CLAUSE, 0)),
 )
 ROWS = 2**16
-# The array that makes the finder cautious. Bundles from before it keep their flags.
 MARGIN = "usage_margin"
 # Each column holds the log odds of one kind of mistake against none.
 KINDS = (AGREEMENT, ARTICLE, VERB_FORM, CONFUSED_WORD, RUN_ON, PUNCTUATION_MARK, USAGE)
@@ -165,7 +164,7 @@ cdef class UsageModel:
         self.classes = checked(arrays, "word_classes", np.uint16, shape, 0, WORD_CLASSES - 1)
         self.weights = aligned_rows(checked(arrays, "usage_weights", np.int8, (ROWS, len(KINDS))), COLUMNS)
         self.vocabulary = vocabulary
-        self.margin = checked(arrays, MARGIN, np.uint8, (1,))[0] if MARGIN in arrays else 1
+        self.margin = checked(arrays, MARGIN, np.uint8, (1,))[0]
 
     def annotate(self, Analysis analysis not None):
         """Gives each token the log odds of its likeliest mistake, and that error if they are high."""

@@ -21,6 +21,7 @@ class Clean(Step):
         for verdict in batch.verdicts:
             verdict.doubtful_spans = []
         for trims_left in range(_TRIMS, -1, -1):
+            batch.is_cleaned = True
             batch.run(self._scoring)
             trimmed = self._trimmer.trim(batch) if trims_left else {}
             if trimmed:

@@ -27,8 +27,6 @@ class Doubt(Step):
         self._has_words = not bundle.lexicon.language.unspaced
         self._spelling = Spelling(bundle.lexicon.words)
         self._misreading = Misreading(bundle.lexicon, self._spelling.is_word)
-        if MODEL_FILE not in bundle.manifest.files:
-            bundle = Bundle.open()
         self._model = OnnxModel(bundle.read(MODEL_FILE))
         with bundle.parsing(INPUTS_FILE):
             self._inputs = [str(name) for name in orjson.loads(bundle.read(INPUTS_FILE))]
@@ -49,16 +47,18 @@ class Doubt(Step):
             searched[sentences["first"][first] : sentences["end"][end - 1]] = True
         # The whole document is described, since a word that comes back in its clean part is a name.
         firsts, ends = bounds(analysis, np.unique(sentences["document"][misread]))
-        places = np.concatenate(
+        indices = np.concatenate(
             [candidates(analysis, searched[a:b], a) for a, b in zip(firsts, ends, strict=True)]
         )
-        if not len(places):
+        if not len(indices):
             return
-        marked = np.concatenate([*map(self._is_likely, describe(analysis, places, self._spelling))])
-        places = places[marked]
-        places = places[misread[np.searchsorted(sentences["end"], places, side="right")]]
-        spans = analysis.tokens[places][["start", "end"]]
-        doubted, starts = np.unique(owners_of(analysis, places), return_index=True)
+        marked = np.concatenate(
+            [*map(self._is_likely, describe(analysis, indices, self._spelling))]
+        )
+        indices = indices[marked]
+        indices = indices[misread[np.searchsorted(sentences["end"], indices, side="right")]]
+        spans = analysis.tokens[indices][["start", "end"]]
+        doubted, starts = np.unique(owners_of(analysis, indices), return_index=True)
         batch.doubts = dict(zip(doubted.tolist(), np.split(spans, starts)[1:], strict=True))
 
     def _is_likely(self, columns: dict[str, Matrix]) -> NDArray[np.bool_]:

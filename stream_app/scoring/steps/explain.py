@@ -23,18 +23,19 @@ class Explain(Step):
             verdict.spans = verdict.spans or []
         if not batch.scored:
             return
-        sentences = batch.sentence_scores(self._cascade)
-        found = [
+        _ = batch.features  # This parses the windows that the quick regressor settled.
+        sentences = SentenceScores(batch.analysis, self._cascade, batch.windows.ranges)
+        worst = [
             _worst_stretches(
-                sentences, place, verdict.route == "unreadable", batch.thresholds[place]
+                sentences, index, verdict.route == "unreadable", batch.thresholds[index]
             )
-            for place, verdict in zip(batch.windows.documents.tolist(), batch.scored, strict=True)
+            for index, verdict in zip(batch.windows.documents.tolist(), batch.scored, strict=True)
         ]
-        judged = sentences.judge([stretch for own in found for stretch in own])
+        judged = sentences.judge([stretch for stretches in worst for stretch in stretches])
         defects = (defect for _, defect in judged)
-        for verdict, own in zip(batch.scored, found, strict=True):
+        for verdict, stretches in zip(batch.scored, worst, strict=True):
             verdict.spans = [
-                Span(*characters(batch.analysis, *each), next(defects)) for each in own
+                Span(*characters(batch.analysis, *each), next(defects)) for each in stretches
             ]
 
 

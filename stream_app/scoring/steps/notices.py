@@ -17,9 +17,6 @@ class Notices(Step):
 
     def __init__(self, bundle: Bundle) -> None:
         arrays = bundle.arrays(WEIGHTS_FILE)
-        if "inputs" in arrays:
-            # These weights fed a network, and were hashed in another way.
-            arrays = Bundle.open().arrays(WEIGHTS_FILE)
         with bundle.parsing(WEIGHTS_FILE):
             self._weights, self._bias = arrays["weights"], float(arrays["bias"])
             notice_logits([], self._weights, self._bias)
@@ -36,6 +33,5 @@ class Notices(Step):
 
 
 def notice_steps(bundle: Bundle, options: Options) -> list[Step]:
-    """A bundle without the model keeps the verdicts that it was released with."""
     is_wanted = WEIGHTS_FILE in bundle.manifest.files and not options.keep_notices
     return [Notices(bundle)] if is_wanted else []

@@ -28,12 +28,9 @@ class Reasons(Step):
         windows, scored = batch.windows, batch.window_scores
         rows = rejected[windows.owners]
         chances = np.zeros((len(rows), len(self._model.defects)), dtype=np.float32)
-        if self._model.has_quick_reasons:
-            chances[rows] = self._model.defect_chances(scored.quick[rows])
-        else:
-            # The quick regressor of such a bundle settles only good windows, which have no defect.
-            features = scored.features[rows[scored.doubtful]]
-            chances[rows & scored.doubtful] = self._model.defect_chances(features)
+        chances[rows] = batch.cascade.defect_chances(
+            batch.analysis, windows.ranges[rows], scored.select(rows)
+        )
         chances = windows.mean(chances, windows.tokens * (_ABOVE_EVERY_SCORE - scored.scores[:, 0]))
         for at in np.flatnonzero(rejected).tolist():
             verdict, reasons = batch.scored[at], self._model.reasons(chances[at].tolist())

@@ -12,7 +12,6 @@ from stream_app.features.group import Matrix
 from stream_app.pages.block import Text
 from stream_app.pages.page import Page
 from stream_app.scoring.cascade import Cascade, WindowScores
-from stream_app.scoring.sentence_scores import SentenceScores
 from stream_app.scoring.verdict import Verdict
 from stream_app.scoring.windows import Windows
 
@@ -49,7 +48,7 @@ class Batch:
         self.unfinished = np.zeros(len(documents), dtype=bool)  # left for another batch to judge
         # The start and end of misread words, by place. As tuples they take five times the memory.
         self.doubts: dict[int, NDArray[np.void]] = {}
-        self._sentence_scores: SentenceScores | None = None
+        self.is_cleaned = False  # whether --clean is choosing and trimming the texts
 
     def run(self, steps: Sequence[Step]) -> None:
         for step in steps:
@@ -75,7 +74,6 @@ class Batch:
     def release(self) -> None:
         """Lets go of the analysis, which takes several times the memory of the texts."""
         del self.analysis
-        self._sentence_scores = None
 
     @property
     def emptied(self) -> list[int]:
@@ -109,9 +107,3 @@ class Batch:
     def features(self) -> Matrix:
         """Of every window. Asking for them parses all of the scored text."""
         return self.cascade.describe(self.analysis, self.windows.ranges, self.window_scores)
-
-    def sentence_scores(self, cascade: Cascade) -> SentenceScores:
-        if self._sentence_scores is None:
-            _ = self.features
-            self._sentence_scores = SentenceScores(self.analysis, cascade, self.windows.ranges)
-        return self._sentence_scores

@@ -14,9 +14,11 @@ from stream_app.scoring.cascade import Cascade
 from stream_app.scoring.sentence_scores import SentenceScores, characters, runs
 from stream_app.scoring.stretches import best_stretches
 
-from .salvage import SWITCH_COST
 from .step import Batch
 
+# What a change between keeping and dropping costs, in tokens times points of score. It keeps a
+# heading inside an article, and drops one good line inside a menu.
+_SWITCH_COST = 25.0
 # A passage long enough to cut drags its window to within this of the threshold.
 _SUSPECT_MARGIN = 0.5
 # Lists, tables and code that the block model kept are part of a page that passes with them.
@@ -37,58 +39,51 @@ class Trimmer:
         self._cascade = cascade
 
     def trim(self, batch: Batch) -> dict[int, Page]:
-        """What is left of the pages that lose something, by place, to be judged afresh."""
+        """Gives what is left of the pages that lose something, by index, to be judged afresh."""
         trimmed = {}
-        for place, passages in self._unreadable_passages(batch).items():
-            page, prose = batch.pages[place]
+        for index, cuts in self.cuts(batch).items():
+            passages = [(*characters(batch.analysis, first, end), why) for first, end, why in cuts]
+            page, prose = batch.pages[index]
             rest = page.without(prose, passages)
             if _is_a_listing(page, prose, rest, passages):
                 continue
             if rest.blocks:
-                trimmed[place] = rest
+                trimmed[index] = rest
             else:
                 page.has_content = False
         return trimmed
 
-    def _unreadable_passages(self, batch: Batch) -> dict[int, list[tuple[int, int, str]]]:
-        """Ranges of each document's prose with their defects, by its place."""
+    def cuts(self, batch: Batch) -> dict[int, list[tuple[int, int, str]]]:
+        """Finds each document's unreadable ranges of sentences, and their defects."""
         if not batch.scored:
             return {}
         windows, scores = batch.windows, batch.window_scores.scores[:, 0]
         owners = windows.documents[windows.owners]
         suspect = scores < batch.thresholds[owners] + _SUSPECT_MARGIN
-        places = [
-            at for at in np.unique(owners[suspect]).tolist() if _may_be_trimmed(*batch.pages[at])
-        ]
-        if not places:
+        indices = [at for at in np.unique(owners[suspect]).tolist() if _may_be_trimmed(batch, at)]
+        if not indices:
             return {}
-        suspect &= np.isin(owners, places)
-        unparsed = suspect & ~batch.window_scores.doubtful
+        suspect &= np.isin(owners, indices)
+        unparsed = suspect & ~batch.window_scores.unsettled
         self._cascade.pipeline.parse(batch.analysis, windows.ranges[unparsed])
         sentences = SentenceScores(
             batch.analysis, self._cascade, windows.ranges[suspect], sinks_loops=True
         )
         sentences.level_with(windows.ranges, scores)
         texts = {
-            place: text
-            for place in places
-            if (text := _Text(sentences, place, float(batch.thresholds[place]))).poor
+            index: text
+            for index in indices
+            if (text := _Text(sentences, index, float(batch.thresholds[index]))).poor
         }
         # Single sentences score noisily, so a passage goes only if it also fails as a whole.
         judged = iter(sentences.judge([each for text in texts.values() for each in text.poor]))
         passages = {}
-        for place, text in texts.items():
-            verdicts, starts = (
-                list(islice(judged, len(text.poor))),
-                [start for start, _ in text.poor],
-            )
-            if cuts := text.cuts(verdicts):
-                passages[place] = [
-                    (
-                        *characters(batch.analysis, *cut),
-                        verdicts[bisect_right(starts, cut[0]) - 1][1],
-                    )
-                    for cut in cuts
+        for index, text in texts.items():
+            verdicts, starts = [*islice(judged, len(text.poor))], [start for start, _ in text.poor]
+            if cuts := text.cuts(verdicts, _OF_FORM if _is_chosen(batch, index) else ()):
+                passages[index] = [
+                    (first, end, verdicts[bisect_right(starts, first) - 1][1])
+                    for first, end in cuts
                 ]
         return passages
 
@@ -106,8 +101,16 @@ def _is_a_listing(
     )
 
 
-def _may_be_trimmed(page: Page, prose: Text) -> bool:
+def _is_chosen(batch: Batch, at: int) -> bool:
+    """The block model chooses among the lines of plain text only under --clean."""
+    return batch.is_cleaned or (at in batch.pages and batch.pages[at][0].is_markup)
+
+
+def _may_be_trimmed(batch: Batch, at: int) -> bool:
     """A page that is all tables or code passes or fails whole."""
+    if not _is_chosen(batch, at):
+        return True
+    page, prose = batch.pages[at]
     return page.has_content and not page.is_as_ruled and not has_structure(prose.blocks)
 
 
@@ -124,18 +127,20 @@ class _Text:
         self._bounds = [*(first + starts).tolist(), end]
         self._tokens = np.add.reduceat(tokens, starts)
         self._gains = np.add.reduceat((sentences.scores[first:end] - threshold) * tokens, starts)
-        self._poor = runs(~best_stretches(self._gains.tolist(), SWITCH_COST))
+        self._poor = runs(~best_stretches(self._gains.tolist(), _SWITCH_COST))
         self.poor = self._in_batch(self._poor)
 
-    def cuts(self, judged: Sequence[tuple[float, str]]) -> list[tuple[int, int]]:
-        """`judged` has the score and the defect of each of `poor`."""
+    def cuts(
+        self, judged: Sequence[tuple[float, str]], spared: Sequence[str] = _OF_FORM
+    ) -> list[tuple[int, int]]:
+        """`judged` has a score and defect for each of `poor`. A passing text keeps the `spared`."""
         dropped = np.zeros(len(self._gains), dtype=bool)
         misread = dropped.copy()
         passes = self._gains.sum() >= 0
         for (start, stop), (score, defect) in zip(self._poor, judged, strict=True):
             if self._is_marked and defect == _GARBLED and score >= self._threshold - _MARKED_MARGIN:
                 misread[start:stop] = True
-            elif not passes or (score < self._threshold and defect not in _OF_FORM):
+            elif not passes or (score < self._threshold and defect not in spared):
                 dropped[start:stop] = True
         # Misread words are marked, so of such text only the worst goes, until the rest passes.
         spare = self._gains - _SAFETY * self._tokens
