@@ -100,7 +100,8 @@ def test_spans(code):
     text = f"{prose}\n{prose.encode().decode('cp1252', 'replace')[:120]}"
     verdict = Scorer.load(languages="any", explain=True, salvage=True).score(text)
     assert {(span.start > len(prose), span.reason) for span in verdict.spans} == {(True, "garbled")}
-    assert verdict.readable_spans[0][0] == 0
+    assert verdict.readable_spans == [(0, len(prose))]
+    assert Scorer.load(languages="any", clean=True).score(text).text == prose
 
 
 def test_a_short_text_is_too_short_with_or_without_spaces(scorer):

@@ -21,6 +21,8 @@ from .step import Batch
 _SWITCH_COST = 25.0
 # A passage long enough to cut drags its window to within this of the threshold.
 _SUSPECT_MARGIN = 0.5
+# Part of a text that fails is plainly sound if it scores this far above the threshold.
+_SOUND_MARGIN = 1.0
 # Lists, tables and code that the block model kept are part of a page that passes with them.
 _OF_FORM = ("layout", "boilerplate", "disjointed")
 _SHORTEST_LISTING = 8  # blocks
@@ -32,6 +34,8 @@ _SAFETY = 0.03
 # Names are what an extractor reads for, so cutting a sound one costs as much as so many tokens.
 _NAME_COST = 15
 _KNOWN = int(Listed.DICTIONARY | Listed.NAME | Listed.PROPER)
+
+Cuts = list[tuple[int, int, str]]  # ranges of sentences, each with its defect
 
 
 class Trimmer:
@@ -53,7 +57,7 @@ class Trimmer:
                 page.has_content = False
         return trimmed
 
-    def cuts(self, batch: Batch) -> dict[int, list[tuple[int, int, str]]]:
+    def cuts(self, batch: Batch) -> dict[int, Cuts]:
         """Finds each document's unreadable ranges of sentences, and their defects."""
         if not batch.scored:
             return {}
@@ -69,6 +73,7 @@ class Trimmer:
         sentences = SentenceScores(
             batch.analysis, self._cascade, windows.ranges[suspect], sinks_loops=True
         )
+        alone = sentences.scores.copy()
         sentences.level_with(windows.ranges, scores)
         texts = {
             index: text
@@ -85,7 +90,27 @@ class Trimmer:
                     (first, end, verdicts[bisect_right(starts, first) - 1][1])
                     for first, end in cuts
                 ]
-        return passages
+        return passages | _around_sound_parts(batch, sentences, alone, passages)
+
+
+def _around_sound_parts(
+    batch: Batch, sentences: SentenceScores, alone: NDArray[np.float32], passages: dict[int, Cuts]
+) -> dict[int, Cuts]:
+    """A line of mojibake can drag its whole window down. Most of such a text passes without it."""
+    parts = {}
+    for index, ((first, end, _), *_) in passages.items():
+        if [first, end] == batch.analysis.documents[index].tolist():
+            tokens = sentences.tokens[first:end]
+            for start, stop in runs(alone[first:end] >= batch.thresholds[index]):
+                if tokens.sum() / 2 < tokens[start:stop].sum() < tokens.sum():
+                    parts[index] = first + start, first + stop
+    narrower = {}
+    for index, (score, _) in zip(parts, sentences.judge([*parts.values()]), strict=True):
+        if score >= batch.thresholds[index] + _SOUND_MARGIN:
+            (first, end, defect), (start, stop) = passages[index][0], parts[index]
+            sides = (first, start, defect), (stop, end, defect)
+            narrower[index] = [side for side in sides if side[0] < side[1]]
+    return narrower
 
 
 def _is_a_listing(
