@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from stream_app.features.bag_of_words import BagOfWordsFeatures
 from stream_app.features.characters import CharacterFeatures
 from stream_app.features.fluency import FluencyFeatures
 from stream_app.features.grammar import GrammarFeatures
@@ -11,12 +12,11 @@ from stream_app.features.language_models import LanguageModelFeatures
 from stream_app.features.lexical import LexicalFeatures
 from stream_app.features.meaning import MeaningFeatures
 from stream_app.features.repetition import RepetitionFeatures
-from stream_app.features.seams import SeamFeatures
+from stream_app.features.splices import SpliceFeatures
 from stream_app.features.surface import SurfaceFeatures
 from stream_app.features.syntax import SyntaxFeatures
-from stream_app.features.wording import WordingFeatures
 
-from .bundle import CHARACTERS, NGRAMS, SYNTAX, VECTORS, WORDING, Bundle
+from .bundle import BAG_OF_WORDS, CHARACTERS, NGRAMS, SYNTAX, VECTORS, Bundle
 
 
 class Listing(NamedTuple):
@@ -41,11 +41,11 @@ QUICK = [
     Listing(NGRAMS, lambda _: FluencyFeatures()),
     Listing(NGRAMS, lambda _: SurfaceFeatures()),
     Listing(NGRAMS, lambda _: RepetitionFeatures()),
-    Listing(NGRAMS, lambda _: SeamFeatures()),
-    Listing(WORDING, lambda bundle: WordingFeatures(bundle.arrays(WORDING))),
+    Listing(NGRAMS, lambda _: SpliceFeatures()),
+    Listing(BAG_OF_WORDS, lambda bundle: BagOfWordsFeatures(bundle.arrays(BAG_OF_WORDS))),
     Listing(CHARACTERS, lambda bundle: CharacterFeatures(bundle.arrays(CHARACTERS)["table"])),
 ]
-# Computed after parsing, for the windows that the quick regressor leaves in doubt.
+# Computed after parsing, for the windows that the quick regressor does not settle.
 THOROUGH = [
     Listing(SYNTAX, lambda bundle: SyntaxFeatures(bundle.arrays(SYNTAX, "tag_transitions"))),
     Listing(SYNTAX, lambda _: GrammarFeatures()),

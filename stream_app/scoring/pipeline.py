@@ -5,13 +5,12 @@ from collections.abc import Collection, Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from stream_app.analysis.evening import EveningTokeniser
 from stream_app.analysis.layout import Analysis
 from stream_app.analysis.ngrams.fused import FusedTable
 from stream_app.analysis.ngrams.kenlm_engine import KenlmEngine, arpa_file
+from stream_app.analysis.normalisation import NormalisingTokeniser
 from stream_app.analysis.segmenter import Segmenter
-from stream_app.analysis.syntax.annotator import Syntax
-from stream_app.analysis.syntax.error_finder import ErrorFinder
+from stream_app.analysis.syntax.annotator import ErrorFinder, Syntax
 from stream_app.analysis.tokeniser import Tokeniser
 from stream_app.features.group import Matrix, Ranges
 from stream_app.features.runs import Runs, pieces
@@ -68,7 +67,7 @@ class Pipeline:
         thorough = THOROUGH + DEEP if profile == "full" else THOROUGH
         early, late = make_groups(QUICK, bundle), make_groups(thorough, bundle)
         if first := {*bundle.manifest.quick_features}.intersection(wanted or ()):
-            # What the quick regressor does not read can wait for the doubtful windows.
+            # What the quick regressor does not read can wait for the unsettled windows.
             late = [group for group in early if first.isdisjoint(group.names)] + late
             early = [group for group in early if not first.isdisjoint(group.names)]
         self._quick, self._thorough = Selection(early, wanted), Selection(late, wanted)
@@ -79,8 +78,8 @@ class Pipeline:
     def _load_analysers(self, engine: str) -> None:
         bundle, lexicon = self.bundle, self.lexicon
         with bundle.parsing(LEXICON):
-            evens = bundle.manifest.evens_form
-            self.tokeniser = EveningTokeniser(lexicon) if evens else Tokeniser(lexicon)
+            normalises = bundle.manifest.normalises_form
+            self.tokeniser = NormalisingTokeniser(lexicon) if normalises else Tokeniser(lexicon)
             self.screen(self.tokeniser.analyse([]))  # so that wrong rules fail at loading
         with bundle.parsing(NGRAMS):
             self.ngrams = self._ngram_engine(engine, bundle.genres)

@@ -1,0 +1,6 @@
+from stream_app.analysis.layout import Analysis
+from stream_app.analysis.tokeniser import Tokeniser
+
+def normalise(analysis: Analysis) -> Analysis: ...
+
+class NormalisingTokeniser(Tokeniser): ...
