@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from model_export.coherence.train import train_coherence
 from model_export.content.train import train_content
-from model_export.discourse.agreement import train_entities
 from model_export.discourse.train import train_discourse
 from model_export.doubt.train import train_doubt
 from model_export.language.train import train_lexicon, train_ngrams
@@ -16,7 +15,7 @@ from model_export.paper.train import train_paper
 from model_export.readability.train import train_readability
 from model_export.syntax.train import train_syntax
 from stream_app.errors import ReadgateError
-from stream_app.features.coherence import DISCOURSE_FILE, ENTITIES_FILE
+from stream_app.features.coherence import DISCOURSE_FILE
 from stream_app.scoring import block_model, bundle, coherence
 from stream_app.scoring.steps import doubt, notices
 
@@ -32,21 +31,18 @@ class Stage:
     metrics: tuple[str, ...] = ()
     fields: tuple[str, ...] = ()
     options: tuple[str, ...] = ()
-    # Older bundles lack it, and the stages that need it do without it there.
-    optional: bool = False
 
 
 _INPUTS = ("features", "full_features", "quick_features", "defect_features")
 _ANALYSERS = ("lexicon", "ngrams", "vectors", "syntax")
 
 STAGES = {
-    "lexicon": Stage(train_lexicon, (), (bundle.LEXICON,), fields=("evens_form",)),
+    "lexicon": Stage(train_lexicon, (), (bundle.LEXICON,), fields=("normalises_form",)),
     "content": Stage(train_content, (), block_model.FILES),
     "ngrams": Stage(train_ngrams, ("lexicon",), (bundle.NGRAMS,), fields=("added_genres",)),
     "vectors": Stage(train_vectors, ("lexicon",), (bundle.VECTORS,)),
     "syntax": Stage(train_syntax, ("lexicon",), (bundle.SYNTAX,)),
     "discourse": Stage(train_discourse, ("lexicon", "syntax"), (DISCOURSE_FILE,), ("discourse",)),
-    "entities": Stage(train_entities, ("lexicon", "syntax"), (ENTITIES_FILE,), optional=True),
     "doubt": Stage(
         train_doubt, ("lexicon", "ngrams"), (doubt.MODEL_FILE, doubt.INPUTS_FILE), ("doubt",)
     ),
@@ -54,7 +50,7 @@ STAGES = {
     "readability": Stage(
         train_readability,
         _ANALYSERS,
-        (*bundle.REGRESSORS.values(), bundle.QUICK_REGRESSOR, bundle.REASONS, bundle.WORDING),
+        (*bundle.REGRESSORS.values(), bundle.QUICK_REGRESSOR, bundle.REASONS, bundle.BAG_OF_WORDS),
         metrics=tuple(bundle.REGRESSORS),
         fields=("threshold", "defects", *_INPUTS),
         options=("learner", "profile"),
@@ -68,7 +64,7 @@ STAGES = {
     ),
     "coherence": Stage(
         train_coherence,
-        (*_ANALYSERS, "discourse", "entities"),
+        (*_ANALYSERS, "discourse"),
         (coherence.SETTINGS_FILE, coherence.REGRESSOR_FILE, coherence.TREE_FILE),
         metrics=("coherence",),
     ),

@@ -21,7 +21,7 @@ from model_export.readability.blend import overruled
 from model_export.readability.examples import Example, clean
 from model_export.readability.reasons import DEFECTS, fit_reasons
 from model_export.readability.training_set import TrainingSet
-from stream_app.features import fluency, lexical, repetition, seams, surface
+from stream_app.features import fluency, lexical, repetition, splices, surface
 from stream_app.features.group import Matrix
 from stream_app.scoring.bundle import REASONS, REGRESSORS, Bundle
 from stream_app.scoring.manifest import Manifest
@@ -65,10 +65,10 @@ class Networks:
     def fit(cls, drafts: Sequence[Draft], ratings: Ratings, seed: int = 0) -> Self:
         groups = (
             *lexical.NAMES,
-            *fluency.NAMES,
+            *fluency.FluencyFeatures().names,
             *surface.NAMES,
             *repetition.NAMES,
-            *seams.SeamFeatures.names,
+            *splices.SpliceFeatures().names,
         )
         names = ["perplexity_base", "oov_base", *(n for n in groups if n not in _ENGLISH_ONLY)]
         centres = _centres(drafts, ratings, names)
