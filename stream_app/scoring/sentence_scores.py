@@ -10,6 +10,7 @@ from stream_app.features.windows import token_counts
 
 from .cascade import Cascade
 from .manifest import LOWEST_SCORE
+from .options import ANY
 
 # Sentences a call, so that memory does not grow with a long list of one-word lines.
 _CHUNK = 8192
@@ -30,8 +31,10 @@ class SentenceScores:
         first = np.arange(len(analysis.sentences), dtype=np.int32)
         ranges = np.column_stack([first, first + 1])
         self.tokens = token_counts(analysis, ranges)
-        self.is_unspaced = bool((analysis.tokens["shape"][:1] & int(Shape.UNSPACED)).any())
-        if self.is_unspaced:
+        is_unspaced = bool((analysis.tokens["shape"][:1] & int(Shape.UNSPACED)).any())
+        # Only a lexicon of whole words can tell a misread one.
+        self.marks_words = not is_unspaced and self._pipeline.language.code != ANY
+        if is_unspaced:
             # The costs of cuts and spans are in tokens that are words.
             self.tokens = (self.tokens + 1) // 2
         self.scores = np.full(len(ranges), np.nan, dtype=np.float32)

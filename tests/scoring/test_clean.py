@@ -132,7 +132,7 @@ def test_of_two_equally_misread_sentences_the_one_with_names_stays(named_first):
     analysis = Pipeline(Bundle.open()).skim(["".join(["The day was fine. ", *pair])])
     scores, tokens = np.array([4.5, 2.0, 2.0]), np.array([50, 50, 50])
     text = _Text(
-        SimpleNamespace(analysis=analysis, scores=scores, tokens=tokens, is_unspaced=False), 0, 3.0
+        SimpleNamespace(analysis=analysis, scores=scores, tokens=tokens, marks_words=True), 0, 3.0
     )
     at = 1 + pair.index(plain)
     assert text.cuts([(2.0, "garbled")]) == [(at, at + 1)]

@@ -148,7 +148,7 @@ class _Text:
         starts = np.flatnonzero(np.concatenate([[True], is_piece == 0]))
         tokens = sentences.tokens[first:end]
         self._analysis, self._threshold = sentences.analysis, threshold
-        self._is_marked = not sentences.is_unspaced
+        self._is_marked = sentences.marks_words
         self._bounds = [*(first + starts).tolist(), end]
         self._tokens = np.add.reduceat(tokens, starts)
         self._gains = np.add.reduceat((sentences.scores[first:end] - threshold) * tokens, starts)
