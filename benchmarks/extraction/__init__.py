@@ -1,1 +1,1 @@
-"""Does an extractor find fewer false names behind readgate? See docs/clean-text.md."""
+"""Does an extractor find fewer false names behind readgate? See docs/research/extraction.md."""

@@ -47,7 +47,7 @@ def main(data: Path, only: str) -> None:
             rows.append([label, name, f"{true:,}", f"{junk:,}", f"{share:.1%}", f"{tokens:,}"])
             pairs.setdefault(name, {})[title], label = f"{true:,} / {junk:,}", ""
     columns = ["Documents", "The extractor reads", "True names", "Junk names", "True", "Tokens"]
-    show({"extraction": table(columns, rows)}, [] if only else [DOCS / "clean-text.md"])
+    show({"extraction": table(columns, rows)}, [] if only else [DOCS / "research/extraction.md"])
     if not only:
         rows = [[name, *(by.get(s, "–") for s in _HEADLINE_SETS)] for name, by in pairs.items()]
         headline = table(["True / junk names", *_HEADLINE_SETS], rows)

@@ -1,4 +1,4 @@
-"""Notices, and the texts that must not be taken for them. docs/data.md describes the labels."""
+"""Notices, and the texts that must not be taken for them. See docs/research/data.md."""
 
 import csv
 import html
