@@ -5,7 +5,7 @@ from libc.stdint cimport uint16_t
 from libc.stdlib cimport abs
 
 from stream_app.analysis.layout cimport Listed, Shape, Token
-from stream_app.analysis.sentences cimport WIDEST_WRAP, bullet_length, is_sign, is_stop
+from stream_app.analysis.sentences cimport WIDEST_WRAP, bullet_length, is_closer, is_sign, is_stop
 
 cdef enum:
     LONGEST_LOAN = 17     # letters
@@ -21,6 +21,8 @@ cdef inline void level_words(Token* token, const Token* end, uint16_t loan, int 
             token.shape &= ~Shape.JOINED
         follows_unspaced = token.shape & Shape.UNSPACED
         token.shape |= spacing
+        if spacing and not token.shape & Shape.LINE_START and token.start > (token - 1).end:
+            token.shape |= Shape.AFTER_SPACE
         if token.shape & (Shape.NON_LATIN | Shape.ACCENTED) == Shape.NON_LATIN and (
             token.end - token.start <= LONGEST_LOAN
         ):
@@ -40,17 +42,27 @@ cdef inline bint fills(int width, int column) noexcept nogil:
     return NARROWEST_COLUMN <= width <= WIDEST_WRAP and 8 * abs(width - column) <= width
 
 
+cdef inline bint follows_quotation(const Token* word) noexcept nogil:
+    """As the particle does in 「行こう。」と言った."""
+    return (
+        word.shape & (Shape.UNSPACED | Shape.LINE_START) == Shape.UNSPACED
+        and word.listed & Listed.FUNCTION and is_closer(word - 1)
+    )
+
+
 cdef inline void mark_openings(Token* token, const Token* end) noexcept nogil:
     """The first word after a stop or on a line gets a capital, unless the line before runs on.
 
     A line runs on after a comma or a connector, or if it is as wide as the next or the last such.
     """
-    cdef bint opens = True
+    cdef bint opens = True, is_letter
     cdef int width = 0, next_width, column = 0
     while token < end:
         if token.shape & Shape.LINE_START:
             next_width = line_width(token, end)
-            if opens or bullet_length(token, end):
+            # A letter of the script before a stop is more often a wrapped word's end than a label.
+            is_letter = token.shape & (Shape.WORD | Shape.NON_LATIN) == Shape.WORD
+            if opens or not is_letter and bullet_length(token, end):
                 opens = True
             elif fills(width, next_width) or fills(width, column):
                 column = width
@@ -61,7 +73,7 @@ cdef inline void mark_openings(Token* token, const Token* end) noexcept nogil:
                 token.shape |= Shape.JOINED if token.shape & Shape.PUNCTUATION else 0
             width = next_width
         if token.shape & Shape.WORD:
-            if opens and not token.shape & Shape.JOINED:
+            if opens and not (token.shape & Shape.JOINED or follows_quotation(token)):
                 token.shape |= Shape.CAPITALISED
             opens = False
         elif is_stop(token):

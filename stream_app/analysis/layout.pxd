@@ -20,6 +20,7 @@ cpdef enum Shape:
     JOINED = 4096         # no white space before it
     LINE_START = 8192     # first on its line, wrapped or not
     UNSPACED = 16384      # of a language without spaces, where two tokens count as one word
+    AFTER_SPACE = 32768   # of such a language, yet with a gap before it on its line
 
 
 cpdef enum Listed:

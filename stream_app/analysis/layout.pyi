@@ -27,6 +27,7 @@ class Shape(IntFlag):
     JOINED = 4096
     LINE_START = 8192
     UNSPACED = 16384
+    AFTER_SPACE = 32768
 
 class Listed(IntFlag):
     DICTIONARY = 1

@@ -126,6 +126,18 @@ cdef inline int first_wrap(const Token* token, const Token* end) noexcept nogil:
     return 0
 
 
+cdef inline Token* after_last_pause(Token* end) noexcept nogil:
+    """Where to cut an overlong sentence without spaces, so that no word is cut if that can be."""
+    cdef Token* token = end - 1
+    while token > end - MAX_SENTENCE_TOKENS // 2:
+        if not token.shape & Shape.JOINED and (
+            is_sign(token - 1, c',') or is_sign(token - 1, c';') or token.start > (token - 1).end
+        ):
+            return token
+        token -= 1
+    return end
+
+
 cdef inline Py_ssize_t split(
     const Rules* rules, Token* tokens, Py_ssize_t first, Py_ssize_t* end, int document,
     Sentence* sentences, Py_ssize_t most,
@@ -139,6 +151,7 @@ cdef inline Py_ssize_t split(
     cdef Token* target = source
     cdef Token* opening = source
     cdef Token* plain_end
+    cdef Token* cut
     cdef Sentence* sentence = sentences
     cdef int ending, bullet, width, wrapped_width = first_wrap(source, limit), unwrapped = 0
     cdef uint32_t line_start = source.start if source < limit else 0
@@ -188,10 +201,13 @@ cdef inline Py_ssize_t split(
                 ending = Ending.OVERLONG
         target += 1
         if ending:
-            sentence[0] = Sentence(opening - tokens, target - tokens, document, ending)
+            cut = target
+            if ending == Ending.OVERLONG and opening.shape & Shape.UNSPACED:
+                cut = after_last_pause(target)
+            sentence[0] = Sentence(opening - tokens, cut - tokens, document, ending)
             sentence += 1
-            opening = target
-            stopped = False
+            opening = cut
+            stopped = stopped and cut < target
             if sentence - sentences > most:
                 break
     end[0] = target - tokens

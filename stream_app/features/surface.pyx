@@ -33,7 +33,7 @@ cdef struct Tally:
     int64_t sentences, tokens, words, letters, long_words, capitalised, upper, mixed, with_digits
     int64_t other_script, accented, numbers, symbols, addresses, marks, commas, brackets, loose
     int64_t glued, broken, tiny, short_unended, unended, long, endless, small_opening, prose
-    int64_t title_case, unended_count, unended_runs, stutter, was_unended, whole_words
+    int64_t title_case, unended_count, unended_runs, stutter, was_unended, whole_words, spaces
     double log_length
 
 
@@ -93,6 +93,8 @@ cdef void count(const Token* token, int length, int ending, Tally* tally) noexce
     tally.stutter += stutter
     if token.shape & Shape.UNSPACED:
         words = (words + 1) // 2
+        for at in range(1, length):
+            tally.spaces += (token[at].shape & Shape.AFTER_SPACE) != 0
     tally.whole_words += words
     tally.tiny += length * (words <= TINY)
     tally.short_unended += length * (unended & (words <= SHORT))
@@ -129,6 +131,7 @@ cdef inline void write(const Tally* tally, Row row) noexcept nogil:
     put(&row, "surface_loose_marks", rate(tally.loose, tally.tokens))
     put(&row, "surface_glued_words", rate(tally.glued, tally.tokens))
     put(&row, "surface_broken_words", rate(tally.broken, tally.tokens))
+    put(&row, "surface_needless_spaces", rate(tally.spaces, tally.tokens))
     put(&row, "sentences_tiny", rate(tally.tiny, tally.tokens))
     put(&row, "sentences_short_unended", rate(tally.short_unended, tally.tokens))
     put(&row, "sentences_unended", rate(tally.unended, tally.tokens))

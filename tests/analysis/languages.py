@@ -31,7 +31,7 @@ WORDS = [".", "l'", "été", "die", "für", "он", "мой"]
 CASELESS_WORDS = [".", ",", '"', "1", "日", "を", "ガ", "น้", "한국", LOAN]
 ENDINGS = [("ung", True), ("g", True), ("ées", False), ("ого", False), ("ment", False)]
 LISTED = {"die": Listed.STOP, "он": Listed.STOP, "bzw": Listed.ABBREVIATION}
-CASELESS_LISTED = {"を": Listed.CONNECTOR, "한국": Listed.STOP}
+CASELESS_LISTED = {"を": Listed.CONNECTOR | Listed.FUNCTION, "한국": Listed.STOP}
 
 
 def lexicon_of(language, words=WORDS, listed=LISTED):
@@ -68,7 +68,8 @@ _text = st.lists(
 batches = st.lists(_text, min_size=1, max_size=2)
 
 _CASELESS_PIECES = f"""日 日本 を を ガ ｶﾞ カ\u3099 \u3099 々 〇 𠮷 น้ำ ที่ ้ ។ 한국 것 했다 ㅋ
-    {"日本を読む" * 4} {"ที่นี่" * 3} {"한국어" * 6} iPhone ＡＢ ﬁ é a x@a.b www internationalisation
+    {"日本を読む" * 4} {"日本" * 30} 。」を ；
+    {"ที่นี่" * 3} {"한국어" * 6} iPhone ＡＢ ﬁ é a x@a.b www internationalisation
     1 ２ ① 。 。 、 ， ． . ！ ? … 「 」 “ ” " ' （ ） ( 【 ・ ~ - ● 😭 \u200b \ufe0f"""
 _caseless_piece = st.tuples(
     st.sampled_from(_CASELESS_PIECES.split()),

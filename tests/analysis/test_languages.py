@@ -51,6 +51,11 @@ def test_tokens_and_sentences(code, text, expected):
         ("ja", ["半角の点.", "次の文!", "三つ目"]),
         ("ja", ["お知らせ\n", "会社概要\n", "今日は、\n本を\n読んだ。"]),
         ("ja", ["見出し\n", "\n".join(["あいうえお" * 4] * 3) + "\nです。"]),
+        ("ja", ["「行こう。」を見た。", "「いいね。」\n", "を見た。"]),
+        ("ja", ["\n".join(["あいうえお" * 4] * 2) + "\nた。", "次の文。"]),
+        ("ja", ["あ" * 100 + "、", "い" * 60 + "。"]),
+        ("ja", ["あ" * 9 + "、" + "い" * 118, "う" * 9]),
+        ("th", ["วันนี้" * 30 + " ", "เราไปทะเล" * 9]),
         ("th", ["หน้าแรก\n", "วันนี้อากาศดี เราไปทะเล"]),
         ("ko", ["책을 읽었다. ", "“좋다!” ", "홈\n", "회사 소개"]),
     ],
@@ -65,6 +70,11 @@ def test_wide_and_narrow_forms_are_folded_and_latin_words_are_one_word():
         *('"', "ガ", "ガ", "ガ", ",", "<loan>", "<loan>", "を", "<number>", ".")
     ]
     assert sentences("th", "น้ำที่") == ["น้ ำ ที่"]
+
+
+def test_a_space_is_marked_where_none_is_needed_but_a_wrap_is_not():
+    shapes = analyse("ja", "日 本を\n読\u3000PC").tokens["shape"]
+    assert [bool(shape & Shape.AFTER_SPACE) for shape in shapes] == [0, 1, 0, 0, 1]
 
 
 def test_text_without_spaces_may_have_a_third_more_tokens():

@@ -79,6 +79,14 @@ def first_page_width(tokens):
     return 0
 
 
+def after_last_pause(sentence):
+    for at in reversed(range(MAX_SENTENCE_TOKENS // 2 + 1, MAX_SENTENCE_TOKENS)):
+        before, token = sentence[at - 1 : at + 1]
+        if not token.shape & Shape.JOINED and (is_mark(before, ",;") or token.start > before.end):
+            return at
+    return MAX_SENTENCE_TOKENS
+
+
 def split(tokens, language=ENGLISH):
     """(tokens, Ending flags) of each sentence. Bullets are left out."""
     if not tokens:
@@ -109,5 +117,6 @@ def split(tokens, language=ENGLISH):
             elif (wraps := wraps + 1) > 4:
                 page = 0
         if ending or len(sentence) == MAX_SENTENCE_TOKENS:
-            yield sentence, ending or Ending.OVERLONG
-            sentence = []
+            cut = after_last_pause(sentence) if language.unspaced and not ending else len(sentence)
+            yield sentence[:cut], ending or Ending.OVERLONG
+            sentence = sentence[cut:]

@@ -60,6 +60,7 @@ def features(sentences):
     glued = [word for mark, word in marked if is_mark(mark, ",.;") and is_joined(word)]
     hyphenated = [word for mark, word in marked if is_mark(mark, "-") and mark.size == 1]
     broken = [word for word in hyphenated if not is_joined(word)]
+    spaced = [token for s in sentences for token in s.tokens[1:] if token.shape & Shape.AFTER_SPACE]
     runs = [two for one, two in pairwise(sentences) if is_unended(one) and is_unended(two)]
 
     def tokens_in(test):
@@ -79,6 +80,7 @@ def features(sentences):
         "surface_loose_marks": mean(is_mark(t, ",.;") and not is_joined(t) for t in tokens),
         "surface_glued_words": sum(word.size > 1 for word in glued) / len(tokens),
         "surface_broken_words": len(broken) / len(tokens),
+        "surface_needless_spaces": len(spaced) / len(tokens),
         "sentences_tiny": tokens_in(lambda s: length(s) <= 3),
         "sentences_short_unended": tokens_in(lambda s: is_unended(s) and length(s) <= 8),
         "sentences_unended": tokens_in(is_unended),
