@@ -3,6 +3,7 @@
 from typing import Any
 
 from model_export.evaluation.table import Cell, Table
+from model_export.packs.measuring import BANDS
 from stream_app.scoring.bundle import Bundle
 from stream_app.scoring.packs import EXPERIMENTAL, SHIPPED_PACKS, packs_in
 
@@ -28,9 +29,15 @@ def language_tables() -> list[Table]:
     credits: list[list[Cell]] = [[" ".join(codes), *source] for source, codes in users.items()]
     judged = ["Judged by people", "Named", "Kept", "Shuffled caught", "Marked caught", "AUC"]
     labelled = ["Passages", "Kept", "Caught", "r", "Perplexity's r", *map(str.title, _DAMAGE)]
+    bands = [f"Rated {low}" + f" or {high}" * (high > low) for low, high in BANDS]
+    scale: list[list[Cell]] = [
+        [name, *(f"{mean:.2f}; {kept:.0%} of {count}" for count, mean, kept in cells)]
+        for name, cells in figures["scale"]
+    ]
     return [
         Table("languages", "", ["Pack", *judged, "Perplexity's AUC"], people),
         Table("language-damage", "", ["Pack", *labelled], damage),
+        Table("language-scale", "", ["Model", *bands], scale),
         Table("language-credits", "", ["Packs", "Data", "Credit", "Licence"], credits),
     ]
 

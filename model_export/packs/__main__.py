@@ -15,10 +15,21 @@ from stream_app.scoring.bundle import MANIFEST, SHIPPED, Bundle
 from stream_app.scoring.packs import ADDED_PACKS, SHIPPED_PACKS
 
 from .draft import Draft
-from .measuring import HPLT, against_people, judged_by_people, measure
+from .measuring import HPLT, against_people, by_rating, judged_by_people, measure
 from .networks import Networks
 from .pack import write_pack
-from .sources import CODES, MEASURE, TEACHER, TRAIN, corpus, credits, english_ratings, web_ratings
+from .sources import (
+    CODES,
+    MEASURE,
+    SPACED,
+    TEACHER,
+    TRAIN,
+    UNSPACED,
+    corpus,
+    credits,
+    english_ratings,
+    web_ratings,
+)
 
 
 @click.command()
@@ -51,8 +62,16 @@ def record_figures(data: Path, output: Path) -> None:
         scorer = Scorer.load(folder, features=True)
     trained = {each.group for examples in web_ratings(data, TRAIN).values() for each in examples}
     rated, judged = web_ratings(data, MEASURE), judged_by_people(data, trained)
-    spaced = [row for row in judged if row["set"] == HPLT and row["lang"] not in ("zh", "ja")]
-    pooled = {"pooled": against_people(scorer, spaced)}
+    spaced = [row for row in judged if row["set"] == HPLT and row["lang"] not in UNSPACED]
+    groups = {
+        "English": english_ratings(data, MEASURE),
+        "The eight with spaces": [each for code in SPACED for each in rated[code]],
+        "Chinese and Japanese": [each for code in UNSPACED for each in rated[code]],
+    }
+    pooled = {
+        "pooled": against_people(scorer, spaced),
+        "scale": [(name, by_rating(scorer, examples)) for name, examples in groups.items()],
+    }
     for code in tqdm(CODES, desc="measuring", unit="language"):
         people = [row for row in judged if row["lang"] == code]
         manifest = Bundle.open(output / code).manifest

@@ -18,7 +18,9 @@ from .unspaced import (
     by_words,
     is_unspaced,
     shuffled_characters,
+    with_emoticons,
     with_loans,
+    with_spaces,
     word_count,
 )
 
@@ -26,7 +28,13 @@ _CLEAN_SCORE, _SOURCE_SCORE, _FEWEST_WORDS = 4.8, 4.0, 25
 _CLEAN_PASSAGES, _CLEAN_WEIGHT = 400, 0.3
 _DAMAGED_COPIES, _DAMAGED_WEIGHT = 30, 0.25
 _HARMLESS_COPIES, _HARMLESS_WEIGHT = 50, 0.25
-_EMPHASIS = {"shuffled_words": 3, "shuffled_inside": 4, "shuffled_throughout": 3, "spun_random": 2}
+_EMPHASIS = {
+    "shuffled_words": 3,
+    "shuffled_inside": 4,
+    "shuffled_throughout": 3,
+    "spun_random": 2,
+    "accents_misdecoded": 3,
+}
 _ANY_LANGUAGE_FORMS = """hard_wrapped two_sentences bullets typographic padded paragraphs_joined
     heading_added"""
 # The kinds that need no table of English words, or whose English is found on pages of any language.
@@ -159,6 +167,8 @@ def language_examples(
         *[Harmless("one_sentence", _one_sentence)] * 3,
         *[Harmless("short_sentence", _short_sentence)] * 3,
     ]
+    if is_unspaced("".join(clean)):
+        forms += [Harmless("spaces", with_spaces), Harmless("emoticons", with_emoticons)] * 2
     reformatted = [
         replace(e, text=form.apply(e.text, rng, long), kind=form.name, weight=_HARMLESS_WEIGHT)
         for form in forms

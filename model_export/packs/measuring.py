@@ -23,7 +23,7 @@ LEAST_KEPT = 0.9
 HPLT, TURKU, UNSEEN = "HPLT", "Turku", "unseen"
 _DAMAGED, _DAMAGED_CHARACTERS = 25, 1000
 _FEWEST_UNNATURAL = 5
-
+BANDS = ((1, 1.5), (2, 2.5), (3, 3), (3.5, 4), (4.5, 5))  # of ratings
 
 Rows = list[dict[str, Any]]
 
@@ -65,6 +65,15 @@ def measure(scorer: Scorer, rated: Sequence[Example], judged: Rows) -> dict[str,
         good += [row["text"][:_DAMAGED_CHARACTERS] for row in judged if not row["unnatural"]]
     figures["caught"] = _caught(scorer, good)
     return figures | {EXPERIMENTAL: figures.get("people", figures["rated"])["kept"] < LEAST_KEPT}
+
+
+def by_rating(scorer: Scorer, rated: Sequence[Example]) -> list[tuple[int, float, float]]:
+    """For each of BANDS: how many passages it has, their mean score, and the share kept."""
+    bands = (
+        scorer.score_batch(each.text for each in rated if low <= each.score <= high)
+        for low, high in BANDS
+    )
+    return [(len(band), float(np.mean(_scores(band))), float(_kept(band).mean())) for band in bands]
 
 
 def against_people(scorer: Scorer, judged: Rows) -> dict[str, Any]:

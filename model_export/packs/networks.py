@@ -39,7 +39,8 @@ _UNCENTRED = "surface_word_length"
 _RATED_WEIGHT, _TEACHER_WEIGHT = 2.0, 0.5
 # The loss is an expectile's: to overrate real text costs this much of what underrating it does.
 _OVERRATING_COST = 0.1
-_PENALTY, _WARY_PENALTY, _WARY_SHARE = 3.0, 0.45, 0.1
+_PENALTY, _DAMAGE_PENALTY = 3.0, 0.45
+_TREE_SHARE, _DAMAGE_SHARE = 0.35, 0.1
 _DOUBT_TEXTS = 130
 _CENTRED = (REGRESSORS["fast"], REASONS)
 _CENTRE = "language_centre"
@@ -166,15 +167,16 @@ def _fit_regressors(training: TrainingSet, seed: int) -> list[Any]:
         max_features=0.1,
         random_state=seed,
     )
-    # The wary network looks for damage alone, so real junk is kept from it.
+    # This network looks for generated damage alone, so real junk is kept from it.
     junk = real & (scores < Manifest.threshold)
-    wary = Network(seed + 1, _WARY_PENALTY, 1).fit(rows, scores, training.weights * ~junk)
-    return [natural, wary, trees.fit(rows, scores, weights)]
+    damage = Network(seed + 1, _DAMAGE_PENALTY, 1).fit(rows, scores, training.weights * ~junk)
+    return [natural, damage, trees.fit(rows, scores, weights)]
 
 
 def _score(regressors: Sequence[Any], rows: Matrix) -> Floats:
-    natural, wary, trees = (predicted(each, rows) for each in regressors)
-    return overruled(natural, (wary + trees) * 0.5, _WARY_SHARE)
+    natural, damage, trees = (predicted(each, rows) for each in regressors)
+    real = natural * (1 - _TREE_SHARE) + trees * _TREE_SHARE
+    return overruled(real, (damage + trees) * 0.5, _DAMAGE_SHARE)
 
 
 def _with_centre(content: bytes, width: int) -> bytes:

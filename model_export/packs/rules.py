@@ -21,7 +21,8 @@ _FEWEST_PARTNERS, _MOST_AFFIXES = 5, 40
 _ORDINAL_SHARE = 0.15
 # The identifier has chosen the language before a pack sees a text, so only a script can overrule.
 _SCREENING = Screening(closed_class=0, plain_with_names=0.6)
-_FOLDS = dict(zip("‹›؟،۔।։", '""?,...', strict=True))
+# Unicode takes a stroke for no accent, but people leave it out as they do accents.
+_FOLDS = dict(zip("‹›؟،؛۔।॥։።łŁøØđĐ", '""?,;.....lLoOdD', strict=True))
 _EASTERN_FOLDS = {
     mark: plain
     for plain, marks in {

@@ -13,7 +13,8 @@ from model_export.data.ratings.passages import EXTRA_TABLE, WEB_TABLE, read_rati
 from model_export.readability.examples import Example, rated
 from stream_app.errors import ReadgateError
 
-CODES = ("de", "fr", "es", "pt", "it", "nl", "pl", "ru", "zh", "ja")
+SPACED, UNSPACED = ("de", "fr", "es", "pt", "it", "nl", "pl", "ru"), ("zh", "ja")
+CODES = SPACED + UNSPACED
 # English gets a pack like theirs, which is not shipped, so that its many ratings can teach.
 TEACHER = "en"
 RATINGS = Path(__file__).with_name("ratings.tsv")
@@ -65,9 +66,9 @@ def web_ratings(data: Path, use: str) -> dict[str, list[Example]]:
     return examples
 
 
-def english_ratings(data: Path) -> list[Example]:
+def english_ratings(data: Path, use: str = TRAIN) -> list[Example]:
     passages = [*read_ratings(data, WEB_TABLE), *read_ratings(data, EXTRA_TABLE)]
-    return rated([each for each in passages if each.traits.get("use", TRAIN) == TRAIN])
+    return rated([each for each in passages if each.traits.get("use", TRAIN) == use])
 
 
 def credits(code: str) -> list[dict[str, str]]:

@@ -20,6 +20,14 @@ _STOP = re.compile(f"(?<=[{_LETTERS}])[.!?]+[」』”）]*")
 _SENTENCE_GAP, _PADDING = "\n\x1f\n", "ǂǂ"
 _SCAFFOLD = re.compile(f"ǂ|\n?\x1f\n?| +(?=ǂ)|(?<=[{_LETTERS}]) +(?![|•»-])")
 _ENGLISH_WORD = re.compile(r"(?<![^\s#])[A-Za-z]+(?=[.,;]?(?!\S))")
+# Around Latin words and numbers, after marks, in place of commas, and between all letters, as OCR.
+_SPACINGS = (
+    *[("[A-Za-z0-9][!-~]*", r" \g<0> ")] * 2,
+    ("[，、。]", r"\g<0> "),
+    ("[，、]", " "),
+    (f"[{_LETTERS}]", r"\g<0> "),
+)
+_EMOTICONS = "♪ ☆ ～ ~~ ！！ … 😊 😂😂 ✨ ❤️ 👍🏻 (笑) (^_^) (^o^)/ (>_<) (T_T) (´・ω・`) XD w"
 _CODECS = ("utf-8", "gb18030", "big5", "shift_jis", "euc_jp")
 _DONORS = 4
 _CHINESE_LINKS = """首页 关于我们 联系我们 登录 注册 新闻中心 产品展示 网站地图 设为首页 加入收藏
@@ -85,6 +93,17 @@ def with_loans(text: str, rng: Random, english: Donors) -> str:
     return _NOUN.sub(replaced, text)
 
 
+def with_spaces(text: str, rng: Random, donors: Donors) -> str:
+    pattern, spaced = rng.choice(_SPACINGS)
+    return re.sub(pattern, spaced, text)
+
+
+def with_emoticons(text: str, rng: Random, donors: Donors) -> str:
+    """In place of full stops, as in a blog. Such texts are often short."""
+    faces, gap = [*_EMOTICONS.split(), "。"], rng.choice(("", " ", " ", "\n"))
+    return "".join(f"{each}{rng.choice(faces)}{gap}" for each in text.split("。")[:-1][:3]) or text
+
+
 def _menus(text: str, rng: Random, donors: Donors) -> str:
     """The usual links of a site, among the openings of clauses."""
     links = _JAPANESE_LINKS if "の" in text else _CHINESE_LINKS if "的" in text else ""
@@ -93,7 +112,7 @@ def _menus(text: str, rng: Random, donors: Donors) -> str:
         rng.randint(4, 16),
     )
     items = [clause[: rng.randint(2, longest)] for clause in clauses] + links.split() * 2
-    gap = rng.choice(("\n", "\n", "\n", "\n\n", " | ", " ", " > ", "\n- "))
+    gap = rng.choice(("\n", "\n", "\n", "\n\n", " | ", " ", " ", "\u3000", "｜", " > ", "\n- "))
     return gap.join(rng.sample(items, min(len(items), rng.randint(6, 40))))
 
 
