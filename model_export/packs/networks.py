@@ -38,7 +38,8 @@ _ENGLISH_ONLY = ("surface_accented", "surface_other_script", "words_name_in_smal
 _UNCENTRED = "surface_word_length"
 _RATED_WEIGHT, _TEACHER_WEIGHT = 2.0, 0.5
 # The loss is an expectile's: to overrate real text costs this much of what underrating it does.
-_OVERRATING_COST = 0.1
+# In cross-validation, this cost gives each band of ratings the mean score that English gives it.
+_OVERRATING_COST = 0.18
 _PENALTY, _DAMAGE_PENALTY = 3.0, 0.45
 _TREE_SHARE, _DAMAGE_SHARE = 0.35, 0.1
 _DOUBT_TEXTS = 130
