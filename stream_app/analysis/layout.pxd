@@ -77,7 +77,7 @@ cdef struct Token:
     uint8_t role
     uint8_t error
     uint8_t rarity        # -log10 p in the base unigram model, in steps
-    uint8_t doubt         # the error finder's odds that the word is wrong
+    uint8_t error_odds    # the error finder's odds that the word is wrong
 
 
 cdef struct Sentence:

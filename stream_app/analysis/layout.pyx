@@ -7,7 +7,7 @@ TOKEN = np.dtype(
     + [(name, "u2") for name in ("word", "listed", "shape", "surprisal")]
     + [
         (name, "u1")
-        for name in ("order", "tag", "chunk", "clause", "role", "error", "rarity", "doubt")
+        for name in ("order", "tag", "chunk", "clause", "role", "error", "rarity", "error_odds")
     ]
 )
 SENTENCE = np.dtype([(name, "i4") for name in ("first", "end", "document", "ending")])

@@ -30,8 +30,8 @@ cdef class GrammarFeatures(CompiledGroup):
         memset(kinds, 0, sizeof(kinds))
         for at in range(first, end):
             words += tokens[at].shape & WORD
-            log_odds += tokens[at].doubt
-            expected += CHANCE[tokens[at].doubt]
+            log_odds += tokens[at].error_odds
+            expected += CHANCE[tokens[at].error_odds]
             if tokens[at].error != NO_MISTAKE:
                 kinds[tokens[at].error] += 1
                 errors += 1

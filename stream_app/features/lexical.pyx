@@ -3,7 +3,7 @@
 from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint32_t
 from libc.string cimport memset
 
-from stream_app.analysis.lanes cimport TOKENS_AHEAD, __builtin_prefetch, add_rows
+from stream_app.analysis.simd cimport TOKENS_AHEAD, __builtin_prefetch, add_rows
 from stream_app.analysis.layout cimport Analysis, Listed, Shape, Token
 from stream_app.features.columns cimport ROWS, STRETCH, is_word, padded
 from stream_app.features.row cimport Row, filling, naming, put

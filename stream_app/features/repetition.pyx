@@ -3,7 +3,7 @@
 from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint32_t
 from libc.string cimport memset
 
-from stream_app.analysis.lanes cimport TOKENS_AHEAD, __builtin_prefetch
+from stream_app.analysis.simd cimport TOKENS_AHEAD, __builtin_prefetch
 from stream_app.analysis.layout cimport Analysis, Listed, Sentence, Shape, Token
 from stream_app.features.row cimport Row, filling, naming, put
 from stream_app.features.tally cimport rate

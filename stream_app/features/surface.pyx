@@ -4,7 +4,7 @@ from libc.math cimport log2
 from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memset
 
-from stream_app.analysis.lanes cimport TOKENS_AHEAD, __builtin_prefetch
+from stream_app.analysis.simd cimport TOKENS_AHEAD, __builtin_prefetch
 from stream_app.analysis.layout cimport Analysis, Ending, Sentence, Shape, Token
 from stream_app.features.row cimport Row, filling, naming, put
 from stream_app.features.tally cimport rate

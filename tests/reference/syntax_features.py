@@ -83,7 +83,7 @@ def syntax_features(sentences, arrays):
 def grammar_features(sentences):
     tokens = [token for sentence in sentences for token in sentence]
     words, wrong = max(_words(tokens), 1), [token for token in tokens if token["error"]]
-    odds = [(token["doubt"] - 128) / 10 for token in tokens]
+    odds = [(token["error_odds"] - 128) / 10 for token in tokens]
     return {
         **{
             f"error_{kind}": _count(wrong, "error", {code}) / words

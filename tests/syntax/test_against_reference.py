@@ -63,7 +63,7 @@ def test_error_finder(shipped, model, texts):
         for at in error_finder.rightly_an(tokens, traits, words) if arrays[MARGIN] > 1 else ():
             if judged[at][0] == Mistake.CONFUSED_WORD:
                 ruled.setdefault(at, Mistake.NO_MISTAKE)
-        assert column(tokens, "doubt") == [doubt for _, doubt in judged]
+        assert column(tokens, "error_odds") == [odds for _, odds in judged]
         assert column(tokens, "error") == [ruled.get(at, e) for at, (e, _) in enumerate(judged)]
 
 

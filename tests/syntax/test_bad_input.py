@@ -46,7 +46,7 @@ def test_a_sentence_longer_than_a_block_is_judged_to_its_end(shipped):
     for stage in load(arrays, lexicon)[:2]:
         stage.annotate(analysis)
     assert analysis.tokens["tag"].all()
-    assert np.count_nonzero(analysis.tokens["doubt"][-30:]) > 15
+    assert np.count_nonzero(analysis.tokens["error_odds"][-30:]) > 15
 
 
 def test_a_subclass_of_str_is_read_like_any_text(annotate):

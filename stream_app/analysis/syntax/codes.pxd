@@ -42,7 +42,7 @@ cpdef enum:
     CHUNK_COUNT = 14
     MISTAKE_COUNT = 12
     STEPS_PER_LOGIT = 10  # every weight is a whole number of these steps
-    EVEN_ODDS = 128       # Token.doubt is this plus the log odds of a mistake
+    EVEN_ODDS = 128       # Token.error_odds is this plus the log odds of a mistake
 
 
 # One unsigned comparison tests both ends of a range. For NO_TAG, 0 - NN wraps round to 2**32 - 1.

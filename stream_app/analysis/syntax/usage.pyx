@@ -183,7 +183,7 @@ cdef class UsageModel:
                     rank = best_of_eight(weights, &block.rows[0][slot], SLOTS, FEATURES)
                     # As rows.h explains, the rank 0x07FD is log odds of 7 in column 0xFF - 0xFD = 2.
                     log_odds, column = rank >> 8, 0xFF - (rank & 0xFF)
-                    token.doubt = log_odds + EVEN_ODDS
+                    token.error_odds = log_odds + EVEN_ODDS
                     token.error = KIND_OF_COLUMN[column] * (log_odds >= self.margin)
 
     def features(self, Analysis analysis not None):
