@@ -165,3 +165,10 @@ def test_the_check_of_titles_finds_a_fused_number():
     page = "<title>Rooms</title><h1>Room for <del>2</del>4 guests</h1><p>Open 24 hours.</p>"
     assert false_numbers("Room for 24 guests", page) == {"24"}
     assert not false_numbers("Room for 4 guests", page)
+
+
+@pytest.mark.parametrize("first", ["", "&emsp;"])
+@pytest.mark.parametrize("cell", ["1", "1999", "éé"])
+def test_a_span_from_a_blank_row_repeats_nothing(first, cell):
+    page = f"<table><tr><th>a<th>b<tr><td>{first}<td rowspan=2>&emsp;<tr><td>{cell}</table>"
+    assert text_of(page) == f"a\tb\n{cell}"

@@ -130,11 +130,15 @@ cdef inline int end_cell(Node* cell, Grid* grid, Reader reader) except -1 nogil:
 
 
 cdef inline int end_row(Grid* grid, Reader reader) except -1 nogil:
+    cdef size_t at
     if grid.column:
         while grid.column < <int>grid.spans.size():
             _repeat_span(grid, reader)
         grid.has_text |= reader.block.source_start >= 0
         reader.end_block()
+        for at in range(grid.spans.size()):  # A blank row is taken back, with the text of its spans.
+            if grid.spans[at].start >= <int>reader.built.text.size():
+                grid.spans[at].size = 0
         grid.row, grid.column, reader.gap = grid.row + 1, 0, b.LINE_GAP
     return 0
 

@@ -75,7 +75,7 @@ cdef class Tree:
         cdef Attribute attribute
         cdef string value
         cdef int index
-        for index in range(1, self.nodes.size()):
+        for index in range(1, <int>self.nodes.size()):
             node, attributes = &self.nodes[index], {}
             for attribute in node.attributes[: node.attribute_count]:
                 value.clear()
