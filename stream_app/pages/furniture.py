@@ -73,7 +73,7 @@ _INTERRUPTION = re.compile(
 _LONE_NUMBER = re.compile(rf"[-–—~\s]*+(?:{_PAGE_WORD})?\d{{1,4}}{_OF_ALL}?[-–—~\s页頁]*+")
 _SET_OFF_NUMBER = re.compile(r"[|•·] \d+$|^\d+ [|•·]")
 _CITED_PAGE = re.compile(r"\b(?:page|p\.) \d+\s*$")
-_FULL_STOP = re.compile(r"\w[.!?]\W{0,2} [^a-z]|。")
+_FULL_STOP = re.compile(r"[.!?。](?:(?<=。)|(?<=\w.)\W{0,2} [^a-z])")  # A mark first is quickest.
 _PAGE_END = re.compile(r"\s{0,9}(?:.{1,130}\s{0,9})?(?:\f|\Z)")
 
 
@@ -441,7 +441,8 @@ def _could_be_head(line: str) -> bool:
 
 def _line_numbers(text: str, margins: Sequence[list[_Number]], long_lines: int) -> list[Edit]:
     edits: dict[int, Edit] = {}
-    for numbers, step in product(margins, (1, 5)):
+    left, right = margins  # A number that is alone on its line stands in both.
+    for numbers, step in product([left] if left == right else margins, (1, 5)):
         if step * len(numbers) < _LEAST_COUNT or len(numbers) > 8 * long_lines:
             continue  # Too few, or those of a table.
         for run in _numbering(text, _counting_runs(numbers, step), step, long_lines):
@@ -540,13 +541,15 @@ def _numbers_prose(text: str, run: list[_Number], step: int) -> bool:
 
 def _is_wrapped(lines: list[str], of: int) -> bool:
     """Whether sentences run from line to line at one width, and end."""
+    if not _FULL_STOP.search(" ".join(lines)):
+        return False
     widths = [len(a) for a, b in pairwise(lines) if a[-1:].isalpha() and b and _runs_on(a, b)]
     if len(widths) < 2 or max(widths) > 2 * _WIDEST_LINE:
         return False
     widest = sorted(map(len, lines))[len(lines) * 9 // 10]
     # Any line of Chinese seems to run on, but those that were wrapped are all but equal.
     full = sum(width > (0.95 if _WIDE.search(lines[0]) else 0.75) * widest for width in widths)
-    return full >= max(2, of / 6, 0.7 * len(widths)) and bool(_FULL_STOP.search(" ".join(lines)))
+    return full >= max(2, of / 6, 0.7 * len(widths))
 
 
 def _removals(text: str, run: list[_Number]) -> Iterator[tuple[int, Edit]]:

@@ -267,3 +267,14 @@ BITS = st.sampled_from(["", "", " ", "\t", "\r", "\f", "é", "A", ".", "市" * 8
 def test_the_ends_of_lines_are_those_of_the_reference(text):
     assert sorted(margins.unfinished_lines(text)) == reference.unfinished_lines(text)
     assert margins.margin_numbers(text) == reference.margin_numbers(text)
+
+
+@pytest.mark.parametrize(("opening", "readings"), [("", 0), ("It rained. Then ", 1)])
+def test_lines_between_bare_numbers_are_read_once_and_only_if_a_sentence_ends(
+    opening, readings, monkeypatch
+):
+    read = []
+    monkeypatch.setattr(furniture, "_is_prose", read.append)
+    line = f"{opening}the council voted to repair the old bridge over the river and"
+    find_furniture("".join(f"and {line}\n{n}\n" for n in range(1, 1001)))
+    assert len(read) <= readings * 1000
