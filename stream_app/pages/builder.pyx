@@ -37,12 +37,18 @@ cdef inline bint _is_ordinary(const uint8_t* text) noexcept nogil:
     return not is_odd
 
 
+cdef inline bint _is_wide_alnum(Py_UCS4 c) noexcept nogil:
+    return "０" <= c <= "ｚ" and is_alnum(c)
+
+
 cdef inline bint _only_wraps(Slice text, int start, int end) noexcept nogil:
     """Whether some white space is where a source wraps its Chinese or Japanese, and so is no space."""
     if start < SHORTEST_WIDE_LINE or not is_wide(text.after(end).first()):
         return False
     cdef Slice line = text.before(start).after(start - SHORTEST_WIDE_LINE)
     cdef Slice gap = text.before(end).after(start)
+    if _is_wide_alnum(line.last()) and _is_wide_alnum(text.after(end).first()):
+        return False  # Two numbers or Latin words would fuse.
     cdef bint is_one_run = is_wide(line.last()) and not (line.count(c' ') or line.count(c'\n'))
     return is_one_run and gap.count(c'\n') == 1 and not gap.stripped().size
 

@@ -41,7 +41,9 @@ cdef Py_ssize_t _make_plain(unsigned char* text, Py_ssize_t size) except -1:
             kept, skips_space = kept + ((byte != c' ') | (not skips_space)), byte == c' '
             continue
         c, at = character_at(text + at), at + width_of(text[at])
-        if c in "“”‘’–—…\u202f\u3000":
+        if c == "\u3000":  # a wide space
+            text[kept], kept, skips_space = c' ', kept + (not skips_space), True
+        elif c in "“”‘’–—…\u202f":
             for byte in <bytes>_PLAIN_MARKS.get(c, b""):
                 text[kept], kept, skips_space = byte, kept + 1, False
         else:

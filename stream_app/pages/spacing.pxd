@@ -34,7 +34,7 @@ cdef inline bint is_parted(int boundary, Slice word, Slice following) noexcept n
         return False
     if boundary & WHITE_SPACE:
         return not (boundary & LEFT_OUT and hugs)
-    if boundary & JOINED or hugs or is_unspaced(before) or is_unspaced(after):
+    if boundary & JOINED or hugs or _takes_no_space(before) or _takes_no_space(after):
         return False
     if (before in "$£€" and not is_digit(word[0])) or word.equals('"') or after in "'’”":
         return False
@@ -56,6 +56,11 @@ cdef inline bint would_fuse(Slice before, Slice after) noexcept nogil:
     if before.from_end(1) in b".,":
         return is_digit(before.from_end(2)) and is_digit(after[0])
     return is_digit(before.from_end(1)) and is_digit(after[after[0] in b".,"])
+
+
+cdef inline bint _takes_no_space(Py_UCS4 c) noexcept nogil:
+    """The unspaced ranges also hold digits, and Korean's lone letters and units, which take spaces."""
+    return is_unspaced(c) and not ("ㄱ" <= c <= "㏿" or (is_alnum(c) and not is_alpha(c)))
 
 
 cdef inline bint _has_all(int boundary, int flags) noexcept nogil:

@@ -41,12 +41,13 @@ def test_white_space_is_collapsed_wherever_it_falls(text):
     assert (block.source_start, block.source_end) == (3, len(page) - 4)
 
 
-@given(
-    st.lists(st.tuples(st.sampled_from(KINDS), texts("Words " * 9, *"aÉ.。“”‘’–—…\u202f€ \n\t\0")))
-)
+MARKED = texts("Words " * 9, *"aÉ.。“”‘’–—…\u202f\u3000€ \n\t\0")
+
+
+@given(st.lists(st.tuples(st.sampled_from(KINDS), MARKED)))
 def test_the_fingerprint_is_a_hash_of_the_plain_text(parts):
     text = "".join(f"{text} " for _, text in parts).replace("…", "...")
-    text = text.translate(str.maketrans("“”‘’–—\n", "\"\"''-- ", "\u202f"))
+    text = text.translate(str.maketrans("“”‘’–—\n\u3000", "\"\"''--  ", "\u202f"))
     text = re.sub(" ?。 ?", "。", re.sub(" +", " ", text).lstrip(" "))
     expected = hashlib.sha256(text.encode().lower()).hexdigest()[:32] if text else None
     assert fingerprint([Block(kind, text, 0, 0) for kind, text in parts]) == expected

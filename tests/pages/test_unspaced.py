@@ -69,6 +69,24 @@ def test_a_line_break_still_parts_names_and_latin_words():
     assert text_of(f"<p>{CHINESE}\nPython\n{CHINESE}") == f"{CHINESE} Python {CHINESE}"
 
 
+@pytest.mark.parametrize(("first", "second"), [("１２", "３４"), ("Ｎｅｗ", "Ｙｏｒｋ")])
+def test_a_line_break_parts_numbers_and_words_of_full_width(first, second):
+    assert text_of(f"<p>{JAPANESE}{first}\n{second}") == f"{JAPANESE}{first} {second}"
+
+
+@pytest.mark.parametrize(
+    "text", ["๑๒ ๓๔", "12 ๓๔", "84㎡ 3억", "서울 ㈜한빛", "좋아요 ㅋㅋ", "84㎡|的房子", "ปี|๒๕๖๗"]
+)
+def test_boxes_part_numbers_and_korean_but_no_unspaced_words(text):
+    boxes = "".join(f"<span>{part}</span>" for part in text.replace("|", " ").split())
+    assert text_of(f"<div style='display:flex'>{boxes}</div>") == text.replace("|", "")
+
+
+def test_a_wide_space_parts_two_numbers_in_the_fingerprint():
+    wide, plain, fused = (fingerprint(paragraphs(f"12{gap}34")) for gap in ("\u3000", " ", ""))
+    assert wide == plain != fused
+
+
 @pytest.mark.parametrize("feed", ["\f", ""])
 @pytest.mark.parametrize(
     ("text", "foot"),
