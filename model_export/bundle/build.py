@@ -33,6 +33,9 @@ def build_bundle(
     done: dict[str, Trained] = {}
     if reused:
         base = Bundle.open(model)
+        if base.borrows_coherence:
+            # Its regressor no longer fits, and the shipped one learnt from other analysers.
+            reused.discard("coherence")
         done = {name: taken_from(base, name) for name in STAGES if name in reused}
     for name in STAGES:
         if name not in reused:

@@ -46,7 +46,7 @@ class Bundle:
         if not (folder / MANIFEST).is_file():
             raise BundleError(f"{folder} is not a model bundle: it has no {MANIFEST}")
         stored = read_fields((folder / MANIFEST).read_bytes())
-        self._upgraded = upgrade(stored, self._read_stored, self._read_shipped)
+        self._upgraded = upgrade(stored, self._read_shipped)
         self.folder, self.manifest = folder, Manifest.checked(self._upgraded.fields)
         for name, expected in self.manifest.files.items():
             if Path(name).name != name or not (folder / name).is_file():
@@ -68,6 +68,11 @@ class Bundle:
     def has(self, name: str) -> bool:
         """A borrowed file counts too, though the manifest may not list it."""
         return name in self.manifest.files or name in self._upgraded.files
+
+    @property
+    def borrows_coherence(self) -> bool:
+        """Whether its coherence regressor no longer fits, so that the shipped one stands in."""
+        return self._upgraded.borrows_coherence
 
     def checksum(self, name: str) -> str:
         if name not in self.manifest.files:

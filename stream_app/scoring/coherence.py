@@ -1,5 +1,6 @@
 """A bundle's coherence models: each document's score and class, and where its thread breaks."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,11 +10,12 @@ from numpy.typing import NDArray
 from stream_app.analysis.layout import Analysis
 from stream_app.errors import BundleError
 from stream_app.features.coherence import DISCOURSE_FILE
-from stream_app.features.coherence.describe import CoherenceFeatures
+from stream_app.features.coherence.describe import CoherenceFeatures, Description
 from stream_app.features.group import Matrix
 
 from .bundle import Bundle
 from .named_inputs import NamedInputs
+from .pipeline import Pipeline
 from .sentence_scores import characters
 from .verdict import Span
 from .windows import Windows
@@ -41,7 +43,6 @@ class Assessment:
     coherent: list[bool]
     analysis: Analysis
     windows: Windows
-    window_features: Matrix
     window_scores: NDArray[np.float32]
     joints: NDArray[np.float32]
 
@@ -86,28 +87,46 @@ class CoherenceModel:
         self._first_column = len(readability_names)
         names = [*readability_names, *self._features.names]
         with bundle.parsing(SETTINGS_FILE):
-            self._regressor = NamedInputs(bundle, REGRESSOR_FILE, inputs, names, 1)
+            if not bundle.borrows_coherence:
+                self._regressor = NamedInputs(bundle, REGRESSOR_FILE, inputs, names, 1)
             if with_tree:
                 self._tree = NamedInputs(bundle, TREE_FILE, tree_inputs, names, 2)
 
-    def assess(self, analysis: Analysis, windows: Windows, readability: Matrix) -> Assessment:
+    def describe(self, analysis: Analysis, windows: Windows, readability: Matrix) -> Description:
         """`readability` holds the pipeline's features of `windows`, which must not be empty."""
         described, joints = self._features.describe(analysis, windows.ranges)
-        features = np.hstack([readability, described])
-        window_scores = np.clip(self._regressor(features), 1, 3)
+        return Description(np.hstack([readability, described]), joints)
+
+    def assess(self, analysis: Analysis, windows: Windows, described: Description) -> Assessment:
+        window_scores = np.clip(self._regressor(described.features), 1, 3)
         scores = windows.mean(window_scores)[:, 0].astype(float).round(DECIMALS)
         coherent = (scores >= self.threshold).tolist()
         return Assessment(
-            scores.tolist(), coherent, analysis, windows, features, window_scores[:, 0], joints
+            scores.tolist(), coherent, analysis, windows, window_scores[:, 0], described.joints
         )
 
-    def tree_classes(self, assessment: Assessment) -> list[bool]:
-        """Whether the paper's tree finds each document coherent."""
-        high, low = self._tree(assessment.windows.mean(assessment.window_features)).T
+    def tree_classes(self, means: Matrix) -> list[bool]:
+        """Whether the paper's tree finds each document coherent, by its windows' mean features."""
+        high, low = self._tree(means).T
         return (high >= low).tolist()
 
-    def features(self, assessment: Assessment) -> list[dict[str, float]]:
+    def features(self, means: Matrix) -> list[dict[str, float]]:
         """Each document's coherence features, and the paper's tree's probability of "low"."""
-        means = assessment.windows.mean(assessment.window_features)
         rows = np.column_stack([means[:, self._first_column :], self._tree(means)[:, 1]])
         return [dict(zip(self.names, row, strict=True)) for row in rows.tolist()]
+
+
+class ShippedCoherence:
+    """The shipped model analyses texts afresh, as other genres or word vectors would mislead it."""
+
+    def __init__(self) -> None:
+        shipped = Bundle.open()
+        self._pipeline = Pipeline(shipped, wanted=shipped.inputs("fast"))
+        self._model = CoherenceModel(shipped, self._pipeline.names, with_tree=False)
+
+    def assess(self, texts: Sequence[str]) -> Assessment:
+        analysis = self._pipeline.analyse(texts)
+        windows = Windows(analysis)
+        readability = self._pipeline.features(analysis, windows.ranges)
+        described = self._model.describe(analysis, windows, readability)
+        return self._model.assess(analysis, windows, described)

@@ -1,16 +1,13 @@
 """All that differs in the bundles of earlier releases. Their folders are never written to."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-import orjson
 
 from stream_app.analysis.arrays import Arrays
 from stream_app.analysis.language import ENGLISH
-
-Read = Callable[[str], bytes]
 
 _PAGE_MODEL = ("blocks.npz", "blocks.json", "blocks-encoder.onnx", "blocks-head.onnx")
 _DOUBT_MODEL = ("doubt.onnx", "doubt.json")
@@ -18,11 +15,12 @@ _DOUBT_MODEL = ("doubt.onnx", "doubt.json")
 
 class Upgraded(NamedTuple):
     fields: dict[str, Any]  # of the manifest
-    files: dict[str, Callable[[], bytes]]  # to read in place of the folder's, which it may lack
+    files: Mapping[str, Callable[[], bytes]]  # to read in place of the folder's, which it may lack
     arrays: dict[str, Arrays]  # by file, the values of those that it may lack
+    borrows_coherence: bool
 
 
-def upgrade(stored: dict[str, Any], read_stored: Read, read_shipped: Read) -> Upgraded:
+def upgrade(stored: dict[str, Any], read_shipped: Callable[[str], bytes]) -> Upgraded:
     """Takes a manifest's unchecked fields. Nothing that feeds the readability score is replaced."""
     fields = {
         "normalises_form": stored.get("evens_form", False),
@@ -40,18 +38,9 @@ def upgrade(stored: dict[str, Any], read_stored: Read, read_shipped: Read) -> Up
     models: list[tuple[str, ...]] = [
         model for model in (_PAGE_MODEL, _DOUBT_MODEL) if model[0] not in listed
     ]
-    files: dict[str, Callable[[], bytes]] = {}
     if "notices.onnx" in listed:
         # The weights fed this network, and were hashed in another way.
         models.append(("notices.npz",))
-    if "entities.npz" in listed:
-        # The regressor read linked entities. The paper's tree did not, so it stays.
-        models.append(("coherence.onnx",))
-        files["coherence.json"] = partial(_coherence_settings, read_stored, read_shipped)
-    files |= {name: partial(read_shipped, name) for model in models for name in model}
-    return Upgraded(fields, files, arrays)
-
-
-def _coherence_settings(read_stored: Read, read_shipped: Read) -> bytes:
-    stored, shipped = (orjson.loads(read("coherence.json")) for read in (read_stored, read_shipped))
-    return orjson.dumps(shipped | {"tree_features": stored["tree_features"]})
+    files = {name: partial(read_shipped, name) for model in models for name in model}
+    # The coherence regressor read linked entities. The paper's tree did not, so it stays.
+    return Upgraded(fields, files, arrays, borrows_coherence="entities.npz" in listed)

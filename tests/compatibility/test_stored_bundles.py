@@ -12,9 +12,11 @@ from random import Random
 import orjson
 import pytest
 
+from model_export.bundle import build
 from model_export.bundle.plain_texts import CHECKS
 from model_export.bundle.stage_cache import taken_from
 from model_export.language.lmplz import find_lmplz
+from model_export.learning.trained import Trained
 from stream_app import ReadgateError, Scorer
 from stream_app.scoring.bundle import Bundle, sha256
 from tests.coherence.texts import BREAD, PASSAGES, spliced
@@ -61,13 +63,40 @@ def test_it_keeps_its_threshold_and_genre(scorer):
     assert (scorer.threshold, scorer.manifest.added_genres) == (3.25, ["harbour"])
 
 
-def test_it_borrows_the_coherence_regressor_and_keeps_its_tree():
-    old, shipped = Bundle.open(SECOND), Bundle.open()
-    assert old.read("coherence.onnx") == shipped.read("coherence.onnx")
-    assert old.read("coherence-tree.onnx") == (SECOND / "coherence-tree.onnx").read_bytes()
-    texts = [" ".join(parts) for parts in (*PASSAGES, *map(spliced, range(5)))]
-    scores = [each.coherence for each in Scorer.load(SECOND, coherence=True).score_batch(texts)]
+def test_the_borrowed_coherence_regressor_does_not_read_its_words_or_vectors(scorer):
+    texts = ["", *(" ".join(parts) for parts in (*PASSAGES, *map(spliced, range(5))))]
+    expected = Scorer.load(coherence=True).score_batch(texts)
+    for old in scorer, Scorer.load(SECOND, coherence=True):
+        verdicts = old.score_batch(texts)
+        assert [(each.coherence, each.coherent) for each in verdicts] == [
+            (each.coherence, each.coherent) for each in expected
+        ]
+    scores = [each.coherence for each in verdicts[1:]]
     assert sum(scores[:5]) > sum(scores[5:])
+
+
+def test_it_keeps_its_tree():
+    tree = "coherence-tree.onnx"
+    assert Bundle.open(SECOND).read(tree) == (SECOND / tree).read_bytes()
+
+
+def test_a_rebuild_does_not_reuse_a_coherence_regressor_that_no_longer_fits(monkeypatch, tmp_path):
+    trained = []
+
+    def run_stage(name, *_):
+        trained.append(name)
+        return Trained({})
+
+    monkeypatch.setattr(build, "run_stage", run_stage)
+    monkeypatch.setattr(build, "checksums", lambda _: {})
+    monkeypatch.setattr(build, "labelled_files", lambda _: [])
+    (tmp_path / "lexicon").mkdir()
+    (tmp_path / "lexicon" / build.SCOWL_NOTICE).touch()
+    build.build_bundle(
+        tmp_path, tmp_path / "new", profile="fast", reuse=["coherence"], model=SECOND
+    )
+    assert "coherence" in trained
+    assert {"vectors", "discourse"}.isdisjoint(trained)
 
 
 def test_a_bundle_from_before_the_notice_model_still_scores_a_notice():

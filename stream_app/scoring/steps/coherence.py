@@ -4,7 +4,7 @@ import numpy as np
 
 from stream_app.analysis.layout import Analysis
 from stream_app.analysis.syntax.codes import ERROR_KINDS
-from stream_app.scoring.coherence import DISJOINTED, CoherenceModel
+from stream_app.scoring.coherence import DISJOINTED, CoherenceModel, ShippedCoherence
 from stream_app.scoring.options import Options
 from stream_app.scoring.pipeline import Pipeline
 from stream_app.scoring.verdict import Span
@@ -19,19 +19,26 @@ class Coherence(Step):
 
     def __init__(self, pipeline: Pipeline, options: Options) -> None:
         self._tree_decides = options.profile == "paper"
-        with_tree = self._tree_decides or options.features
-        self._model = CoherenceModel(pipeline.bundle, pipeline.names, with_tree)
+        self._with_tree = self._tree_decides or options.features
+        self._model = CoherenceModel(pipeline.bundle, pipeline.names, self._with_tree)
+        self._borrowed = ShippedCoherence() if pipeline.bundle.borrows_coherence else None
         self._lowest = options.min_coherence
         self.feature_names = self._model.names if options.features else ()
 
     def run(self, batch: Batch) -> None:
         if not batch.scored:
             return
-        assessment = self._model.assess(batch.analysis, batch.windows, batch.features)
-        named = self._model.features(assessment) if self.feature_names else []
-        coherent = (
-            self._model.tree_classes(assessment) if self._tree_decides else assessment.coherent
-        )
+        if self._with_tree or not self._borrowed:
+            described = self._model.describe(batch.analysis, batch.windows, batch.features)
+        if self._borrowed:
+            assessment = self._borrowed.assess(batch.scored_texts)
+        else:
+            assessment = self._model.assess(batch.analysis, batch.windows, described)
+        named, coherent = [], assessment.coherent
+        if self._with_tree:
+            means = batch.windows.mean(described.features)
+            named = self._model.features(means) if self.feature_names else []
+            coherent = self._model.tree_classes(means) if self._tree_decides else coherent
         for at, verdict in enumerate(batch.scored):
             verdict.coherence, verdict.coherent = assessment.scores[at], coherent[at]
             if self._lowest is not None and verdict.coherence < self._lowest:
