@@ -126,7 +126,7 @@ fuzz: install-dev ## Fuzz the compiled core and the bundle loader under AddressS
 lmplz: install ## Build KenLM's estimator into the cache (needs CMake and Boost)
 	$(PY) -m model_export.language.lmplz
 
-model: install-dev ## Rebuild the shipped bundle from DATA (needs lmplz and Link Grammar)
+model: install-dev ## Rebuild the shipped bundle from DATA (needs lmplz, Link Grammar and a thesaurus)
 	$(BIN)/readgate train --data $(DATA) --output stream_app/model $(ARGS)
 
 evaluation: install-dev ## Rewrite every table in the docs from DATA

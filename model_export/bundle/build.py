@@ -5,6 +5,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from model_export.data.credits import SCOWL_NOTICE, read_credits
+from model_export.data.damage.thesaurus import thesaurus
 from model_export.data.folder import checksums, labelled_files
 from model_export.learning.trained import Trained
 from stream_app.features.link_grammar import LinkGrammar
@@ -28,8 +29,11 @@ def build_bundle(
     """The stages in `reuse`, and those that they need, come from `model` or the shipped bundle."""
     reused = with_their_needs(reuse)
     of_data, options = checksums(data), {"learner": learner, "profile": profile}
-    if profile == "full" and "readability" not in reused:
-        LinkGrammar()  # If it is missing, say so before the slow stages and not after.
+    if "readability" not in reused:
+        # If one of these is missing, say so before the slow stages and not after.
+        thesaurus()
+        if profile == "full":
+            LinkGrammar()
     done: dict[str, Trained] = {}
     if reused:
         base = Bundle.open(model)

@@ -90,6 +90,14 @@ def test_a_folder_without_the_list_of_test_pages_is_refused(folder, tmp_path):
     assert "lacks pages/test-ids.txt" in result.stderr
 
 
+def test_a_missing_thesaurus_is_named_before_any_stage_runs(tmp_path, monkeypatch):
+    monkeypatch.setenv("MYTHES_THESAURUS", str(tmp_path / "missing.dat"))
+    monkeypatch.setattr("model_export.bundle.build.checksums", lambda _: {})
+    result = train("--data", tmp_path, "--output", tmp_path / "no", "--profile", "fast")
+    assert "install mythes-en-us" in result.stderr
+    assert "training" not in result.stderr
+
+
 def test_an_unknown_stage_is_named(folder):
     result = train("--data", folder / "data", "--output", folder / "no", "--reuse", "syntax,parser")
     assert "unknown stage 'parser'; choose from lexicon" in result.stderr
