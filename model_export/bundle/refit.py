@@ -31,6 +31,7 @@ from .writing import npz_bytes, write_bundle
 
 FEWEST_TEXTS = 20
 FOLDS = 5
+_ONLY_FOR_PACKS = "surface_needless_spaces"  # It is always 0 in English.
 
 
 class Refit:
@@ -119,7 +120,7 @@ class Refit:
         announce(f"Fitting {learner} for the {profile} profile")
         pipeline = self._pipeline(profile)
         wanted = FeatureSets(pipeline.names).paper if profile == "paper" else pipeline.names
-        names = [name for name in pipeline.names if name in wanted]
+        names = [name for name in pipeline.names if name in wanted and name != _ONLY_FOR_PACKS]
         rows = pipeline.describe(self._texts)[:, [*map(pipeline.names.index, names)]]
         model = make_learner(learner, self._seed)
         scores = cross_val_predict(model, rows, self._ratings, cv=self._folds)
