@@ -58,6 +58,18 @@ def _small_thesaurus(tmp_path_factory):
         yield
 
 
+@pytest.fixture
+def lmplz():
+    # Imported here, so that the variables above are set first.
+    from model_export.language.lmplz import find_lmplz
+    from stream_app import ReadgateError
+
+    try:
+        find_lmplz()
+    except ReadgateError as error:
+        pytest.skip(str(error))
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:

@@ -15,9 +15,8 @@ import pytest
 from model_export.bundle import build
 from model_export.bundle.plain_texts import CHECKS
 from model_export.bundle.stage_cache import taken_from
-from model_export.language.lmplz import find_lmplz
 from model_export.learning.trained import Trained
-from stream_app import ReadgateError, Scorer
+from stream_app import Scorer
 from stream_app.scoring.bundle import Bundle, sha256
 from tests.coherence.texts import BREAD, PASSAGES, spliced
 from tests.packs.test_training import swedish, train
@@ -30,14 +29,6 @@ both = pytest.mark.parametrize("old", [FIRST, SECOND], ids=["first", "second"])
 @pytest.fixture(scope="module")
 def scorer():
     return Scorer.load(SECOND, features=True, coherence=True)
-
-
-@pytest.fixture
-def lmplz():
-    try:
-        find_lmplz()
-    except ReadgateError as error:
-        pytest.skip(str(error))
 
 
 def checksums(folder):

@@ -6,7 +6,6 @@ from itertools import product
 import pytest
 from click.testing import CliRunner
 
-from model_export.language.lmplz import find_lmplz
 from model_export.packs.lexicon import build_lexicon
 from model_export.packs.rules import infer_language
 from stream_app import ReadgateError, Scorer
@@ -41,14 +40,6 @@ def corpus(tmp_path):
     for number in range(3):
         (tmp_path / "corpus" / f"{number}.txt").write_text(swedish(number, 150), encoding="utf-8")
     return tmp_path / "corpus"
-
-
-@pytest.fixture
-def lmplz():
-    try:
-        find_lmplz()
-    except ReadgateError as error:
-        pytest.skip(str(error))
 
 
 def test_rules_come_from_the_text():

@@ -11,7 +11,7 @@ from model_export.packs.unspaced import by_words, is_unspaced, shuffled_characte
 from stream_app import Scorer
 from stream_app.analysis.han import chinese_or_japanese
 from stream_app.analysis.tokeniser import hash_forms
-from tests.packs.test_training import lmplz, train  # noqa: F401
+from tests.packs.test_training import train
 from tests.scoring.prose import GOOD
 
 _PARTS = {
