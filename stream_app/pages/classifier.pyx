@@ -138,7 +138,8 @@ cdef int _decide(Description page, float* probabilities, Tuning* tuning, uint8_t
             continue
         is_notice = page.rows[at].local.notice_score > tuning.notice_score
         reasons[at] = NOTICE if is_notice and page.tallies[at].words > tuning.notice_words else BOILERPLATE
-    cut_consent_dialogs(page, reasons, NOTICE, tuning.whole_prose)
+    if page.form != b.PLAIN:
+        cut_consent_dialogs(page, reasons, NOTICE, tuning.whole_prose)
     for at in range(page.count if _is_walled(page, reasons, tuning) else 0):
         reasons[at] = reasons[at] or BOILERPLATE
     return 0

@@ -1,0 +1,51 @@
+# distutils: language = c++
+"""Cuts consent dialogs by their markup, since their lists of firms look like content."""
+
+from libc.stdint cimport int8_t
+from libcpp.vector cimport vector
+
+from stream_app.pages.blocks cimport Element
+from stream_app.pages.html.styles cimport hash_of_name
+from stream_app.pages.text cimport NameTable
+
+from stream_app.pages.html.meanings import CONSENT_DIALOGS
+
+
+cdef enum:
+    UNKNOWN, OUTSIDE, INSIDE
+
+
+cdef NameTable[int] _dialogs
+for _name in CONSENT_DIALOGS:
+    _dialogs.add(hash_of_name(_name), True)
+
+
+cdef int cut_consent_dialogs(Description page, uint8_t* reasons, uint8_t reason, float least_prose) except -1 nogil:
+    """What wraps an article may have such a name too, so more prose must be kept outside than inside."""
+    cdef vector[int8_t] states = vector[int8_t](page.nodes.size())
+    cdef vector[int] inside
+    cdef int at, words, words_inside = 0, words_outside = 0
+    for at in range(page.count):
+        if reasons[at]:
+            continue
+        words = page.tallies[at].words if page.rows[at].local.prose > least_prose else 0
+        if _is_inside(page, page.blocks[at].setting.element, states.data()):
+            inside.push_back(at)
+            words_inside += words
+        else:
+            words_outside += words
+    if words_outside > words_inside:
+        for at in inside:
+            reasons[at] = reason
+    return 0
+
+
+cdef bint _is_inside(Description page, int number, int8_t* states) noexcept nogil:
+    cdef Element* element = &page.batch.elements[number]
+    cdef int8_t* state = states + number - page.root
+    cdef int at
+    if state[0] == UNKNOWN:
+        state[0] = INSIDE if element.parent >= 0 and _is_inside(page, element.parent, states) else OUTSIDE
+        for at in range(element.first_name, element.end_name):
+            state[0] = INSIDE if _dialogs.get(page.batch.names[at]) else state[0]
+    return state[0] == INSIDE
