@@ -10,12 +10,12 @@ from libcpp.algorithm cimport lower_bound
 from libcpp.unordered_map cimport unordered_map
 from libcpp.vector cimport vector
 
-from stream_app.analysis.layout cimport Analysis, Listed, Sentence, Shape, Token
+from stream_app.analysis.layout cimport Analysis, Sentence, Shape, Token
 from stream_app.analysis.simd cimport TOKENS_AHEAD, __builtin_prefetch
 
 import numpy as np
 
-from stream_app.features.word_doubt import KNOWN
+from stream_app.features.word_doubt import IN_ANY_LIST
 
 # These were chosen on scanned newspapers, damaged web text and the gold text of web pages.
 cdef double SPLIT_WORD = 4  # consid erable
@@ -26,7 +26,7 @@ cdef double REPEATED = -0.25
 cdef int REACH = 300, NEAR = 150  # tokens on each side of a sentence
 cdef double LEAST_POINTS = 4.5, BASE_POINTS = 2, POINTS_A_TOKEN = 0.01
 
-cdef int COMMONEST_WORDS = 1500, COMMON_WORDS = 6000, LISTED = KNOWN | Listed.RARE
+cdef int COMMONEST_WORDS = 1500, COMMON_WORDS = 6000, LISTED = IN_ANY_LIST
 _SPLIT_LETTERS = (("rn", "m"), ("vv", "w"), ("li", "h"), ("ii", "n"), ("cl", "d"))
 _LOOK_ALIKES = (*_SPLIT_LETTERS, *zip("cb1iu05f8", "ehllnosth"))
 NO_CONTEXT = "", "", ""

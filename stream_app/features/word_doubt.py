@@ -16,6 +16,7 @@ from .group import Matrix
 Indices = NDArray[np.intp]
 
 KNOWN = int(Listed.DICTIONARY | Listed.NAME | Listed.STOP)
+IN_ANY_LIST = KNOWN | int(Listed.RARE)
 _ODD_SHAPE = int(Shape.MIXED_CASE | Shape.HAS_DIGIT)
 # A word that costs less than this, in steps, fits its context too well to be doubted.
 _UNEXPECTED = 3.5 * int(STEPS_PER_DECADE)
@@ -98,16 +99,16 @@ def describe(
         indices, np.searchsorted(indices, range(indices[0], indices[-1], _AT_ONCE)[1:])
     )
     parts = [part for part in parts if len(part)]
-    keys = np.concatenate([word_keys(analysis, part) for part in parts])
+    keys = np.concatenate([_word_keys(analysis, part) for part in parts])
     keys.sort()
     for part in parts:
         # A name comes back, and a misreading seldom does.
-        sought = word_keys(analysis, part)
+        sought = _word_keys(analysis, part)
         repeats = np.searchsorted(keys, sought, side="right") - np.searchsorted(keys, sought)
         yield _columns(analysis, part, repeats, spelling)
 
 
-def word_keys(analysis: Analysis, indices: Indices) -> NDArray[np.int64]:
+def _word_keys(analysis: Analysis, indices: Indices) -> NDArray[np.int64]:
     """Two tokens have one key if they are the same word in the same document."""
     return owners_of(analysis, indices).astype(np.int64) << 32 | analysis.tokens[indices]["form"]
 
@@ -125,7 +126,7 @@ def _columns(
     tokens = analysis.tokens.take(np.arange(sizes.sum()) + np.repeat(shifts, sizes))
     indices, first, end = (each - shifts[slots] for each in (indices, first, end))
     shape, listed = np.ascontiguousarray(tokens["shape"]), np.ascontiguousarray(tokens["listed"])
-    unknown = (shape & int(Shape.WORD) != 0) & (listed & (KNOWN | int(Listed.RARE)) == 0)
+    unknown = (shape & int(Shape.WORD) != 0) & (listed & IN_ANY_LIST == 0)
     is_word = spelling.is_word[tokens["word"]]
     unknown &= ~is_word
 

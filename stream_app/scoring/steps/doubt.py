@@ -4,19 +4,18 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from stream_app.analysis.layout import Analysis, Listed
+from stream_app.analysis.layout import Analysis
 from stream_app.errors import BundleError
 from stream_app.features.group import Matrix
 from stream_app.features.misreading import Misreading
 from stream_app.features.word_doubt import (
-    KNOWN,
+    IN_ANY_LIST,
     Spelling,
     bounds,
     candidates,
     describe,
     owners_of,
     spelt,
-    word_keys,
 )
 from stream_app.scoring.bundle import Bundle
 from stream_app.scoring.onnx_model import OnnxModel
@@ -62,26 +61,23 @@ class Doubt(Step):
         )
         if not len(indices):
             return
-        marked = np.concatenate(
-            [*map(self._is_likely, describe(analysis, indices, self._spelling))]
-        )
-        indices = indices[marked | self._is_mendable(analysis, indices)]
-        indices = indices[misread[np.searchsorted(sentences["end"], indices, side="right")]]
+        parts = [
+            (self._is_likely(columns), columns["log_repeats"] == 0)
+            for columns in describe(analysis, indices, self._spelling)
+        ]
+        is_misread = misread[np.searchsorted(sentences["end"], indices, side="right")]
+        marked, is_lone = np.hstack(parts) & is_misread
+        # The network cannot tell a rare name from "Kingstovvn". One that comes back is a name.
+        tried = is_lone & ~marked & (analysis.tokens["listed"][indices] & IN_ANY_LIST == 0)
+        marked[tried] = self._are_mendable(analysis, indices[tried])
+        indices = indices[marked]
         spans = analysis.tokens[indices][["start", "end"]]
         doubted, starts = np.unique(owners_of(analysis, indices), return_index=True)
         batch.doubts = dict(zip(doubted.tolist(), np.split(spans, starts)[1:], strict=True))
 
-    def _is_mendable(self, analysis: Analysis, indices: NDArray[np.intp]) -> NDArray[np.bool_]:
-        """The network cannot tell a rare name from "Kingstovvn". One that comes back is a name."""
-        tokens, owners = analysis.tokens[indices], owners_of(analysis, indices)
-        _, firsts, copies = np.unique(
-            word_keys(analysis, indices), return_index=True, return_counts=True
-        )
-        tried = firsts[(copies == 1) & (tokens["listed"][firsts] & (KNOWN | int(Listed.RARE)) == 0)]
-        words = spelt(analysis, tokens[tried], owners[tried])
-        mendable, is_mendable = self._misreading.mendable(words), np.zeros(len(indices), bool)
-        is_mendable[tried] = [word in mendable for word in words]
-        return is_mendable
+    def _are_mendable(self, analysis: Analysis, indices: NDArray[np.intp]) -> list[bool]:
+        words = spelt(analysis, analysis.tokens[indices], owners_of(analysis, indices))
+        return [*map(self._misreading.mendable(words).__contains__, words)]
 
     def _is_likely(self, columns: dict[str, Matrix]) -> NDArray[np.bool_]:
         if missing := [name for name in self._inputs if name not in columns]:
