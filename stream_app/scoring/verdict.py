@@ -4,10 +4,9 @@ A field is declared once, here. Its JSON form, its header and the adapters' colu
 """
 
 from dataclasses import dataclass, field, fields
-from operator import attrgetter
 from typing import Any, Literal, NamedTuple, Self
 
-from .rows import named
+from .json_form import json_form
 
 Route = Literal["readable", "unreadable", "dead_letter"]
 BETWEEN_SPANS = "\n\n"
@@ -120,13 +119,11 @@ class Verdict:
 
     def to_dict(self) -> dict[str, Any]:
         """Gives the JSON form, without the optional fields that hold nothing."""
-        result = dict(zip(_ALWAYS, _get_always(self), strict=False))
-        if (values := _get_optional(self)) != _NOTHING:
-            for name, value in zip(_OPTIONAL, values, strict=True):
-                if value is not None:
-                    parts = FORMS[name].parts
-                    result[name] = named(tuple(parts), value) if parts else value
-        return result
+        return json_form(self, _IN_JSON)
+
+    def header_fields(self) -> dict[str, Any]:
+        """Gives the part of the JSON form that travels in a message's headers."""
+        return json_form(self, _IN_HEADERS)
 
     def emitted_text(self) -> str | None:
         """Salvage alone narrows the text to its readable spans."""
@@ -156,7 +153,8 @@ class Verdict:
 FORMS: dict[str, Form] = {
     each.name: each.metadata["form"] for each in fields(Verdict) if each.metadata
 }
-_ALWAYS = tuple(name for name, form in FORMS.items() if form.always)
-_OPTIONAL = tuple(name for name, form in FORMS.items() if not form.always)
-_get_always, _get_optional = attrgetter(*_ALWAYS), attrgetter(*_OPTIONAL)
-_NOTHING = (None,) * len(_OPTIONAL)
+_IN_JSON = tuple(
+    (name, form.always, tuple(form.parts or ()))
+    for name, form in sorted(FORMS.items(), key=lambda item: not item[1].always)
+)
+_IN_HEADERS = tuple(each for each in _IN_JSON if FORMS[each[0]].header)

@@ -5,16 +5,15 @@ import random
 from collections import defaultdict, deque
 from collections.abc import Awaitable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any, Self
 
 from aiokafka import AIOKafkaProducer
 from aiokafka.errors import MessageSizeTooLargeError, UnsupportedForMessageFormatError
-from aiokafka.partitioner import murmur2
 
 from stream_app.streaming.kafka import patches
 from stream_app.streaming.kafka.connection import Connection
 from stream_app.streaming.kafka.limits import Limits
+from stream_app.streaming.kafka.murmur import murmur2
 from stream_app.streaming.kafka.patches import PackedBatch, UnsupportedCompressionError
 
 Headers = list[tuple[str, bytes | None]]
@@ -24,8 +23,6 @@ _FRAMING_BYTES = 61 + 21 + 15
 HEADER_FRAMING_BYTES = 10
 _TIMESTAMP_HEADER = "readgate.timestamp"
 _TIMESTAMP_HEADER_BYTES = HEADER_FRAMING_BYTES + len(_TIMESTAMP_HEADER) + 19
-# The pages and parts of a record share its key, and follow one another.
-_hashed = lru_cache(1)(murmur2)
 
 
 @dataclass(slots=True)
@@ -93,7 +90,7 @@ class Sender:
         for message in messages:
             topic, partition = message.topic, for_unkeyed[message.topic]
             if message.key is not None:
-                key_hash = _hashed(message.key) if message.key_hash is None else message.key_hash
+                key_hash = murmur2(message.key) if message.key_hash is None else message.key_hash
                 partition = key_hash % 2**31 % counts[topic]
             queues[topic, partition].append(message)
         await all_or_cancel(self._write(*target, queue) for target, queue in queues.items())

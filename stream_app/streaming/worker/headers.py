@@ -30,8 +30,8 @@ _OF_A_PAGE = _NAMES.keys() - {"route", "model"}
 def verdict_headers(verdict: Verdict, source: str) -> Headers:
     headers: Headers = [
         (_NAMES[name], _ENCODERS[name](value))
-        for name, value in verdict.to_dict().items()
-        if value is not None and name in _NAMES
+        for name, value in verdict.header_fields().items()
+        if value is not None
     ]
     headers.append(("readgate.source", source.encode()))
     return headers
@@ -41,7 +41,7 @@ def pages_header(verdicts: Mapping[int, Verdict]) -> tuple[str, bytes]:
     """This gives the headers of each page, by its number in the input."""
     pages = [
         {"page": number}
-        | {name: value for name, value in verdict.to_dict().items() if name in _OF_A_PAGE}
+        | {name: value for name, value in verdict.header_fields().items() if name in _OF_A_PAGE}
         for number, verdict in verdicts.items()
     ]
     return "readgate.pages", held_json(pages)

@@ -5,11 +5,10 @@ from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from typing import Self
 
-from aiokafka.partitioner import murmur2
-
 from stream_app.documents.fields import held_json
 from stream_app.scoring.verdict import Verdict
 from stream_app.streaming.kafka.limits import Limits
+from stream_app.streaming.kafka.murmur import murmur2
 from stream_app.streaming.kafka.patches import PackedBatch
 from stream_app.streaming.kafka.records import InputRecord
 from stream_app.streaming.kafka.sender import HEADER_FRAMING_BYTES, Headers, Message
