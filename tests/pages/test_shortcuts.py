@@ -77,6 +77,17 @@ def test_a_pull_quote_has_the_words_of_the_story(first, count, joint):
     assert second_copies(blocks, False) == ({1} if is_a_copy else set())
 
 
+CALL_OUT = "The canal will open to boats again in the spring"
+
+
+@given(texts(f" {CALL_OUT}", f" {CALL_OUT[:-1]}", ". ", "。", " and é", " 😀"))
+def test_a_bare_call_out_is_a_copy_where_it_ends_a_sentence(tail):
+    story = PROSE + tail + " So it goes."
+    blocks = [Block("paragraph", story, 0, 0), Block("heading", CALL_OUT, 0, 0)]
+    is_a_copy = f"{CALL_OUT}." in story or f"{CALL_OUT}。" in story
+    assert second_copies(blocks, False) == ({1} if is_a_copy else set())
+
+
 @given(texts("a", "|", "|||", "\n", "\r", "\n\n", "- ", "1. ", "*"))
 def test_the_rough_bounds_on_markdown_are_no_lower_than_the_close_ones(text):
     rough, close = work(text.encode(), 10**9), work(text.encode(), -1)
