@@ -8,12 +8,10 @@ from numpy.typing import NDArray
 
 from stream_app.features.group import Ranges
 
-_ROWS_AT_ONCE = 2048
 
-
-def pieces(rows: int) -> Iterator[slice]:
+def pieces(rows: int, size: int = 2048) -> Iterator[slice]:
     """Cuts rows into slices, so that temporary arrays do not grow with a very long text."""
-    return (slice(first, first + _ROWS_AT_ONCE) for first in range(0, rows, _ROWS_AT_ONCE))
+    return (slice(first, first + size) for first in range(0, rows, size))
 
 
 class Runs:

@@ -9,6 +9,9 @@ from stream_app.features.runs import pieces
 from .bundle import Bundle
 from .onnx_model import OnnxModel
 
+# A layer's values for so many rows stay in the processor's cache.
+_ROWS_AT_ONCE = 512
+
 
 class NamedInputs:
     def __init__(
@@ -34,7 +37,10 @@ class NamedInputs:
             raise BundleError(f"{file} does not give the {outputs} finite outputs that it should")
 
     def __call__(self, features: Matrix) -> Matrix:
-        parts = [self._model(self._chosen(features[piece])) for piece in pieces(len(features) or 1)]
+        parts = [
+            self._model(self._chosen(features[piece]))
+            for piece in pieces(len(features) or 1, _ROWS_AT_ONCE)
+        ]
         return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
     def _chosen(self, features: Matrix) -> Matrix:
