@@ -44,9 +44,11 @@ class Guess(NamedTuple):
         return self.code if self.is_likely else None
 
 
-def identify(text: str) -> Guess:
+def identify(text: str, expected: str | None = None) -> Guess:
+    """The `expected` language is accepted at the first look, however unsure that is."""
     guess = _guess(sample(text, _FEW_SLICES))
-    if guess.chance < _SURE and len(text) > _FEW_SLICES * _SLICE:
+    is_settled = guess.chance >= _SURE or (expected and guess.code == expected)
+    if not is_settled and len(text) > _FEW_SLICES * _SLICE:
         return _guess(sample(text, _MANY_SLICES))
     return guess
 

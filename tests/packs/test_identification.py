@@ -6,8 +6,12 @@ import orjson
 import pytest
 
 from stream_app import Scorer
-from stream_app.analysis.identification import identify
-from stream_app.scoring.bundle import MANIFEST, SHIPPED
+from stream_app.analysis import identification
+from stream_app.analysis.identification import Guess, identify
+from stream_app.scoring.bundle import MANIFEST, SHIPPED, Bundle
+from stream_app.scoring.common_words import Shortlist
+from stream_app.scoring.packs import SHIPPED_PACKS
+from stream_app.scoring.pipeline import Pipeline
 from stream_app.scoring.steps import name_language
 from tests.packs.texts import WEB, WITHOUT_A_PACK
 from tests.scoring.prose import GOOD, MENU, PARAGRAPHS
@@ -36,6 +40,21 @@ def test_plain_english_never_reaches_the_identifier(english, monkeypatch):
     assert english.score(GOOD).language == "en"
     # A list has no function words.
     assert english.score("garden tools\nkitchen tables\nwinter clothing").language == "en"
+
+
+@pytest.mark.parametrize(("expected", "code"), [("en", "en"), ("fr", "de"), (None, "de")])
+def test_only_an_expected_language_is_accepted_at_an_unsure_first_look(monkeypatch, expected, code):
+    guesses = iter([Guess("en", 0.3), Guess("de", 0.9)])
+    monkeypatch.setattr(identification, "_guess", lambda text: next(guesses))
+    assert identify(GOOD, expected).code == code
+
+
+def test_the_shortlist_keeps_a_language_and_drops_those_unlike_it():
+    lexicons = [Bundle.open(SHIPPED_PACKS / code).lexicon for code in ("de", "es", "pl")]
+    analyse, shortlist = Pipeline(Bundle.open()).tokeniser.analyse, Shortlist(lexicons)
+    kept = shortlist(analyse([WEB["de"], "", WEB["es"], WEB["pl"]]))
+    assert kept.tolist() == [[1, 0, 0], [1, 1, 1], [0, 1, 0], [0, 0, 1]]
+    assert shortlist(analyse([""])).all()
 
 
 def test_english_junk_is_english(english):

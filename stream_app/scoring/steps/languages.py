@@ -7,11 +7,13 @@ from itertools import compress
 from threading import Lock
 from typing import NamedTuple
 
+import numpy as np
+
 from stream_app.analysis.identification import Guess, identify, identify_quickly, sample
 from stream_app.analysis.language import ENGLISH, OTHER_LANGUAGE
 from stream_app.features.screening import plainly_native
 from stream_app.scoring.bundle import Bundle
-from stream_app.scoring.common_words import SLICE, are_english, common_shares
+from stream_app.scoring.common_words import SLICE, Shortlist, are_english, common_shares
 from stream_app.scoring.options import ANY
 from stream_app.scoring.packs import IDENTIFIED_AS
 from stream_app.scoring.pipeline import Pipeline
@@ -54,6 +56,9 @@ class Languages(Step):
         if ANY in bundles:
             self._tried = self._packs[:1]
             self._identify = partial(identify_quickly, weighty={*self._packs, *self._aliases})
+        lexicons = [bundles[code].lexicon for code in self._tried]
+        self._has_latin_script = [each.language.script == "LATIN" for each in lexicons]
+        self._shortlist = Shortlist(lexicons)
         steps = [step for judge in self._judges.values() for step in judge.steps]
         self.fields = [name for step in steps for name in step.fields]
         self.feature_names = [*dict.fromkeys(name for step in steps for name in step.feature_names)]
@@ -118,14 +123,19 @@ class Languages(Step):
     def _plain_languages(self, samples: list[str], is_latin: list[bool]) -> list[str | None]:
         """A lexicon takes a fraction of the identifier's time, but two may claim the same text."""
         claims: list[list[str]] = [[] for _ in samples]
-        for code in self._tried:
-            pipeline = self._judge(code).pipeline
-            script = pipeline.language.script == "LATIN"
-            tried = [at for at, latin in enumerate(is_latin) if latin == script]
+        is_open = np.equal.outer(is_latin, self._has_latin_script)
+        for column, code in enumerate(self._tried):
+            pipeline, tried = (
+                self._judge(code).pipeline,
+                np.flatnonzero(is_open[:, column]).tolist(),
+            )
             if tried := [at for at in tried if ENGLISH.code not in claims[at]]:
                 analysis = pipeline.tokeniser.analyse([samples[at] for at in tried])
                 for at in compress(tried, plainly_native(analysis, pipeline.language).tolist()):
                     claims[at].append(code)
+                # Stop words have one form in all these languages, so one analysis serves them all.
+                if self._has_latin_script[column] and not any(self._has_latin_script[:column]):
+                    is_open[tried] &= self._shortlist(analysis)
         return [codes[0] if len(codes) == 1 else None for codes in claims]
 
     def _confirmed(self, samples: list[str], unsure: Mapping[int, Guess]) -> dict[int, str]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from stream_app.analysis.identification import Guess, identify, sample
 from stream_app.features.screening import plainly_native, reasons
-from stream_app.scoring.common_words import SLICE, are_english
+from stream_app.scoring.common_words import SLICE, are_english, overruled_confidence
 from stream_app.scoring.pipeline import Pipeline
 
 from .step import Batch, Step
@@ -25,16 +25,18 @@ class NameLanguage(Step):
 
     def run(self, batch: Batch) -> None:
         is_plain = plainly_native(batch.analysis, self._pipeline.language) & (batch.screened == 0)
-        # Enough English words overrule even a sure identifier, which then need not be asked.
         tried = np.flatnonzero(~is_plain & (batch.screened == 0)).tolist()
+        overruled = np.full(len(is_plain), -1.0)
         if tried := [at for at in tried if batch.verdicts[at].language is None]:
-            guessed = [(sample(batch.texts[at], _SLICES, SLICE), Guess(None, 1)) for at in tried]
-            is_plain[tried] = are_english(self._pipeline, guessed)
+            samples = [sample(batch.texts[at], _SLICES, SLICE) for at in tried]
+            overruled[tried] = overruled_confidence(self._pipeline, samples)
+            # Enough English words overrule even a sure identifier, which then need not be asked.
+            is_plain |= overruled >= 1
         unscored = []
         for at, (verdict, plain) in enumerate(zip(batch.verdicts, is_plain.tolist(), strict=True)):
             if plain and verdict.language is None:
                 verdict.language = self._code
-            elif self._is_foreign(batch, at):
+            elif self._is_foreign(batch, at, has_english_words=overruled[at] >= 0):
                 # What a model says of a language that it cannot read is no reason.
                 verdict.route, verdict.reasons = "unreadable", [self._reason]
                 if not self._keeps_scores:
@@ -43,7 +45,7 @@ class NameLanguage(Step):
         if unscored and batch.scored:
             batch.withdraw(np.isin(batch.windows.documents, unscored))
 
-    def _is_foreign(self, batch: Batch, at: int) -> bool:
+    def _is_foreign(self, batch: Batch, at: int, has_english_words: bool) -> bool:
         """Names a text's language, and says whether that is the reason to reject it."""
         verdict, text, screened = batch.verdicts[at], batch.texts[at], batch.screened[at]
         is_kept = verdict.route == "readable" and not batch.unfinished[at]
@@ -52,7 +54,9 @@ class NameLanguage(Step):
         if verdict.language is not None and (verdict.language == self._code or not is_kept):
             guess = Guess(verdict.language, 1)
         else:
-            guess = identify(text)
+            # A rejected text stays so in any language, so two witnesses are enough to name it.
+            is_expected = has_english_words and verdict.route == "unreadable"
+            guess = identify(text, self._code if is_expected else None)
             agrees = guess.code == self._code or (is_kept and guess.chance < _CLEAR)
             is_open = screened != self._denied and guess.chance and guess.language != self._code
             guessed = [(sample(text, _SLICES, SLICE), guess)]
