@@ -11,7 +11,7 @@ from model_export.data.folder import EXTRA, MIXED, RATED, mixed_file, rated_file
 from model_export.data.folds import assign_folds
 from model_export.data.labelled import Passage, read_rated
 from model_export.data.ratings import extra_passages
-from model_export.data.web import rated_web
+from model_export.data.web import measured_web, rated_web
 from stream_app.errors import ReadgateError
 
 # The rated web passages: those to train on, and the random ones that are only measured.
@@ -50,7 +50,7 @@ def training_examples(data: Path) -> list[Example]:
     rng = Random(0)
     for fold in (ALWAYS_TRAINED, *range(FOLDS)):
         examples += broken_copies([example for example in clean if example.fold == fold], rng)
-    trained, measured = rated_web(data)
+    trained, measured = rated_web(data), measured_web(data)
     examples += _rated(trained, WEB, ALWAYS_TRAINED) + _rated(measured, WEB_MEASURED, NEVER_TRAINED)
     for name in RATED:
         examples += _rated(read_rated(rated_file(data, name)), name)

@@ -4,6 +4,7 @@ It needs the rebuild extra. JAX trains it on whole pages, and pages/network.h se
 """
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import jax
@@ -13,6 +14,7 @@ import optax
 from numpy.typing import NDArray
 
 from model_export.learning.arrays import Floats
+from model_export.learning.descent import Descent
 from stream_app.pages.classifier import SIZES
 
 Weights = dict[str, Any]
@@ -22,7 +24,7 @@ _GATES = 3 * _STATE
 # JAX compiles a function for each shape, so a page is padded to one of these or cut to the last.
 _LENGTHS = (24, 48, 96, 160, 256, 384, 640, 1024)
 _BLOCKS_A_STEP, _MOST_PAGES_A_STEP = 6144, 48
-_MOST_STEPS, _RATE, _DECAY = 12_000, 0.004, 0.15
+_MOST_STEPS, _DECAY = 12_000, 0.15
 # The same noise and dropout hold for a whole page, or the GRU would average them away.
 _NOISE, _DROPOUT = 0.27, 0.15
 _CHANGE_COST = 0.15  # of one block that a twin gets otherwise
@@ -43,20 +45,15 @@ class Sample(NamedTuple):
 
 
 def fit(samples: Sequence[Sample]) -> Weights:
-    """The result is a mean of the late steps.
+    """The loss is cross-entropy, less a page's smooth word F.
 
-    The loss is cross-entropy, less a page's smooth word F, plus how far the choices for a page
-    differ from those for its twin.
+    To that it adds how far the choices for a page differ from those for its twin.
     """
     rng, steps = np.random.default_rng(0), min(_MOST_STEPS, len(samples))
     some = np.concatenate([each.rows[rng.integers(len(each.rows), size=5)] for each in samples])
     centre, spread = some.mean(axis=0), np.maximum(some.std(axis=0), 0.2)
-    rates = optax.warmup_cosine_decay_schedule(0, _RATE, steps // 50, steps, _RATE / 10)
-    weights = mean = _initial(len(centre), rng)
-    decays = {name: not name.endswith("bias") for name in weights}
-    optimiser = optax.chain(
-        optax.clip_by_global_norm(2), optax.adamw(rates, weight_decay=_DECAY, mask=decays)
-    )
+    start = _initial(len(centre), rng)
+    descent = Descent(steps, _DECAY, {name: not name.endswith("bias") for name in start})
 
     def loss(
         weights: Weights, key: Any, rows: Any, shares: Any, costs: Any, words: Any, mask: Any
@@ -75,16 +72,10 @@ def fit(samples: Sequence[Sample]) -> Weights:
         change = jnp.log1p(changes.sum(0)).sum() * pages / twins
         return (entropy.sum() - word_f.sum() + _CHANGE_COST * change) / 24
 
-    @jax.jit
-    def step(weights: Weights, state: Any, mean: Weights, *batch: Any) -> Any:
-        change, state = optimiser.update(jax.grad(loss)(weights, *batch), state, weights)
-        weights = optax.apply_updates(weights, change)
-        return weights, state, optax.incremental_update(weights, mean, min(8 / steps, 1))
-
-    state = optimiser.init(weights)
+    step, progress = jax.jit(partial(descent.step, loss)), descent.start(start)
     for number, batch in zip(range(steps), _batches(samples, rng), strict=False):
-        weights, state, mean = step(weights, state, mean, np.array([0, number], "u4"), *batch)
-    fitted = {name: np.array(array) for name, array in mean.items()}
+        progress = step(progress, np.array([0, number], "u4"), *batch)
+    fitted = {name: np.array(array) for name, array in progress.mean.items()}
     fitted["dense"] /= spread[:, None]
     fitted["dense_bias"] -= centre @ fitted["dense"]
     # Weights that decay to denormal numbers would slow every multiplication.

@@ -23,15 +23,17 @@ def host_of(url: str | None, document: str) -> str:
     return host.removeprefix("www.") if host else document
 
 
-def rated_web(data: Path) -> tuple[list[Passage], list[Passage]]:
-    """The passages to train on and those to measure with, grouped by host."""
-    passages = [
+def rated_web(data: Path, use: str = "train") -> list[Passage]:
+    """Gives the passages that are meant to `train` or to `measure` with, grouped by host."""
+    return [
         replace(passage, group=host_of(passage.traits["url"], passage.group))
         for passage in ratings.passages.read_ratings(data, ratings.passages.WEB_TABLE)
+        if passage.traits["use"] == use
     ]
-    measuring = [passage for passage in passages if passage.traits["use"] == "measure"]
-    trained = [passage for passage in passages if passage.traits["use"] == "train"]
-    return trained, on_unseen_hosts(measuring, data)
+
+
+def measured_web(data: Path) -> list[Passage]:
+    return on_unseen_hosts(rated_web(data, "measure"), data)
 
 
 def on_unseen_hosts(passages: list[Passage], data: Path) -> list[Passage]:

@@ -24,7 +24,7 @@ def train_paper(data: Path, draft: Bundle) -> Trained:
     """The two incomplete-parse features are left out, so that scoring needs no Link Grammar."""
     pipeline = Pipeline(draft, wanted=FeatureSets(Pipeline(draft).names).paper)
     mixed = read_rated(mixed_file(data))
-    passages = mixed + extra_passages(data) + rated_web(data)[0]
+    passages = mixed + extra_passages(data) + rated_web(data)
     rows, scorable = describe([each.text for each in passages], pipeline)
     labels, trees = np.array([each.readability for each in passages]), BaggedTrees()
     # With thousands of passages, smaller leaves would only make the file larger.

@@ -14,13 +14,13 @@ from scipy.special import expit
 
 from model_export.data.labelled import HIGHEST, LOWEST
 from model_export.learning.arrays import Floats, Integers
+from model_export.learning.descent import Descent
 from model_export.learning.networks import side_by_side
 from stream_app.features.group import Matrix
 
 # The weights and the biases of each layer.
 Layers = list[tuple[Any, Any]]
 
-_RATE, _WARM_UP = 0.004, 50
 # A step draws this many texts, and this many pairs of a text and its wrapped copy.
 _ROWS, _PAIRS = 128, 16
 _MASKS = 2048
@@ -88,12 +88,7 @@ class Network(NamedTuple):
 def _descend(
     start: Layers, table: Matrix, masks: Matrix, steps: Any, decay: float, consistency: float
 ) -> Layers:
-    optimiser = optax.adamw(
-        lambda step: _RATE * jnp.minimum((step + 1) / _WARM_UP, 1 - step / len(steps[0])),
-        b2=0.99,
-        weight_decay=decay,
-        mask=[(True, False)] * len(start),  # Biases do not decay.
-    )
+    descent = Descent(len(steps[0]), decay, [(True, False)] * len(start))
 
     def loss(layers: Layers, inputs: jax.Array, targets: jax.Array) -> jax.Array:
         outputs = logits(layers, inputs, jnp.maximum)
@@ -103,10 +98,7 @@ def _descend(
         return misses[0] + further + consistency * abs(plain - wrapped).mean()
 
     def learn(progress: Any, step: Any) -> Any:
-        (layers, state), (texts, dropped, targets) = progress, step
-        gradient = jax.grad(loss)(layers, table[texts] * masks[dropped], targets)
-        change, state = optimiser.update(gradient, state, layers)
-        return (optax.apply_updates(layers, change), state), None
+        texts, dropped, targets = step
+        return descent.step(loss, progress, table[texts] * masks[dropped], targets), None
 
-    (fitted, _), _ = jax.lax.scan(learn, (start, optimiser.init(start)), steps)
-    return fitted
+    return jax.lax.scan(learn, descent.start(start), steps)[0].mean

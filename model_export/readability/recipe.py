@@ -13,7 +13,7 @@ from model_export.data.folds import assign_folds
 from model_export.data.labelled import BAD, Passage, read_rated
 from model_export.data.prose import web_passages
 from model_export.data.ratings import extra_passages
-from model_export.data.web import SPAM, is_set_aside, rated_web, web_pages
+from model_export.data.web import SPAM, is_set_aside, measured_web, rated_web, web_pages
 
 from .bag_of_words import GENERATED, SPAM_KIND
 from .examples import (
@@ -53,7 +53,7 @@ class Recipe:
 def shipped_recipe(data: Path) -> Recipe:
     passages = read_rated(mixed_file(data))
     groups, genres = [each.group for each in passages], [each.genre for each in passages]
-    web, measuring = rated_web(data)
+    web, measuring = rated_web(data), measured_web(data)
     mixed, extra = rated(passages, 2.5, MIXED), rated(extra_passages(data), 1.2, EXTRA)
     # Most of the web passages were picked for being hard, so they count for less.
     read = mixed + extra + [example for each in web for example in rated([each], 0.7, _kind(each))]

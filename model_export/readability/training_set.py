@@ -9,8 +9,6 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from model_export.data.damage import TRAINED
-from model_export.data.labelled import BAD
 from model_export.learning.arrays import Flags, Floats, Integers
 from model_export.learning.describing import describe
 from stream_app.features.group import Matrix
@@ -46,11 +44,6 @@ class TrainingSet:
     def select(self, chosen: Flags) -> Self:
         examples, *arrays = vars(self).values()
         return type(self)(list(compress(examples, chosen)), *(array[chosen] for array in arrays))
-
-    @property
-    def wrecked(self) -> Flags:
-        """The copies that were damaged past reading."""
-        return np.isin(self.kinds, [damage.name for damage in TRAINED]) & (self.scores <= BAD)
 
     @property
     def copies(self) -> Flags:
