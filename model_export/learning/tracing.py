@@ -82,15 +82,17 @@ class Traced(NDArrayOperatorsMixin):
         return self._apply(function, arguments)
 
     def _apply(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> "Traced":
-        operator = OPERATORS[function.__name__]
+        operator, inputs = OPERATORS[function.__name__], arguments
+        # onnxruntime fuses a product, its bias and Relu, but not Max, and no bias without an axis.
+        if operator == "Max" and np.isscalar(arguments[1]) and arguments[1] == 0:
+            operator, inputs = "Relu", arguments[:1]
 
         def name_of(argument: Any) -> str:
             if isinstance(argument, Traced):
                 return argument.name
-            is_matrix = operator == "MatMul"
-            return self.trace.constant(
-                argument.reshape(len(argument), -1) if is_matrix else argument
-            )
+            if operator == "MatMul":
+                return self.trace.constant(argument.reshape(len(argument), -1))
+            return self.trace.constant(np.atleast_1d(argument) if operator == "Add" else argument)
 
         sample = function(*(getattr(argument, "sample", argument) for argument in arguments))
-        return Traced(self.trace, self.trace.node(operator, [*map(name_of, arguments)]), sample)
+        return Traced(self.trace, self.trace.node(operator, [*map(name_of, inputs)]), sample)

@@ -34,8 +34,11 @@ class Detector(NamedTuple):
     slope: float
     floor: float
 
-    def pull(self, scores: Any, logit: Any) -> Any:
-        alarm = expit((logit - self.midpoint) * self.slope)
+    def pull(self, scores: Any, layers: Layers, table: Any) -> Any:
+        # Folded into the last layer, the midpoint and the slope cost no ONNX nodes.
+        *hidden, (weights, bias) = layers
+        last = weights * self.slope, (bias - self.midpoint) * self.slope
+        alarm = expit(logits([*hidden, last], table))
         return scores - alarm * np.maximum(scores - self.floor, 0)
 
 
@@ -77,5 +80,5 @@ class Regressor(NamedTuple):
         table = self.scaler.transform(rows)
         scores = as_score(logits(self.rater, table))
         for detector, layers in zip(DETECTORS, self.detectors, strict=True):
-            scores = detector.pull(scores, logits(layers, table))
+            scores = detector.pull(scores, layers, table)
         return scores
