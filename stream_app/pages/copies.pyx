@@ -1,7 +1,5 @@
 """Finds what a page shows twice: a pull quote, or a passage laid out for two sizes of screen."""
 
-from cpython.unicode cimport PyUnicode_FindChar
-
 from stream_app.pages.block cimport Block, is_structured, length_of
 
 import re
@@ -56,35 +54,19 @@ def _is_a_copy(list original, list run):
 def _pull_quotes(list blocks):
     """A pull quote stands apart, unannounced, near the longer paragraph that holds its words."""
     cdef Block block, other
-    cdef Py_ssize_t at, near
-    cdef bint is_quoted, is_near
-    cdef str sign
+    cdef Py_ssize_t at
     for at, block in enumerate(blocks):
-        if not _stands_apart(block) or (at and (<Block>blocks[at - 1]).text.endswith(":")):
+        if not _stands_apart(block) or (at and blocks[at - 1].text.endswith(":")):
             continue
-        is_quoted = _is_quoted(block)
-        sign = _sign_of(block.text) if is_quoted else None
-        for near in range(max(at - FARTHEST_PULL_QUOTE, 0), min(at + FARTHEST_PULL_QUOTE + 1, len(blocks))):
-            other = blocks[near]
+        # A paragraph often repeats its heading's words, so a bare call-out must end a sentence.
+        signs = (_sign_of(block.text),) if _is_quoted(block) else (f"{block.text}.", f"{block.text}。")
+        for other in blocks[max(at - FARTHEST_PULL_QUOTE, 0) : at + FARTHEST_PULL_QUOTE + 1]:
             if len(other.text) <= len(block.text) + 2 or other.kind != "paragraph":
                 continue
-            # A paragraph often repeats its heading's words, so a bare call-out must end a sentence.
-            is_near = sign and sign in other.text if is_quoted else _ends_a_sentence(block.text, other.text)
+            is_near = any([sign and <str>sign in other.text for sign in signs])
             if is_near and _sign_of(block.text) and _holds_words(other.text, block.text):
                 yield at
                 break
-
-
-cdef bint _ends_a_sentence(str text, str story) except -1:
-    """Full stops are found many times as fast as a long string is."""
-    cdef Py_ssize_t at
-    cdef Py_UCS4 stop
-    for stop in ".。":
-        at = len(text) - 1
-        while (at := PyUnicode_FindChar(story, stop, at + 1, len(story), 1)) >= 0:
-            if story.endswith(text, 0, at):
-                return True
-    return False
 
 
 cdef str _sign_of(str quotation):
