@@ -21,20 +21,27 @@ for _name in CONSENT_DIALOGS:
 
 
 cdef int cut_consent_dialogs(Description page, uint8_t* reasons, uint8_t reason, float least_prose) except -1 nogil:
-    """What wraps an article may have such a name too, so more prose must be kept outside than inside."""
+    """What wraps an article may have such a name too.
+
+    So more prose must be kept outside than inside, and a headline too if one is kept inside.
+    """
     cdef vector[int8_t] states = vector[int8_t](page.nodes.size())
     cdef vector[int] inside
     cdef int at, words, words_inside = 0, words_outside = 0
+    cdef bint is_headline, has_headline_inside = False, has_headline_outside = False
     for at in range(page.count):
         if reasons[at]:
             continue
         words = page.tallies[at].words if page.rows[at].local.prose > least_prose else 0
+        is_headline = page.rows[at].local.is_title != 0
         if _is_inside(page, page.blocks[at].setting.element, states.data()):
             inside.push_back(at)
             words_inside += words
+            has_headline_inside |= is_headline
         else:
             words_outside += words
-    if words_outside > words_inside:
+            has_headline_outside |= is_headline
+    if words_outside > words_inside and (has_headline_outside or not has_headline_inside):
         for at in inside:
             reasons[at] = reason
     return 0

@@ -143,6 +143,19 @@ def test_a_consent_dialog_goes_but_not_a_page_that_has_its_name(kept, name):
         assert all(each in text for each in PARAGRAPHS)
 
 
+@pytest.mark.parametrize("name", ["has-cookie-modal", "tag-consent-dialog"])
+def test_a_wrapper_with_the_headline_stays_beside_more_prose(kept, name):
+    story, comments = f"<h1>A library</h1><p>{MORE}</p>", "</p><p>".join(PARAGRAPHS)
+    assert MORE in kept(f"<article class={name}>{story}</article><p>{comments}</p>", "html")
+
+
+def test_a_dialog_goes_although_it_has_a_headline_of_its_own(kept):
+    dialog = f"<div class=cookie-modal><h1>A library for the town</h1><p>{MORE}</p></div>"
+    article = "<h1>The old bridge</h1>" + "".join(f"<p>{each}</p>" for each in PARAGRAPHS)
+    assert MORE in kept(dialog.replace("cookie-modal", "more") + article, "html")
+    assert MORE not in kept(dialog + article, "html")
+
+
 def test_notices_go_from_the_end_of_prose_that_has_only_line_breaks(kept):
     lines = [*PARAGRAPHS, MORE, *PARAGRAPHS[::-1], NOTICES["cookies"]]
     text = kept(f"<div>{'<br>'.join(lines)}</div>", "html")

@@ -54,6 +54,7 @@ TUNING = {
     "teaser_words": 30,
     "list_weight": 0.6,
 }
+SWITCHED_OFF = {"PAYWALL": "no such words", "CONSENT_NAMES": set(), "MOST_WORDS_A_LINE": 0}
 MODEL = BlockModel(WORDS, MARKUP, AS_LISTS, TUNING)
 
 
@@ -104,8 +105,11 @@ def some_page(random):
     chosen = random.choices(parts, k=random.choice([2, 3, 12]))
     markup = "".join(f"<div class={random.choice(GOOD.split())}>{each}</div>" for each in chosen)
     markup = re.sub("<(p|li)>", lambda tag: f"<{tag[1]} class={random.choice(names)}>", markup)
-    page = Document(None, markup, form="html")
-    return page if random.random() < 0.7 else Document(None, visible_text(page))
+    if random.random() >= 0.7:
+        return Document(None, visible_text(Document(None, markup, form="html")))
+    if random.random() < 0.5:
+        markup = markup.replace("h2>", "h1>").replace("-modal>", "-modal><h1>Tides</h1>")
+    return Document(None, markup, form="html")
 
 
 def expected_reasons(page, tuning=TUNING, reads_all=False):
@@ -142,12 +146,12 @@ def test_pages_of_many_parts_are_decided_on_as_in_the_reference(pages):
         check_last_page(pair)
 
 
-@pytest.mark.parametrize("rule", [*TUNING, "skipping", "paywall"])
+@pytest.mark.parametrize("rule", [*TUNING, "skipping", *SWITCHED_OFF])
 def test_each_rule_changes_one_of_those_pages(pages, rule, monkeypatch):
     def changes(page):
         with monkeypatch.context() as patch:
-            if rule == "paywall":
-                patch.setattr(reference, "PAYWALL", "no such words")
+            if rule in SWITCHED_OFF:
+                patch.setattr(reference, rule, SWITCHED_OFF[rule])
             without = expected_reasons(page, TUNING | {rule: 0}, reads_all=rule == "skipping")
         return (without != expected_reasons(page)).any()
 

@@ -95,8 +95,10 @@ def reasons(blocks, rows, words, chances, tuning):
         kept = is_prose | (chances >= tuning["whole_threshold"])
     is_notice &= (words > tuning["notice_words"]) & ~kept
     consent = kept & in_consent_dialogs(blocks)
-    if words[has_prose & kept & ~consent].sum() > words[has_prose & consent].sum():
-        kept, is_notice = kept & ~consent, is_notice | consent
+    rest, is_headline = kept & ~consent, column["is_title"] != 0
+    has_more_prose = words[has_prose & rest].sum() > words[has_prose & consent].sum()
+    if has_more_prose and (is_headline[rest].any() or not is_headline[consent].any()):
+        kept, is_notice = rest, is_notice | consent
     if words[kept].sum() < min(tuning["teaser_words"], words[is_notice].sum()):
         asks_to_pay = any(re.search(PAYWALL, each) for each in np.array(blocks.texts())[is_notice])
         if all(kinds[kept] == "heading") or (asks_to_pay and column["ends_ellipsis"][kept].any()):
