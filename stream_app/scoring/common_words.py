@@ -18,7 +18,7 @@ _NAME_WEIGHT, _OTHER_SCRIPT_WEIGHT = 0.05, 2
 _UNKNOWN_LETTERS = 3  # are added to each text, so that a word or two prove nothing
 # English words overrule the identifier from this share, plus so much of its confidence.
 _ENGLISH_SHARE, _OF_CONFIDENCE = 0.35, 0.3
-_SLOT_BITS = 16
+_SLOT_BITS = 16  # The high bits of a form's 32-bit hash are its row in the table of stop words.
 
 
 def are_english(pipeline: Pipeline, guessed: Sequence[tuple[str, Guess]]) -> list[bool]:
@@ -63,7 +63,7 @@ class Shortlist:
             self._is_stop_word[stop_words >> 32 - _SLOT_BITS, column] = 1
 
     def __call__(self, analysis: Analysis) -> NDArray[np.bool_]:
-        """A language stays if a text has half as many of its stop words as of any other's."""
+        """A language stays if it has at least half as many stop words in a text as any other."""
         hits = self._is_stop_word.take(analysis.tokens["form"] >> 32 - _SLOT_BITS, axis=0)
         texts, openings = np.unique(analysis.sentences["document"], return_index=True)
         firsts = analysis.sentences["first"][openings]

@@ -59,6 +59,9 @@ class Languages(Step):
         lexicons = [bundles[code].lexicon for code in self._tried]
         self._has_latin_script = [each.language.script == "LATIN" for each in lexicons]
         self._shortlist = Shortlist(lexicons)
+        # Stop words have one form in the Latin script, so the first analysis in it serves the rest.
+        latin = [*compress(self._tried, self._has_latin_script)]
+        self._shortlisting = latin[0] if len(latin) > 1 else None
         steps = [step for judge in self._judges.values() for step in judge.steps]
         self.fields = [name for step in steps for name in step.fields]
         self.feature_names = [*dict.fromkeys(name for step in steps for name in step.feature_names)]
@@ -125,16 +128,13 @@ class Languages(Step):
         claims: list[list[str]] = [[] for _ in samples]
         is_open = np.equal.outer(is_latin, self._has_latin_script)
         for column, code in enumerate(self._tried):
-            pipeline, tried = (
-                self._judge(code).pipeline,
-                np.flatnonzero(is_open[:, column]).tolist(),
-            )
+            pipeline = self._judge(code).pipeline
+            tried = np.flatnonzero(is_open[:, column]).tolist()
             if tried := [at for at in tried if ENGLISH.code not in claims[at]]:
                 analysis = pipeline.tokeniser.analyse([samples[at] for at in tried])
                 for at in compress(tried, plainly_native(analysis, pipeline.language).tolist()):
                     claims[at].append(code)
-                # Stop words have one form in all these languages, so one analysis serves them all.
-                if self._has_latin_script[column] and not any(self._has_latin_script[:column]):
+                if code == self._shortlisting:
                     is_open[tried] &= self._shortlist(analysis)
         return [codes[0] if len(codes) == 1 else None for codes in claims]
 
