@@ -49,6 +49,16 @@ def test_only_an_expected_language_is_accepted_at_an_unsure_first_look(monkeypat
     assert identify(GOOD, expected).code == code
 
 
+@pytest.mark.parametrize(("threshold", "expected"), [(1, None), (5, "en")])
+def test_english_is_expected_only_of_a_rejected_text(monkeypatch, threshold, expected):
+    asked = []
+    monkeypatch.setattr(
+        name_language, "identify", lambda text, code: asked.append(code) or Guess("en", 0.3)
+    )
+    Scorer.load(threshold=threshold).score(f"{GOOD[:400]} {WEB['de']}")
+    assert asked == [expected]
+
+
 def test_the_shortlist_keeps_a_language_and_drops_those_unlike_it():
     lexicons = [Bundle.open(SHIPPED_PACKS / code).lexicon for code in ("de", "es", "pl")]
     analyse, shortlist = Pipeline(Bundle.open()).tokeniser.analyse, Shortlist(lexicons)
