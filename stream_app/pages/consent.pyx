@@ -6,7 +6,7 @@ from libcpp.vector cimport vector
 
 from stream_app.pages.blocks cimport Element
 from stream_app.pages.html.styles cimport hash_of_name
-from stream_app.pages.text cimport NameTable
+from stream_app.pages.text cimport NameTable, Slice
 
 from stream_app.pages.html.meanings import CONSENT_DIALOGS
 
@@ -35,6 +35,8 @@ cdef int cut_consent_dialogs(Description page, uint8_t* reasons, uint8_t reason,
         words = page.tallies[at].words if page.rows[at].local.prose > least_prose else 0
         is_headline = page.rows[at].local.is_title != 0
         if _is_inside(page, page.blocks[at].setting.element, states.data()):
+            if _is_a_heading_about_dialogs(page, at):
+                return 0
             inside.push_back(at)
             words_inside += words
             has_headline_inside |= is_headline
@@ -45,6 +47,12 @@ cdef int cut_consent_dialogs(Description page, uint8_t* reasons, uint8_t reason,
         for at in inside:
             reasons[at] = reason
     return 0
+
+
+cdef inline bint _is_a_heading_about_dialogs(Description page, int at) noexcept nogil:
+    """A manual makes a section's id from its heading, such as "The cookie modal"."""
+    cdef Slice text = Slice(page.text + page.blocks[at].start, page.blocks[at].end - page.blocks[at].start)
+    return page.rows[at].local.heading != 0 and text.contains_any("dialog modal")
 
 
 cdef bint _is_inside(Description page, int number, int8_t* states) noexcept nogil:

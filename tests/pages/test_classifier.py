@@ -54,7 +54,12 @@ TUNING = {
     "teaser_words": 30,
     "list_weight": 0.6,
 }
-SWITCHED_OFF = {"PAYWALL": "no such words", "CONSENT_NAMES": set(), "MOST_WORDS_A_LINE": 0}
+SWITCHED_OFF = {
+    "PAYWALL": "no such words",
+    "ABOUT_DIALOGS": "no such words",
+    "CONSENT_NAMES": set(),
+    "MOST_WORDS_A_LINE": 0,
+}
 MODEL = BlockModel(WORDS, MARKUP, AS_LISTS, TUNING)
 
 
@@ -100,6 +105,7 @@ def some_page(random):
         f"<ul>{several('<li><a href=/>{}</a>')}</ul>",
         several("Ann, {}.<br>") * random.choice([1, 2]),
         f"<div class=cookie-modal><p>{MORE}</p></div>",
+        "<h3 id=the-consent-dialog>The Consent Dialog</h3>",
         f"<table><caption>Tides</caption><tr><th>Day<th>Time{several('<tr><td>{}<td>9')}</table>",
     ]
     chosen = random.choices(parts, k=random.choice([2, 3, 12]))

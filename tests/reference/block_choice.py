@@ -12,6 +12,7 @@ from tests.reference.block_inputs import SEED, hashed
 
 PAYWALL = r"(?i)subscri(ber|ption)|unlimited|(continue|keep) reading|to (read|unlock)"
 LINE_GAP, FEWEST_LINES, MOST_WORDS_A_LINE = 1, 8, 12
+ABOUT_DIALOGS = "dialog|modal"
 CONSENT_NAMES = {
     hashed(hashed(SEED, *subject), ord("-"), hashed(SEED, *box))
     for subject in (b"cmp", b"consent", b"cookie", b"gdpr")
@@ -95,6 +96,8 @@ def reasons(blocks, rows, words, chances, tuning):
         kept = is_prose | (chances >= tuning["whole_threshold"])
     is_notice &= (words > tuning["notice_words"]) & ~kept
     consent = kept & in_consent_dialogs(blocks)
+    headings = np.array(blocks.texts())[consent & (kinds == "heading")]
+    consent &= not any(re.search(ABOUT_DIALOGS, each.lower()) for each in headings)
     rest, is_headline = kept & ~consent, column["is_title"] != 0
     has_more_prose = words[has_prose & rest].sum() > words[has_prose & consent].sum()
     if has_more_prose and (is_headline[rest].any() or not is_headline[consent].any()):
