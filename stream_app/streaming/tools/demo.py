@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from stream_app import Scorer
 from stream_app.documents import MessageReader, Record
+from stream_app.scoring.scorer import Scorer
 from stream_app.streaming.kafka.cluster import check_cluster, reported
 from stream_app.streaming.kafka.connection import Connection
 from stream_app.streaming.kafka.records import InputRecord

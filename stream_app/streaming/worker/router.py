@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import TYPE_CHECKING, Self
 
-from stream_app import Scorer, Verdict
 from stream_app.documents import Document, MessageReader, Unusable
 from stream_app.documents.emitted import original_message
 from stream_app.documents.pieces import Pieces
 from stream_app.documents.shapes import SCHEMA_ID_BYTES
 from stream_app.errors import SandboxError
+from stream_app.scoring.scorer import Scorer
+from stream_app.scoring.verdict import Verdict
 from stream_app.streaming.kafka.records import InputRecord
 from stream_app.streaming.registry.errors import RegistryUnavailable, Undecodable
 from stream_app.streaming.worker.fitting import NoRoom, text_messages

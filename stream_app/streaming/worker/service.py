@@ -9,10 +9,10 @@ from time import monotonic
 
 from aiokafka import errors
 
-from stream_app import Scorer
 from stream_app.corpus.collector import collect_rarely
 from stream_app.documents import MessageReader
 from stream_app.errors import ReadgateError
+from stream_app.scoring.scorer import Scorer
 from stream_app.streaming.kafka.cluster import check_cluster, describe
 from stream_app.streaming.kafka.connection import Connection
 from stream_app.streaming.kafka.group import Group

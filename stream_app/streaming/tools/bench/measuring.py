@@ -3,9 +3,9 @@
 import asyncio
 import time
 
-from stream_app import Scorer
 from stream_app.documents import MessageReader
 from stream_app.errors import ReadgateError
+from stream_app.scoring.scorer import Scorer
 from stream_app.streaming.kafka.patches import stop_producer
 from stream_app.streaming.kafka.sender import all_or_cancel
 from stream_app.streaming.tools.bench.rig import PATIENCE_SECONDS, Rig, Totals, Workers

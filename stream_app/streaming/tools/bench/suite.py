@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from stream_app import Scorer
 from stream_app.documents import MessageReader
+from stream_app.scoring.scorer import Scorer
 from stream_app.streaming.tools.bench.measuring import (
     bare_loop,
     full_load,
