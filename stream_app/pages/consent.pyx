@@ -20,7 +20,9 @@ for _name in CONSENT_DIALOGS:
     _dialogs.add(hash_of_name(_name), True)
 
 
-cdef int cut_consent_dialogs(Description page, uint8_t* reasons, uint8_t reason, float least_prose) except -1 nogil:
+cdef int cut_consent_dialogs(
+    Description page, uint8_t* reasons, uint8_t reason, float least_prose
+) except -1 nogil:
     """What wraps an article may have such a name too.
 
     So more prose must be kept outside than inside, and a headline too if one is kept inside.

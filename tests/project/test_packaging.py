@@ -66,6 +66,12 @@ def test_every_data_file_is_packaged():
     assert {path for path in data if path.suffix not in _CODE} == packaged
 
 
+def test_every_compiled_module_has_a_stub():
+    modules = [*(ROOT / "stream_app").rglob("*.pyx")]
+    assert modules
+    assert [path for path in modules if not path.with_suffix(".pyi").is_file()] == []
+
+
 def test_every_requirement_has_a_pin_within_its_range():
     constraints = (ROOT / "constraints.txt").read_text(encoding="utf-8")
     pins = re.findall(r"^([\w.-]+)==(\S+)", constraints, re.MULTILINE)
