@@ -1,20 +1,27 @@
-"""The headers use SSE2 on x86-64. What other processors run in its place gives the same results."""
+"""The headers use SSE2 and AVX2 on x86-64. What other processors run gives the same results."""
 
 import os
 import shlex
 import subprocess
 from pathlib import Path
 
-SOURCE = Path(__file__).with_name("vectors.c")
+import pytest
+
+HERE = Path(__file__).parent
 
 
-def results(program, *flags):
-    compiler = shlex.split(os.environ.get("CC", "cc"))
-    subprocess.run([*compiler, *flags, "-I", SOURCE.parents[2], SOURCE, "-o", program], check=True)
+def results(source, program, *flags):
+    command = [*shlex.split(os.environ.get("CC", "cc")), *flags, "-I", HERE.parents[1]]
+    subprocess.run([*command, HERE / source, "-o", program], check=True)
     return subprocess.check_output([program], text=True).splitlines()
 
 
-def test_the_portable_path_agrees_with_the_processors_own(tmp_path):
-    own = results(tmp_path / "own")
-    assert len(set(own)) > 1000
-    assert results(tmp_path / "portable", "-U__SSE2__") == own
+@pytest.mark.parametrize(
+    ("source", "flags", "as_portable"),
+    [("vectors.c", [], "-U__SSE2__"), ("kernels.c", ["-O3", "-ffp-contract=off"], "-DPORTABLE")],
+    ids=["sse2", "avx2"],
+)
+def test_the_portable_path_agrees_with_the_processors_own(tmp_path, source, flags, as_portable):
+    native = results(source, tmp_path / "native", *flags)
+    assert len(set(native)) > 1000
+    assert results(source, tmp_path / "portable", *flags, as_portable) == native
