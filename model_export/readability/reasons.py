@@ -24,7 +24,7 @@ def defect_labels(training: TrainingSet) -> Integers:
     return np.array([[tag in each.defects for tag in DEFECTS] for each in training.examples], int)
 
 
-def fit_reasons(training: TrainingSet, chosen: Flags, seed: int = 0) -> Any:
+def fit_reasons(training: TrainingSet, chosen: Flags) -> Any:
     labels, rows = defect_labels(training), training.rows
     weights = training.weights * np.where(training.scores >= 4, _CLEAN_WEIGHT, 1)
     # A poor text without a tag comes from a set that has no tags.
@@ -43,6 +43,6 @@ def fit_reasons(training: TrainingSet, chosen: Flags, seed: int = 0) -> Any:
         hidden=(64,),
         penalty=0.2,
         schedule=[(0.003, 16)],
-        seed=seed,
+        seed=0,
     )
     return make_pipeline(scaler, network)

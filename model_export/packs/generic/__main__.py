@@ -40,7 +40,6 @@ from .examples import NATURAL, examples_of
 _OTHERS = "others"  # The languages without a pack have few passages each, and count as one.
 _CLEAN_PASSAGES, _ENGLISH_PASSAGES, _SIZES = 120, 2000, (200, 400, 800, 1400)
 _CLEAN_SCORE, _NATURAL_SCORE = 4.8, 4.0
-_SHORTEST_DAMAGED, _LONGEST_DAMAGED = 150, 1000  # characters
 _SOURCE = {
     "data": "The packs' corpora, and web passages from FineWeb, HPLT, Common Crawl and the Turku "
     "register corpora",
