@@ -22,34 +22,34 @@ def plain():
 
 
 @pytest.fixture(scope="module")
-def evened():
+def normalising():
     return NormalisingTokeniser(Bundle.open().lexicon)
 
 
 @pytest.mark.parametrize("gap", ["\n", "\n \n", "\r\n"])
-def test_one_word_a_line_gives_the_sentences_of_the_prose(plain, evened, gap):
-    found, expected = evened.analyse([PROSE.replace(" ", gap)]), plain.analyse([PROSE])
+def test_one_word_a_line_gives_the_sentences_of_the_prose(plain, normalising, gap):
+    found, expected = normalising.analyse([PROSE.replace(" ", gap)]), plain.analyse([PROSE])
     assert found.sentences["end"].tolist() == expected.sentences["end"].tolist()
 
 
 @pytest.mark.parametrize("change", [str.upper, str.title])
-def test_capitals_get_the_case_of_the_prose(plain, evened, change):
-    found, expected = evened.analyse([change(PROSE)]), plain.analyse([PROSE])
+def test_capitals_get_the_case_of_the_prose(plain, normalising, change):
+    found, expected = normalising.analyse([change(PROSE)]), plain.analyse([PROSE])
     assert (found.tokens["shape"] & CASE).tolist() == (expected.tokens["shape"] & CASE).tolist()
 
 
 @pytest.mark.parametrize("text", [PROSE, MENU, "The Rise And Fall Of The Ferry", ""])
-def test_prose_menus_and_headlines_stay_as_they_are(plain, evened, text):
-    found, expected = evened.analyse([text]), plain.analyse([text])
+def test_prose_menus_and_headlines_stay_as_they_are(plain, normalising, text):
+    found, expected = normalising.analyse([text]), plain.analyse([text])
     assert found.tokens.tolist() == expected.tokens.tolist()
     assert found.sentences.tolist() == expected.sentences.tolist()
 
 
 @given(batches)
-def test_it_agrees_with_the_reference(plain, evened, texts):
+def test_it_agrees_with_the_reference(plain, normalising, texts):
     texts = [*texts, PROSE]
     texts += [form for text in texts for form in (text.upper(), "\n\n".join(text.split()))]
-    found = evened.analyse(texts)
+    found = normalising.analyse(texts)
     sentences, shapes = normalisation.normalise(plain.analyse(texts))
     assert found.sentences.tolist() == sentences
     assert found.tokens["shape"].tolist() == shapes

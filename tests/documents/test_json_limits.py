@@ -24,5 +24,5 @@ def test_marks_inside_a_string_do_not_count():
 def test_a_quote_in_a_schema_id_opens_no_string():
     prefix, text = b'\0\0\0\0"', "a{b} " * 2 * MOST_OBJECTS
     assert MessageReader().read(prefix + orjson.dumps({"text": text})).text == text
-    crowded = orjson.dumps({"text": "Short.", "data": [{}] * 2 * MOST_OBJECTS})
-    assert MessageReader().read(prefix + crowded).reason == "too_large"
+    over_the_limit = orjson.dumps({"text": "Short.", "data": [{}] * 2 * MOST_OBJECTS})
+    assert MessageReader().read(prefix + over_the_limit).reason == "too_large"

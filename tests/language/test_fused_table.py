@@ -48,7 +48,7 @@ def annotated(engine, sentences):
     return analysis
 
 
-# With its two further lanes, a row of 14 models fills one vector, and of 30 two.
+# With its two further bytes, a row of 14 models fills one vector, and of 30 two.
 @pytest.mark.parametrize("models", [1, 14, 15, 31])
 @some_examples
 @given(sentences=documents)

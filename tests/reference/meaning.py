@@ -45,5 +45,5 @@ def features(sentences, vectors):
             if one.any() and two.any()
         ),
         "meaning_focus": focus(rows),
-        **{f"meaning_register_{lane}": mean(rows[:, lane]) / UNIT for lane in range(REGISTERS)},
+        **{f"meaning_register_{axis}": mean(rows[:, axis]) / UNIT for axis in range(REGISTERS)},
     }

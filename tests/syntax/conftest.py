@@ -23,8 +23,8 @@ def random_arrays(shipped):
     rng, vocabulary = np.random.default_rng(0), len(shipped[0].words)
     count = entries.entry_count(vocabulary)
 
-    def weights(rows, lanes, highest=60):
-        return rng.integers(-60, highest, (rows, lanes), np.int8)
+    def weights(rows, columns, highest=60):
+        return rng.integers(-60, highest, (rows, columns), np.int8)
 
     return {
         "endings": rng.integers(0, entries.ENDINGS, entries.ENDING_KEYS, np.uint8),

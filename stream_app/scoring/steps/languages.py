@@ -103,15 +103,15 @@ class Languages(Step):
         is_latin = [2 * len(text.encode("ascii", "ignore")) > len(text) for text in samples]
         codes = self._plain_languages(samples, is_latin)
         guesses = {at: self._identify(texts[at]) for at, code in enumerate(codes) if not code}
-        doubted = [
+        maybe_english = [
             at
             for at, guess in guesses.items()
             if is_latin[at] and guess.chance < _SURE and guess.language not in self._packs
         ]
-        if doubted and ENGLISH.code in self._packs:
+        if maybe_english and ENGLISH.code in self._packs:
             english = self._judge(ENGLISH.code).pipeline
-            chosen = are_english(english, [(samples[at], guesses[at]) for at in doubted])
-            guesses |= dict.fromkeys(compress(doubted, chosen), Guess(ENGLISH.code, 1))
+            chosen = are_english(english, [(samples[at], guesses[at]) for at in maybe_english])
+            guesses |= dict.fromkeys(compress(maybe_english, chosen), Guess(ENGLISH.code, 1))
         unsure = {}
         for at, guess in guesses.items():
             code = self._aliases.get(guess.code, guess.code)
