@@ -129,7 +129,7 @@ lmplz: install ## Build KenLM's estimator into the cache (needs CMake and Boost)
 model: install-dev ## Rebuild the shipped bundle from DATA (needs lmplz, Link Grammar and a thesaurus)
 	$(BIN)/readgate train --data $(DATA) --output stream_app/model $(ARGS)
 
-evaluation: install-dev ## Rewrite every table in the docs from DATA
+evaluation: install-dev ## Rewrite the models' tables in docs/research from DATA
 	$(PY) -m model_export.evaluation $(DATA) $(ARGS)
 
 dist: $(VENV)/.dev ## Build the source distribution, and a wheel from it, into dist/
