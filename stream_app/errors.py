@@ -10,7 +10,7 @@ class BundleError(ReadgateError):
 
 
 class OutOfMemory(ReadgateError, MemoryError):
-    """Not the fault of the file that was being read."""
+    """A lack of memory is not the fault of the file that was being read."""
 
 
 class FileError(ReadgateError):

@@ -43,7 +43,7 @@ cdef inline bint fills(int width, int column) noexcept nogil:
 
 
 cdef inline bint follows_quotation(const Token* word) noexcept nogil:
-    """As the particle does in 「行こう。」と言った."""
+    """A particle may follow a closing quote, as と does in 「行こう。」と言った."""
     return (
         word.shape & (Shape.UNSPACED | Shape.LINE_START) == Shape.UNSPACED
         and word.listed & Listed.FUNCTION and is_closer(word - 1)

@@ -73,7 +73,7 @@ def _is_of_script(letter: str, script: str) -> bool:
 
 
 def character_table(language: Language = ENGLISH) -> NDArray[np.uint32]:
-    """For each code point, its folded form above a byte that holds its kind."""
+    """A code point's entry has its folded form above a byte that holds its kind."""
     size = WIDE_TABLE_SIZE if language.caseless else TABLE_SIZE
     described = (describe(chr(code), language) for code in range(size))
     return np.array([ord(folded) << 8 | kind for kind, folded in described], dtype=np.uint32)

@@ -52,7 +52,7 @@ cdef inline uint64_t absorb(uint64_t state, uint32_t folded) noexcept nogil:
 
 
 cdef inline uint64_t amend(uint64_t state, uint32_t absorbed, uint32_t folded) noexcept nogil:
-    """As if the last character had been `folded`."""
+    """The hash becomes what it would be if the last character had been `folded`."""
     return state - absorb(0, absorbed) + absorb(0, folded)
 
 

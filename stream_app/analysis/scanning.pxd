@@ -124,13 +124,15 @@ cdef inline Py_ssize_t read_run(
 cdef inline Py_ssize_t read_plain_word(
     const Rules* rules, const Unit* text, Py_ssize_t start, Py_ssize_t length, Token* token
 ) noexcept nogil:
-    """As `read_run`, for an ASCII letter and any small ones after it, with more text to follow.
+    """This is `read_run` for an ASCII letter and any small ones after it, with more text to follow.
 
     Up to eight letters take no branch on their number, which the processor cannot predict.
     """
     cdef uint64_t letters = eight_characters(text + start, sizeof(Unit)) | SMALL, state = 0
     cdef int count = small_letters(letters), position
     cdef Py_ssize_t end = start + count
+    # The shift aligns the word's end with the top byte, and the swap puts its last letter lowest.
+    # From the top byte down, "cat sat " is " tas tac", then "tac00000", and the suffix is "0cat".
     letters <<= 8 * (AT_ONCE - count)
     cdef uint32_t suffix = __builtin_bswap32(letters >> 32)
     for position in range(AT_ONCE):

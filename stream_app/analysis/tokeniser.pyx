@@ -133,6 +133,7 @@ def hash_forms(words, language=ENGLISH):
 
 cdef inline uint32_t ending_form(uint32_t suffix, int letters, bint capital) noexcept nogil:
     """The key of an ending's class, which shares the table of forms."""
+    # The mask keeps a byte for each letter: for two it is 0x0000FFFF, so "king" leaves "ng".
     suffix &= <uint32_t>-1 >> 8 * (4 - letters)
     return digest(absorb(absorb(0, NO_CHARACTER + capital), suffix))
 

@@ -108,7 +108,7 @@ cdef int next_sentence(Reader* reader) noexcept:
 
 
 def sentence_slots(str text not None):
-    """For training: each sentence's slots, as the bytes of 32-bit numbers."""
+    """Gives training each sentence's slots, as the bytes of 32-bit numbers."""
     cdef Reader reader
     cdef int count
     start(&reader, text)

@@ -55,6 +55,7 @@ cdef void count_words(
             slot = form >> (32 - SLOT_BITS)
             before = memory.word[slot].position
             again = content & (before >= first) & (memory.word[slot].hashed == form)
+            # A mask restarts the count without a branch: 3 & -1 is 3, and 3 & -0 is 0.
             times = (memory.times[slot] & -again) + 1
             memory.word[slot], memory.times[slot] = Seen(form, at), times
             repeats[count] = Repeat(at, before, times)

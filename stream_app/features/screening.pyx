@@ -113,12 +113,12 @@ cdef int is_plain(const Token* token, const Token* end, Bars bars) noexcept nogi
 
 
 def screen(Analysis analysis not None, language=ENGLISH):
-    """For each document, an index into `reasons(language)`; 0 means that it can be scored."""
+    """Each document gets an index into `reasons(language)`; 0 means that it can be scored."""
     return judge_each(analysis, language, screen_one, EMPTY)
 
 
 def plainly_native(Analysis analysis not None, language=ENGLISH):
-    """For each document, whether the lexicon alone shows that it is in this language."""
+    """A document is plainly native if the lexicon alone shows that it is in this language."""
     return judge_each(analysis, language, is_plain, False).view(bool)
 
 

@@ -69,6 +69,7 @@ cdef void count(const Token* token, int length, int ending, Tally* tally) noexce
         __builtin_prefetch(token + at + TOKENS_AHEAD)
         shape = token[at].shape
         word = shape & Shape.WORD
+        # A mask gives only words a size, without a branch: 5 & -1 is 5, and 5 & -0 is 0.
         size = (token[at].end - token[at].start) & -word
         words += word
         letters += size

@@ -80,7 +80,7 @@ cdef class Text:
         return Text("".join(parts), kept, starts, ends)
 
     def entries(self, type kind):
-        """For each block, a tuple of that type: its range, its source range, its kind and level."""
+        """Each block gives a tuple of that type: its range, its source range, its kind and level."""
         cdef list entries = []
         cdef Block each
         make = tuple.__new__  # A named tuple's own constructor is Python code.
@@ -93,7 +93,7 @@ cdef class Text:
 
 
 def has_structure(list blocks not None):
-    """Whether any is a table's row or code."""
+    """A table's rows and code count as structure."""
     cdef Block block
     for block in blocks:
         if is_structured(block):

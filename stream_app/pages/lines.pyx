@@ -79,7 +79,7 @@ cdef int _cells(Slice line, int* filled) noexcept nogil:
 
 
 cdef bint _is_table(Slice text, int start, int* after) noexcept nogil:
-    """Whether the lines from `start` on with equally many cells are one. A tab may only indent."""
+    """A table is a run of lines from `start` on with equally many cells. A tab may only indent."""
     cdef Slice rest = text.after(start)
     cdef int filled, rows = 0, full_rows = 0, cells = _cells(rest.before(rest.find(c'\n', 0)), &filled)
     while cells and rest.size and _cells(rest.take(c'\n'), &filled) == cells:

@@ -51,7 +51,8 @@ template <int COUNT> UNROLLED uint64_t nonzero(const float *values) {
 
 /* Lambert's continued fraction for tanh, which is within 0.0001 and has no branch or call. */
 UNROLLED void apply_tanh(Eight *value) {
-    /* Past 4.97 the result is 1, with x's sign. */
+    /* Past 4.97 the result is 1, with x's sign. The sign bit's mask is what -1 has and 1 lacks:
+       BF800000 & ~3F800000 is 80000000. */
     const Eight x = *value, square = x * x, one = {1, 1, 1, 1, 1, 1, 1, 1};
     EightMasks is_far = square > one * 24.7f, sign = (EightMasks)x & (EightMasks)-one & ~(EightMasks)one;
     Eight near = x * (135135.f + square * (17325.f + square * (378.f + square))) /

@@ -88,7 +88,7 @@ def _matches(selectors: Sequence[list[Compound]], tree: Tree) -> Iterator[tuple[
 
 
 def _elements(tree: Tree) -> Iterator[tuple[int, int, str, dict[str, str]]]:
-    """With those that a browser adds, which take the number of the page or of the row in them."""
+    """The elements that a browser adds take the number of the page, or of the row in them."""
     tables = set()
     yield from ((0, 0, tag, {}) for tag in _WRAPPERS)
     for index, parent, tag, attributes in tree.elements():

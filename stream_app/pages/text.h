@@ -36,6 +36,7 @@ inline int put_character(Py_UCS4 c, char *out) {
 /* Names are hashed by FNV-1a. The compiler works out a literal's hash, if told to unroll so far. */
 enum { HASH_SEED = 0x011C9DC5 };
 inline uint32_t hashed(uint32_t state, uint32_t value) { return (state ^ value) * 16777619u; }
+/* Fibonacci hashing takes the top bits of a product: 1 becomes 0x9E3779B1, so slot 0x9E of 256. */
 inline uint32_t slot_of(uint32_t hash, int bits) { return hash * 2654435761u >> (32 - bits); }
 
 INLINED uint32_t hash_of(const char *name) {
@@ -121,7 +122,9 @@ struct Slice {
     }
     Slice stripped() const {
         Slice rest = size && is_white(*start) ? after(skip_white(start, start + size) - start) : *this;
-        while (rest.size >= 16 && is_white(rest.start[rest.size - 1])) /* The last bytes have the top bits. */
+        /* Leading zeros count the white bytes at the end, which have the top bits: a letter and
+           two spaces give 110..., whose complement 001... has two. */
+        while (rest.size >= 16 && is_white(rest.start[rest.size - 1]))
             rest.size -= __builtin_clzll(~(bits_of(are_white(rest.start + rest.size - 16)) << 48));
         while (rest.size && is_white(rest.start[rest.size - 1])) rest.size--;
         return rest;

@@ -20,7 +20,8 @@ template <class Value = Sixteen> INLINED Value load(const void *start) {
     return value;
 }
 
-/* One to eight bytes as a number, from which the rest of the eight are shifted out. */
+/* One to eight bytes as a number, from which the rest of the eight are shifted out.
+   Of the bytes 61 62 63 ..., the first two give 0x6261000000000000. */
 INLINED uint64_t first_bytes(Byte *start, int size) { return load<uint64_t>(start) << (64 - 8 * size); }
 
 /* A comparison sets each byte that passes to FF. This keeps one bit of each, the first lowest. */

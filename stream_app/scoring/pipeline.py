@@ -99,7 +99,7 @@ class Pipeline:
         return analysis
 
     def screen(self, analysis: Analysis) -> NDArray[np.uint8]:
-        """For each document, why it gets no score in this language; 0 if it gets one."""
+        """Says why each document gets no score in this language, or 0 if it gets one."""
         return screen(analysis, self.language)
 
     def parse(self, analysis: Analysis, ranges: Ranges) -> None:
@@ -128,7 +128,7 @@ class Pipeline:
         return matrix
 
     def describe(self, texts: Sequence[str]) -> Matrix:
-        """One row a text, the mean over its windows; zeros for a text without a token."""
+        """A text's row is the mean over its windows, or zeros if it has no token."""
         rows = np.zeros((len(texts), len(self.names)), dtype=np.float32)
         for batch in batches(texts):
             analysis = self.analyse(texts[batch])

@@ -31,7 +31,7 @@ class ReadabilityModel:
         )
 
     def scores(self, features: Matrix) -> Matrix:
-        """One column."""
+        """The scores come as one column."""
         return np.clip(self._regressor(features), LOWEST_SCORE, HIGHEST_SCORE)
 
     def defect_chances(self, features: Matrix) -> Matrix:

@@ -21,7 +21,7 @@ _LARGE_CHUNK_BYTES = DEFAULT_MAX_BYTES
 
 
 class Batch(NamedTuple):
-    """One without messages only tells whether the rows before the start have been passed."""
+    """A batch without messages only tells whether the rows before the start have been passed."""
 
     messages: Sequence[bytes | Unusable] = ()
     rows: Any = None

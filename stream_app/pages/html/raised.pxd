@@ -107,7 +107,7 @@ cdef inline Slice _touching_text(Node* node) noexcept nogil:
 
 
 cdef inline bint _is_symbol(Slice text) noexcept nogil:
-    """Whether the text opens with a chemical element's."""
+    """Says whether the text opens with a chemical element's symbol."""
     return is_upper(text.first()) and text.word_size(3) < 3
 
 

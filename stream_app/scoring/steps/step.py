@@ -107,5 +107,5 @@ class Batch:
 
     @cached_property
     def features(self) -> Matrix:
-        """Of every window. Asking for them parses all of the scored text."""
+        """Every window has a row. Asking for them parses all of the scored text."""
         return self.cascade.describe(self.analysis, self.windows.ranges, self.window_scores)

@@ -88,7 +88,7 @@ class Trimmer:
         return passages | _around_sound_parts(batch, sentences, alone, passages)
 
     def _suspect_windows(self, batch: Batch) -> NDArray[np.bool_]:
-        """Only these can hold a passage to cut, so only their sentences are scored."""
+        """Only these windows can hold a passage to cut, so only their sentences are scored."""
         windows, scored = batch.windows, batch.window_scores
         thresholds = batch.scored_thresholds
         suspect = scored.scores[:, 0] < thresholds[windows.owners] + _SUSPECT_MARGIN
