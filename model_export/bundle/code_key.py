@@ -12,14 +12,14 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 
-_CODE = (".py", ".pyx", ".pxd")
+_CODE = (".py", ".pyx", ".pxd", ".h")
 _IMPORT = re.compile(
     r"^ *(?:from +(?P<package>[\w.]+) +c?import +(?P<names>\([^)]*\)|.*)"
     r"|c?import +(?P<whole>[\w.]+))",
     re.MULTILINE,
 )
-# A table, word list or header beside a module counts if the module names it.
-_NAMED_FILE = re.compile(r"""["']([\w-]+\.\w+)["']""")
+# A table, word list or header counts if a module names it, from its own folder or from the root.
+_NAMED_FILE = re.compile(r"""["']((?:\w+/)*[\w-]+\.\w+)["']""")
 
 
 def code_key(module: str, root: Path = ROOT) -> str:
@@ -44,7 +44,8 @@ def code_files(module: str, root: Path = ROOT) -> set[Path]:
 
 def _needed_by(path: Path, root: Path) -> Iterator[Path]:
     source = path.read_text(encoding="utf-8")
-    yield from filter(Path.is_file, map(path.with_name, _NAMED_FILE.findall(source)))
+    for name in _NAMED_FILE.findall(source):
+        yield from filter(Path.is_file, (path.parent / name, root / name))
     for line in _IMPORT.finditer(source):
         dotted = line["package"] or line["whole"]
         dots = len(dotted) - len(dotted.lstrip("."))

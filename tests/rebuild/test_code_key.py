@@ -10,8 +10,9 @@ PROJECT = {
     "kit/words.txt": "one",
     "kit/deep/__init__.py": "from ..train import *\nthing = 1\n",
     "kit/fast.pyx": "from kit.shared cimport sum, size\n",
-    "kit/shared.pxd": 'cdef extern from "lanes.h":\n    pass\n',
-    "kit/lanes.h": "",
+    "kit/shared.pxd": 'cdef extern from "kit/lanes.h":\n    pass\n',
+    "kit/lanes.h": '#include "kit/deep/types.h"\n',
+    "kit/deep/types.h": "",
     "kit/unrelated.py": "",
     "kit/unrelated.txt": "",
 }
