@@ -13,7 +13,7 @@ _PLOTS = {
     EXTRACTED: ("accuracy-throughput.png", "Pearson r with the labels"),
     HTML: ("extraction-throughput.png", "F against the gold main text"),
 }
-# Our variants lie close to the default, so each option moves a name a line further down.
+# Only the default's name is above its point. Its variants lie close, so each option is a line down.
 _ABOVE, _BELOW, _LINE = 11, -5, 12
 
 
@@ -27,7 +27,7 @@ def plot(rates: Rates, accuracy: dict[Entry, float], folder: Path) -> None:
             speed, colour = median(speeds), "#1c6fb8" if name in OPTIONS else "#5d6777"
             reach = [[speed - min(speeds)], [max(speeds) - speed]]
             axes.errorbar(speed, value, xerr=reach, fmt="o", color=colour, markersize=7)
-            offset = (0, _BELOW - _LINE * name.count("--") if "--" in name else _ABOVE)
+            offset = (0, _ABOVE if name == "readgate" else _BELOW - _LINE * (name.count("--") or 1))
             style = {"textcoords": "offset points", "ha": "center", "color": colour, "fontsize": 9}
             axes.annotate(name, (speed, value), offset, **style)
         axes.set(xscale="log", xlabel=f"{kind}, MB a CPU second", ylabel=measure)
