@@ -156,6 +156,8 @@ def test_the_rule_spares_a_manual_s_section_on_such_dialogs(kept, form, heading)
     opening = "<h1>The manual</h1>" + "".join(f"<p>{each}</p>" for each in PARAGRAPHS)
     text = kept(f"<main>{opening}{section}</main>", "html")
     assert (heading in text, MORE in text) == (True, True)
+    renamed = section.replace(heading, "Your choices")
+    assert "Your choices" not in kept(f"<main>{opening}{renamed}</main>", "html")
 
 
 def test_a_dialog_goes_although_it_has_a_headline_of_its_own(kept):
