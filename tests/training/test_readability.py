@@ -53,12 +53,8 @@ def test_the_regressor_follows_real_text_until_it_sees_damage(training, regresso
     probes = np.array([[0.1, 0.3, 0.5, 0.5], [0.9, 0.3, 0.5, 0.5], [0.9, 0.95, 0.5, 0.5]], "f4")
     scores = run_onnx(join(regressor.predict, training.rows), probes)[:, 0]
     assert scores == pytest.approx([3.2, 4.8, 1.5], abs=0.4)
-    assert (
-        taught_scores(training)[
-            (training.kinds == "shuffled_words") & (training.rows[:, 0] > 0.8)
-        ].min()
-        > 4
-    )
+    is_wrecked = training.kinds == "shuffled_words"
+    assert taught_scores(training)[is_wrecked & (training.rows[:, 0] > 0.8)].min() > 4
 
 
 @pytest.mark.slow
