@@ -34,7 +34,7 @@ DAMAGED_SHARE_BY_HOST = {
 
 
 def pages(count: int) -> Iterator[dict[str, str]]:
-    generator, scorer = random.Random(0), Scorer.load()
+    generator, scorer = random.Random(1), Scorer.load()
     documents = [record.document for record in read_files([SAMPLE], MessageReader())]
     texts = [document.text for document in documents if isinstance(document, Document)]
     clean = [text for text in texts if (scorer.score(text).score or 0) >= 4]
