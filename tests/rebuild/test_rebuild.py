@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import sys
+from statistics import median
 
 import pytest
 
@@ -51,10 +52,12 @@ def rebuild(folder, output, *arguments):
 
 
 def test_the_rebuilt_bundle_tells_prose_from_salad(folder):
-    text = passages()[-20]
-    good, bad = Scorer.load(folder / "bundle", coherence=True).score_batch([text, shuffled(text)])
-    assert good.score > bad.score + 1
-    assert good.coherence > bad.coherence + 0.5
+    """So small a model misses a few passages, and the processor's rounding decides which."""
+    texts, scorer = passages()[-25:], Scorer.load(folder / "bundle", coherence=True)
+    pairs = [scorer.score_batch([text, shuffled(text)]) for text in texts]
+    assert median(good.score - bad.score for good, bad in pairs) > 2
+    assert sum(good.score > bad.score + 1 for good, bad in pairs) >= 20
+    assert sum(good.coherence > bad.coherence + 0.5 for good, bad in pairs) >= 20
 
 
 def test_a_second_rebuild_trains_nothing(folder):
