@@ -1,4 +1,4 @@
-"""The one set-up of a network that JAX trains. It needs the rebuild extra.
+"""JAX trains every dense network with this set-up. It needs the rebuild extra.
 
 A network brings its starting weights, its loss and its batches.
 """

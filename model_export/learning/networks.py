@@ -1,4 +1,4 @@
-"""The one set-up of a small network, for regressors and classifiers alike."""
+"""scikit-learn trains small networks with this set-up, which needs no JAX."""
 
 import warnings
 from collections.abc import Sequence
