@@ -52,7 +52,7 @@ cdef int cut_consent_dialogs(
 
 
 cdef inline bint _is_a_heading_about_dialogs(Description page, int at) noexcept nogil:
-    """A manual makes a section's id from its heading, such as "The cookie modal"."""
+    """A manual may give the id `cookie-modal` to a section such as "Using the modal"."""
     cdef Slice text = Slice(page.text + page.blocks[at].start, page.blocks[at].end - page.blocks[at].start)
     return page.rows[at].local.heading != 0 and text.contains_any("dialog modal")
 

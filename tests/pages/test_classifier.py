@@ -105,7 +105,7 @@ def some_page(random):
         f"<ul>{several('<li><a href=/>{}</a>')}</ul>",
         several("Ann, {}.<br>") * random.choice([1, 2]),
         f"<div class=cookie-modal><p>{MORE}</p></div>",
-        "<h3 id=the-consent-dialog>The Consent Dialog</h3>",
+        "<h3 id=consent-dialog>The Consent Dialog</h3>",
         f"<table><caption>Tides</caption><tr><th>Day<th>Time{several('<tr><td>{}<td>9')}</table>",
     ]
     chosen = random.choices(parts, k=random.choice([2, 3, 12]))

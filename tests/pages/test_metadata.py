@@ -201,6 +201,10 @@ def test_a_field_gives_only_names(stated, author):
     [
         ("<p>By Ann Lee | 5 March 2024</p>", "Ann Lee"),
         ("<p>By Ann Lee, March 5, 2024</p>", "Ann Lee"),
+        (
+            "<div id=author-details><h3>Author details</h3><p><a class=name>Ann Lee</a></div>",
+            "Ann Lee",
+        ),
         ("<p>Posted on March 5, 2024 by Ann Lee in Roads</p>", "Ann Lee"),
         ('<p>By <a href="/a">Ann Lee</a> and <a href="/t">Tom Ray</a></p>', "Ann Lee; Tom Ray"),
         ("<p>By Ann Lee, Transport Editor, and Tom Ray</p>", "Ann Lee; Tom Ray"),
@@ -241,6 +245,11 @@ def test_bylines(under, author):
     assert read(page(under=under)).author == author
 
 
+def test_many_classes_do_not_hide_an_id_that_stands_for_a_heading():
+    box = f"<div id=author-details class='{'pt-md ' * 12}'><h3>Author details</h3>"
+    assert read(page(under=f"{box}<p><a class=name>Ann Lee</a></div>")).author == "Ann Lee"
+
+
 @pytest.mark.parametrize("stated", ["Ann Lee, Reporter", "Ann Lee | Senior Editor"])
 def test_a_structured_name_loses_a_job(stated):
     assert read(page(script(article(author={"name": stated})))).author == "Ann Lee"
@@ -264,6 +273,7 @@ CREDIT = '<span class="author">Tom Ray</span> <time datetime="2023-01-09">9 Janu
     [
         {"after": f'<section id="comments"><div>{CREDIT}</div></section>'},
         {"end": f'<div class="comment">{CREDIT}</div>'},
+        {"under": f'<div id="related-stories"><h3>Related stories</h3>{CREDIT}</div>'},
         {"after": f"<h3>2 Comments</h3><div>{CREDIT}</div>"},
         {"under": f'<div class="related-posts">{CREDIT}</div>'},
         {"after": f'<article>{CREDIT}<h2><a href="/b">Ferry</a></h2></article>'},

@@ -18,7 +18,9 @@ struct Node {
     int length, to_parent, count; /* The count is of the node and its descendants. */
     uint32_t tag;                 /* the hash of its name, or 0 for a text */
     int first_name;               /* in `Tree.names` */
-    uint16_t name_count, attribute_count;
+    /* The block model does not read the last names, those of an id that stands for a heading. */
+    uint8_t name_count, model_name_count;
+    uint16_t attribute_count;
     int traits, styles;
     /* These describe its descendants, apart from those inside what is never shown. */
     int held_traits, held_styles;

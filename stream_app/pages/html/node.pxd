@@ -19,7 +19,8 @@ cdef extern from "stream_app/pages/html/node.h" nogil:
         const uint8_t* start
         const Attribute* attributes
         uint32_t tag
-        uint16_t name_count, attribute_count
+        uint8_t name_count, model_name_count
+        uint16_t attribute_count
         int length, to_parent, count, first_name, traits, styles
         int held_traits, held_styles, size, prose, shown_prose, blocks
         Node* parent()

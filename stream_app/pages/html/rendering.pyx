@@ -178,12 +178,12 @@ cdef int _element(Node* node, Reader reader) except -1 nogil:
 
 cdef inline int _enter(Node* node, Reader reader) except -1 nogil:
     """Changes the setting to that inside an element."""
-    cdef int first = reader.built.names.size()
+    cdef int first = reader.built.names.size(), count = node.model_name_count
     reader.setting.styles |= node.styles & INHERITED_STYLES
     if node.size:
-        reader.built.names.make_room(node.name_count + 8)
-        reader.built.names.append(reader.names + node.first_name, node.name_count)
-        reader.built.elements.push_back(b.Element(reader.setting.element, first, first + node.name_count))
+        reader.built.names.make_room(count + 8)
+        reader.built.names.append(reader.names + node.first_name, count)
+        reader.built.elements.push_back(b.Element(reader.setting.element, first, first + count))
         reader.setting.element = reader.built.elements.size() - 1
         reader.setting.traits |= node.traits & INHERITED_TRAITS
     return 0

@@ -14,7 +14,7 @@ cdef struct Classes:
 
 cdef enum:
     CLASSES_BITS = 9
-    ROOM_FOR_NAMES = 100  # for an element's words, one for each attribute, and what `append` overruns
+    ROOM_FOR_NAMES = 128  # for an element's words, one for each attribute, and what `append` overruns
 
 
 cdef uint32_t hash_of_name(str name)

@@ -4,6 +4,7 @@
 from libc.string cimport memcmp, memcpy
 
 cimport stream_app.pages.traits as t
+from stream_app.pages.html.anchors cimport stands_for_heading
 from stream_app.pages.html.node cimport Attribute
 from stream_app.pages.text cimport (
     HASH_SEED, Byte, NameTable, Slice, hash_of, hashed, is_digit, is_letter, slot_of,
@@ -49,7 +50,7 @@ cdef inline int _styles_of(uint32_t name, int use) noexcept nogil:
 cdef void style_element(Node* node, Array[uint32_t]& names, Classes* recent) noexcept nogil:
     """Adds to an element's traits and styles, and lists its names. Its children are finished."""
     cdef Attribute attribute
-    cdef Slice value, classes, declarations
+    cdef Slice value, classes, declarations, heading_id
     cdef uint32_t name
     node.first_name = names.size()
     _add_name(names, hashed(node.tag, c'<'))
@@ -67,7 +68,10 @@ cdef void style_element(Node* node, Array[uint32_t]& names, Classes* recent) noe
         elif name == hash_of("id"):
             # React streams each part of a page in a hidden element with such an id.
             node.styles |= t.FOLDED if value.starts_with("S:") or value.equals("more") else 0
-            node.styles |= _add_words(names, value, node.first_name, False) & t.FOLDED
+            if stands_for_heading(node, value):
+                heading_id = value
+            else:
+                node.styles |= _add_words(names, value, node.first_name, False) & t.FOLDED
         elif name in (hash_of("itemprop"), hash_of("aria-label"), hash_of("data-testid")):
             _add_words(names, value, node.first_name, False)
         elif name == hash_of("hidden") or name == hash_of("popover"):
@@ -87,6 +91,9 @@ cdef void style_element(Node* node, Array[uint32_t]& names, Classes* recent) noe
         _declare(node, declarations, classes)
     if node.styles & t.HIDDEN:
         _add_name(names, hash_of("[hidden]"))
+    node.model_name_count = names.size() - node.first_name
+    # Metadata needs these words, so they do not count against the limit on the others.
+    node.styles |= _add_words(names, heading_id, names.size(), False) & t.FOLDED
     node.name_count = names.size() - node.first_name
 
 

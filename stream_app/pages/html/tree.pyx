@@ -12,7 +12,7 @@ from libcpp.string cimport string
 cimport stream_app.pages.html.tokeniser as tokeniser
 cimport stream_app.pages.traits as t
 from stream_app.pages.html.pictures cimport style_picture
-from stream_app.pages.html.references cimport decode
+from stream_app.pages.html.references cimport decode, is_in_reference
 from stream_app.pages.html.styles cimport CLASSES_BITS, ROOM_FOR_NAMES, Classes, style_element
 from stream_app.pages.html.tokeniser cimport AttributeList
 from stream_app.pages.text cimport (
@@ -258,7 +258,7 @@ cdef inline bint _has_letters(Slice text) noexcept nogil:
         c = text.start[at]
         if (is_letter(c) and not in_reference) or (c > 0xC2 and is_alpha(character_at(text.start + at))):
             return True
-        in_reference = c == c'&' or (in_reference and c > c' ' and c != c';')
+        in_reference = is_in_reference(c, in_reference)
     return False
 
 
