@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.linear_model import SGDClassifier
 
 from model_export.content.conventions import LOAN_WORDS, holds_any, role_bits
 from model_export.content.example import MADE_UP, Example, blocks_of
 from model_export.content.real_pages import RECIPES
 from model_export.content.whole_texts import NOTICE
 from model_export.learning.arrays import Floats, to_int8
+from model_export.learning.linear import fit_linear
 from stream_app.pages.features.description import (
     NAME_BUCKETS,
     OPENING_BUCKETS,
@@ -96,17 +96,17 @@ class LinearModels:
         opening_words = self._openings @ _used(self._by_host(openings) @ self._openings)
         in_threads = weights * (0.02 + (self._kinds == "forum"))[self._page]
         word_columns = [
-            _fit(words, shares, weights, penalty=3e-5),
-            _fit(words, self._is_notice, notices, penalty=1e-5),
-            _fit(opening_words, shares, openings, penalty=2e-5),
+            _fit(words, shares, weights, cost=7000),
+            _fit(words, self._is_notice, notices, cost=10_000),
+            _fit(opening_words, shares, openings, cost=10_000),
             self._common / STEPS,
             holds_any(LOAN_WORDS) / STEPS,
         ]
         name_columns = [
-            _fit(on_paths, shares, weights, penalty=1e-3, times=names),
-            _fit(names, element_shares, inside**0.7 * self._says, penalty=1e-4),
-            _fit(on_paths, shares, in_threads, penalty=1e-3, times=names),
-            *(_fit(page_names, np.isin(self._kinds, each), chosen * 1.0, 1e-4) for each in _KINDS),
+            _fit(on_paths, shares, weights, cost=200, times=names),
+            _fit(names, element_shares, inside**0.7 * self._says, cost=2000),
+            _fit(on_paths, shares, in_threads, cost=200, times=names),
+            *(_fit(page_names, np.isin(self._kinds, each), chosen * 1.0, 2000) for each in _KINDS),
         ]
         roles = role_bits().view(np.int8).reshape(-1, 2)
         return _table(word_columns), np.hstack([_table(name_columns), roles])
@@ -139,14 +139,15 @@ def _used(by_host: sparse.csr_array) -> sparse.csr_array:
     return sparse.diags_array(is_used.astype(np.float32)).tocsr()
 
 
-def _fit(rows: Any, shares: Any, weights: Floats, penalty: float, times: Any = None) -> Floats:
-    """Logistic regression on rows drawn by weight, with labels drawn by share."""
-    rng = np.random.default_rng(0)
-    drawn = rng.choice(len(weights), min(_DRAWS, 20 * len(weights)), p=weights / weights.sum())
-    inputs = sparse.csr_matrix(rows[drawn] if times is None else rows[drawn] @ times)
-    inputs.indices, inputs.indptr = inputs.indices.astype("i4"), inputs.indptr.astype("i4")
-    model = SGDClassifier("log_loss", alpha=penalty, average=len(drawn) // 4, shuffle=False)
-    return model.partial_fit(inputs, rng.random(len(drawn)) < shares[drawn], [False, True]).coef_[0]
+def _fit(rows: Any, shares: Any, weights: Floats, cost: float, times: Any = None) -> Floats:
+    """Rows are drawn by weight, and their labels by share. `cost` is that of all the draws."""
+    rng, draws = np.random.default_rng(0), min(_DRAWS, 20 * len(weights))
+    drawn = rng.choice(len(weights), draws, p=weights / weights.sum())
+    pairs, counts = np.unique(2 * drawn + (rng.random(draws) < shares[drawn]), return_counts=True)
+    drawn, labels = np.divmod(pairs, 2)
+    design = rows[drawn] if times is None else rows[drawn] @ times
+    model = fit_linear(design, labels, cost / draws, sample_weights=counts, intercept=True)
+    return model.weights[:, 0]
 
 
 def _table(columns: list[Floats]) -> Table:

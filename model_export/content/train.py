@@ -41,7 +41,7 @@ TUNING = {
     "teaser_words": 30,
     "list_weight": 0.6,
 }
-_FOREIGN_SHARE = 0.15
+_FOREIGN_SHARE = 0.25
 _LOANS_ONLY = np.array([0, 0, 0, 0, 1], np.int8)
 # Word F hardly notices a lost heading, item, row or piece of code, but a reader does.
 _STRUCTURE = [KINDS.index(kind) for kind in ("heading", "item", "row", "code")]

@@ -4,22 +4,16 @@ It makes one pass over the passages. `_loss` holds the network that the compiled
 """
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import jax
 import jax.numpy as jnp
 import numpy as np
-from scipy import sparse
+import optax
 
 from model_export.learning.arrays import Arrays, Flags, Floats, to_int8
-from model_export.learning.embeddings import (
-    NO_CLASS,
-    TABLE,
-    Bag,
-    EmbeddingLearner,
-    padded,
-    softmax_loss,
-)
+from model_export.learning.descent import Descent
 from model_export.learning.tokens import Analyse
 from stream_app.analysis.discourse import links
 from stream_app.analysis.discourse.links import HIDDEN, SUMS, Link
@@ -29,10 +23,11 @@ from stream_app.analysis.layout import Analysis
 
 SLOTS = links.WORD_SLOTS + (1 << links.CUE_BITS)
 CLASSES = Link.UNRELATED + 1
-BATCH = 32
-RATES = {TABLE: 0.06, "pair_weights": 0.2, "output_weights": 0.05, "output_bias": 0.05}
-# A rare slot starts as if it had been seen often, so that a few examples move it little.
-SEEN = 30
+BATCH, DECAY = 32, 0.15
+# JAX compiles a function for each shape, so a batch has this many pairs, and its slots are padded.
+PAIRS, PADDING = 3072, 4096
+# The features of a pair are small numbers, which would otherwise be learnt too slowly.
+PAIR_SCALE = 4
 
 
 def train_links(passages: Sequence[str], analyse: Analyse, space: LsaSpace) -> Arrays:
@@ -40,19 +35,20 @@ def train_links(passages: Sequence[str], analyse: Analyse, space: LsaSpace) -> A
     rng = np.random.default_rng(0)
     # A batch is sorted, so that a passage's neighbour there is mostly of the same genre.
     batches = np.array_split(rng.permutation(len(passages)), max(1, len(passages) // BATCH))
-    learner = EmbeddingLearner(_loss, _starting_weights(rng), RATES, SEEN)
+    start = _starting_weights(rng)
+    descent = Descent(len(batches), DECAY, {name: name == "table" for name in start})
+    step, progress = jax.jit(partial(descent.step, _loss)), descent.start(start)
     met = np.zeros(SLOTS, bool)
-    for done, batch in enumerate(batches):
+    for batch in batches:
         analysis = analyse([passages[index] for index in np.sort(batch)])
-        firsts, seconds, classes = sample_pairs(analysis, rng)
+        pairs = np.stack(sample_pairs(analysis, rng))
+        firsts, seconds, classes = pairs[:, np.resize(rng.permutation(pairs.shape[1]), PAIRS)]
         features = pair_features(space, analysis, firsts, seconds)
-        pace = min(1.0, 2 * (1 - done / len(batches)))
-        sentences, slots, values = links.sentence_slots(analysis)
-        met[slots] = True
-        uses = sparse.csr_array((values, (sentences, slots)), (len(analysis.sentences), SLOTS))
-        pairs = padded(firsts), padded(seconds), padded(features), padded(classes, NO_CLASS)
-        learner.learn(Bag.of(uses), *pairs, pace=pace)
-    return _to_arrays(learner.weights, met)
+        uses = links.sentence_slots(analysis)
+        met[uses[1]] = True
+        padded = [np.pad(column, (0, -len(column) % PADDING)) for column in uses]
+        progress = step(progress, padded, firsts, seconds, features, classes)
+    return _to_arrays(jax.tree.map(np.array, progress.mean), met)
 
 
 def sample_pairs(analysis: Analysis, rng: np.random.Generator) -> tuple[Any, Any, Any]:
@@ -83,29 +79,33 @@ def _starting_weights(rng: np.random.Generator) -> dict[str, Floats]:
         return scale * rng.standard_normal(shape, np.float32)
 
     return {
-        TABLE: noise(0.02, SLOTS, links.ENCODING),
-        "pair_weights": noise(0.3, Pair.PAIR_FEATURES, SUMS),
+        "table": noise(0.02, SLOTS, links.ENCODING),
+        "pair_weights": noise(0.3 / PAIR_SCALE, Pair.PAIR_FEATURES, SUMS),
         "output_weights": noise(0.15, HIDDEN, CLASSES),
         "output_bias": noise(0, CLASSES),
     }
 
 
-def _loss(encodings: Any, weights: Any, firsts: Any, seconds: Any, pairs: Any, classes: Any) -> Any:
+def _loss(weights: Any, uses: Any, firsts: Any, seconds: Any, pairs: Any, classes: Any) -> Any:
     """An encoding has a half for the sentence as the first of a pair, and one as the second."""
+    sentences, slots, values = uses
+    rows = weights["table"][slots] * values[:, None]
+    encodings = jax.ops.segment_sum(rows, sentences, len(slots) // links.CUES)
     first, second = encodings[:, :HIDDEN][firsts], encodings[:, HIDDEN:][seconds]
-    sums = first[:, :SUMS] + second[:, :SUMS] + pairs @ weights["pair_weights"]
+    sums = first[:, :SUMS] + second[:, :SUMS] + PAIR_SCALE * pairs @ weights["pair_weights"]
     hidden = jnp.hstack([jax.nn.relu(sums), first[:, SUMS:] * second[:, SUMS:]])
-    return softmax_loss(hidden @ weights["output_weights"] + weights["output_bias"], classes)
+    logits = hidden @ weights["output_weights"] + weights["output_bias"]
+    return optax.softmax_cross_entropy_with_integer_labels(logits, classes).mean()
 
 
 def _to_arrays(weights: Mapping[str, Floats], met: Flags) -> Arrays:
-    embeddings = weights[TABLE] * met[:, None]
+    embeddings = weights["table"] * met[:, None]
     step = np.abs(embeddings).max() / 127
     spare = Link.LINK_COLUMNS - CLASSES
     return {
         "embeddings": to_int8(embeddings / step),
         "embedding_step": np.array([step], np.float32),
-        "pair_weights": weights["pair_weights"],
+        "pair_weights": weights["pair_weights"] * PAIR_SCALE,
         "output_weights": np.pad(weights["output_weights"], ((0, 0), (0, spare))),
         "output_bias": np.pad(weights["output_bias"], (0, spare)),
     }

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from sklearn.svm import LinearSVC
 
-from model_export.learning.arrays import Arrays, Integers, one_hot, to_int8
+from model_export.learning.arrays import Arrays, Floats, Integers, one_hot, to_int8
+from model_export.learning.linear import fit_linear
 from model_export.learning.metrics import retrieval
 from model_export.learning.tokens import Analyse
 from stream_app.analysis.discourse.parser import COLUMNS, SLOTS, Parser, state_examples
@@ -41,13 +41,16 @@ def train_rst(documents: Sequence[RstDocument], analyse: Analyse) -> Arrays:
         nodes = document.nodes[built[built >= 0]]
         labels.append((slots[built >= 0], nodes["relation"] * len(Nucleus) + nodes["nucleus"]))
 
-    cut_model = _fit(cuts, 1 << SLOT_BITS, CUT_COST, intercept=True)
-    label_model = _fit(labels, SLOTS, LABEL_COST)
-    weights = np.hstack([_quantised(_fit(states, SLOTS, ACTION_COST)), _quantised(label_model)])
-    relations, nuclei = np.divmod(label_model.classes_.astype(np.uint8), len(Nucleus))
-    bias = cut_model.intercept_ * 127 / np.abs(cut_model.coef_).max()
+    cut_model = fit_linear(*_stacked(cuts, 1 << SLOT_BITS), CUT_COST, intercept=True)
+    action_weights, _ = fit_linear(*_stacked(states, SLOTS), ACTION_COST)
+    design, answers = _stacked(labels, SLOTS)
+    codes, answers = np.unique(answers, return_inverse=True)
+    label_weights, _ = fit_linear(design, answers, LABEL_COST, classes=len(codes))
+    weights = np.hstack([_quantised(action_weights), _quantised(label_weights)])
+    relations, nuclei = np.divmod(codes.astype(np.uint8), len(Nucleus))
+    bias = cut_model.bias * 127 / np.abs(cut_model.weights).max()
     arrays = {
-        "cut_weights": _quantised(cut_model).ravel(),
+        "cut_weights": _quantised(cut_model.weights).ravel(),
         "cut_bias": np.rint(bias).astype(np.int32),
         "state_weights": np.pad(weights, ((0, 0), (0, COLUMNS - weights.shape[1]))).copy("C"),
         "label_relations": relations,
@@ -61,18 +64,14 @@ def train_rst(documents: Sequence[RstDocument], analyse: Analyse) -> Arrays:
     return arrays
 
 
-def _fit(examples: Sequence[Any], slots: int, cost: float, intercept: bool = False) -> LinearSVC:
-    """On so few trees, an SVM does better than the logistic model of the tagger."""
+def _stacked(examples: Sequence[Any], slots: int) -> tuple[Any, Integers]:
+    """Gives the design and the labels of all the documents."""
     table, answers = (np.concatenate(part) for part in zip(*examples, strict=True))
-    design = one_hot(table, slots)
-    design.sum_duplicates()
-    model = LinearSVC(C=cost, dual=True, tol=0.01, fit_intercept=intercept, random_state=0)
-    return model.fit(design, answers)
+    return one_hot(table, slots), answers
 
 
-def _quantised(model: LinearSVC) -> Integers:
-    """A row for each slot, and a column for each class, or one for two classes."""
-    return to_int8(model.coef_.T * 127 / np.abs(model.coef_).max())
+def _quantised(weights: Floats) -> Integers:
+    return to_int8(weights * 127 / np.abs(weights).max())
 
 
 def _parse(arrays: Arrays, analysis: Analysis) -> tuple[Any, Any]:

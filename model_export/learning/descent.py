@@ -1,4 +1,4 @@
-"""JAX trains every dense network with this set-up. It needs the rebuild extra.
+"""This set-up trains every network that has a loss of its own. It needs the rebuild extra.
 
 A network brings its starting weights, its loss and its batches.
 """
@@ -23,7 +23,7 @@ class Descent(NamedTuple):
 
     steps: int
     decay: float
-    decays: Any  # It has the shape of the weights, and says which arrays are no biases.
+    decays: Any  # It has the shape of the weights, and says which arrays decay.
 
     def start(self, weights: Any) -> Progress:
         return Progress(weights, self._optimiser().init(weights), weights)

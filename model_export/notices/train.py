@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
-from sklearn.linear_model import LogisticRegression
 
 from model_export.data.folds import hash_bucket
+from model_export.learning.arrays import to_int8
+from model_export.learning.linear import fit_linear
 from model_export.learning.trained import Trained
 from stream_app.features.notice_words import SLOTS, STEPS, notice_logits, sentence_slots, slot_value
 from stream_app.scoring.bundle import Bundle
@@ -31,7 +32,7 @@ _SHORT_TEXT = 800
 _SENTENCES_A_LANGUAGE, _SENTENCES_A_DOCUMENT = 10_000, 4
 # With fewer, a language's everyday words would be learnt mostly from its notices.
 _FEW_DOCUMENTS = 100
-_INVERSE_PENALTY = 4.5
+_COST = 0.135
 
 _SETS = {
     ("document", True): "whole_notices",
@@ -104,8 +105,5 @@ def _fit(rows: Sequence[Row]) -> tuple[NDArray[np.int8], float]:
     matrix.sum_duplicates()
     distinct = np.diff(matrix.indptr)
     matrix.data *= np.repeat([*map(slot_value, sizes, distinct)], distinct)
-    model = LogisticRegression(
-        C=_INVERSE_PENALTY, solver="liblinear", dual=True, tol=0.3, random_state=0
-    ).fit(matrix, is_notice, np.array(weights))
-    steps = np.round(model.coef_[0] * STEPS).clip(-127, 127)
-    return steps.astype(np.int8), float(model.intercept_[0]) - _MARGIN
+    model = fit_linear(matrix, is_notice, _COST, sample_weights=weights, intercept=True)
+    return to_int8(model.weights[:, 0] * STEPS), model.bias.item() - _MARGIN

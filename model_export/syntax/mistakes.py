@@ -122,8 +122,8 @@ class MistakeMaker:
             for one, other in permutations(pair):
                 counts = self._is(word, one) & ~is_head
                 draft.replace(Mistake.AGREEMENT, counts, 0.1, self._id(other), head)
-        draft.delete(Mistake.ARTICLE, self._is(word, "a", "an") & ~is_head, 0.1, head)
-        draft.delete(Mistake.ARTICLE, self._is(word, "the") & ~is_head, 0.06, head)
+        draft.delete(Mistake.ARTICLE, self._is(word, "a", "an") & ~is_head, 0.15, head)
+        draft.delete(Mistake.ARTICLE, self._is(word, "the") & ~is_head, 0.09, head)
         bare = (chunk == Chunk.B_NP) & _tagged(tag, Tag.NN, Tag.NNS, Tag.NNP, Tag.JJ)
         draft.insert(Mistake.ARTICLE, bare, 0.015, self._id("the"), head)
         draft.insert(Mistake.ARTICLE, bare, 0.015, self._id("a"), head)

@@ -8,18 +8,26 @@ from scipy.special import softmax
 from sklearn.cluster import KMeans
 
 from model_export.learning.arrays import Arrays, Floats, Integers, one_hot
+from model_export.learning.linear import fit_linear
 from stream_app.analysis.layout import Analysis, Shape
 from stream_app.analysis.syntax import tagger
 from stream_app.analysis.syntax.codes import TAG_COUNT, Tag
 from stream_app.analysis.syntax.entries import WORD_CLASSES, WORD_KINDS, entries
 
-from .linear import backoff_basis, fit_softmax, quantised
+from .linear import backoff_basis, quantised
 from .word_vectors import WordVectors
 
 _SINGLETONS = 600  # the commonest words, each of which is a class
 # Below this count a word's classes come from its guessed tags, as an unseen word's must.
 _TRUSTED_COUNT = 12
 _SURE_COUNT, _SURE_SHARE = 10, 0.995
+# These were chosen on the development splits. A smaller scale makes a vector's weights cost more.
+_PROFILE_COST, _TAG_COST, _VECTOR_SCALE = 0.2, 0.05, 0.4
+
+
+def _word_features(words: WordVectors) -> sparse.csr_array:
+    vectors = sparse.csr_array(words.vectors * _VECTOR_SCALE)
+    return sparse.hstack([words.spelling, vectors], format="csr")
 
 
 def _tag_profiles(words: WordVectors, counts: Integers) -> Floats:
@@ -28,10 +36,9 @@ def _tag_profiles(words: WordVectors, counts: Integers) -> Floats:
     totals = counts.sum(axis=1, keepdims=True)
     copies = np.rint(counts / np.sqrt(totals.clip(1)) / totals.clip(1) ** 0.25).astype(int)
     entry, tag = (np.repeat(each, copies[entry, tag]) for each in (entry, tag))
-    weights, projection = fit_softmax(
-        words.spelling[entry], tag, TAG_COUNT, vectors=words.vectors, vector_of=entry, epochs=15
-    )
-    guessed = softmax(words.spelling @ weights + words.vectors @ projection, axis=1)
+    features = _word_features(words)
+    weights, _ = fit_linear(features[entry], tag, _PROFILE_COST, classes=TAG_COUNT)
+    guessed = softmax(features @ weights, axis=1)
     profiles = np.where(totals >= _TRUSTED_COUNT, (counts + guessed) / (totals + 1), guessed)
     return profiles.astype(np.float32)
 
@@ -72,19 +79,10 @@ def train_tagger(analysis: Analysis, tags: Integers, words: WordVectors, vocabul
     analysis.tokens["tag"] = tags
     tagged = tags != Tag.NO_TAG
     rows, entry = tagger.Tagger(arrays, vocabulary).features(analysis)[tagged], entry[tagged]
-    of_entry = sparse.hstack(
-        [sparse.eye_array(size, dtype=np.float32), words.spelling], format="csr"
-    )
-    weights, projection = fit_softmax(
-        sparse.hstack([of_entry[entry], one_hot(rows, basis.shape[0]) @ basis], format="csr"),
-        tags[tagged],
-        TAG_COUNT,
-        vectors=words.vectors,
-        vector_of=entry,
-        epochs=10,
-        dropout=0.2,
-    )
-    alone = of_entry @ weights[: of_entry.shape[1]] + words.vectors @ projection
+    of_entry = sparse.hstack([sparse.eye_array(size), _word_features(words)], format="csr")
+    design = sparse.hstack([of_entry[entry], one_hot(rows, basis.shape[0]) @ basis], format="csr")
+    weights, _ = fit_linear(design, tags[tagged], _TAG_COST, classes=TAG_COUNT)
+    alone = of_entry @ weights[: of_entry.shape[1]]
     # Each row's best tag is put at zero, so that only the sums of unlikely tags saturate.
     arrays["entry_weights"] = quantised(alone - alone.max(axis=1, keepdims=True))
     arrays["tag_weights"] = quantised(basis @ weights[of_entry.shape[1] :])

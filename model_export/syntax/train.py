@@ -31,7 +31,9 @@ from .word_traits import WordUse
 from .word_vectors import learn_word_vectors
 
 _GENRE_CHARACTERS = 14_000_000
-# In tenths of log odds. A third of the model's flags on flawless text lie under it.
+# These were chosen on the development splits.
+_CHUNK_COST, _CLAUSE_COST = 0.2, 0.06
+# In tenths of log odds. Many of the model's flags on flawless text lie under it.
 _USAGE_MARGIN = 4
 
 
@@ -75,15 +77,14 @@ def _train_parser(data: Path, trees: list[Tree], lexicon: Lexicon) -> Arrays:
 
     analysis.tokens["chunk"] = gold["chunk"]
     rows = chunker.features(analysis)
-    weights = fit_tables(chunker.TABLES, rows, gold["chunk"], CHUNK_COUNT, rate=0.2)
+    weights = fit_tables(chunker.TABLES, rows, gold["chunk"], _CHUNK_COST, CHUNK_COUNT)
     arrays["chunk_weights"] = quantised(weights)
     chunker.Chunker(arrays).annotate(analysis)
 
     first, head, rows = clauses.features(analysis)
     inner = ~np.isin(first, analysis.sentences["first"])
-    starts = fit_tables(clauses.TABLES, rows[inner], gold["clause"][first[inner]], 2)
+    starts = fit_tables(clauses.TABLES, rows[inner], gold["clause"][first[inner]], _CLAUSE_COST)
     nominal = analysis.tokens["chunk"][first] == Chunk.B_NP
     labels = gold["role"][head[nominal]].clip(Role.OTHER) - Role.OTHER
-    roles = fit_tables(clauses.TABLES, rows[nominal], labels, 3)
-    odds = [logits[:, 1:] - logits[:, :1] for logits in (starts, roles)]
-    return arrays | {"clause_weights": quantised(np.hstack(odds))}
+    roles = fit_tables(clauses.TABLES, rows[nominal], labels, _CLAUSE_COST, 3)
+    return arrays | {"clause_weights": quantised(np.hstack([starts, roles[:, 1:] - roles[:, :1]]))}

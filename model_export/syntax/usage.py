@@ -4,18 +4,17 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from model_export.learning.arrays import Arrays, Integers, one_hot
+from model_export.learning.arrays import Arrays, Floats, Integers, one_hot
+from model_export.learning.linear import fit_linear
 from stream_app.analysis.layout import Analysis
 from stream_app.analysis.syntax.annotator import Syntax
 from stream_app.analysis.syntax.codes import MISTAKE_COUNT
 from stream_app.analysis.syntax.usage import KINDS, MARGIN, ROWS, UsageModel
 
-from .linear import fit_softmax, quantised
+from .linear import quantised
 from .mistakes import MistakeMaker
 
-_CORRECT_KEPT = 0.2
-# Real text has fewer mistakes than was put in, so a mistake needs this much more in log odds.
-_CAUTION = 0.25
+_CORRECT_KEPT, _COST = 0.2, 0.025
 
 
 def train_usage(
@@ -34,9 +33,16 @@ def train_usage(
         kept = (mistakes > 0) | (rng.random(len(mistakes)) < _CORRECT_KEPT)
         rows.append(model.features(spoiled)[kept])
         labels.append(class_of[mistakes[kept]])
-    design = one_hot(np.concatenate(rows), ROWS)
-    weights, _ = fit_softmax(
-        design, np.concatenate(labels), 1 + len(KINDS), epochs=2, rate=0.15, dropout=0
-    )
-    shift = (np.log(_CORRECT_KEPT) - _CAUTION) / rows[0].shape[1]
-    return quantised(weights[:, 1:] - weights[:, :1] + shift)
+    table, answers = np.concatenate(rows), np.concatenate(labels)
+    columns = [_fit_kind(table, answers, 1 + kind) for kind in range(len(KINDS))]
+    return quantised(np.hstack(columns))
+
+
+def _fit_kind(table: Integers, answers: Integers, kind: int) -> Floats:
+    """Gives the log odds of one kind of mistake against none."""
+    chosen = np.isin(answers, (0, kind))
+    design, is_wrong = one_hot(table[chosen], ROWS), answers[chosen] == kind
+    weights = np.where(is_wrong, 1, 1 / _CORRECT_KEPT)
+    model = fit_linear(design, is_wrong, _COST, sample_weights=weights, intercept=True)
+    # The served model has no bias, so each of a token's features carries a part of it.
+    return model.weights + model.bias / table.shape[1]

@@ -88,7 +88,7 @@ def test_the_order_model_learns_which_sentence_comes_next():
     steps = ["First go.", "Second go.", "Third go.", "Fourth go.", "Last go."]
     analyse = Tokeniser(make_lexicon([step.split()[0].lower() for step in steps], {})).analyse
     space = LsaSpace(random_model())
-    arrays = links.train_links([" ".join(steps)] * 3200, analyse, space)
+    arrays = links.train_links([" ".join(steps)] * 9600, analyse, space)
     analysis = analyse([" ".join(steps), " ".join(reversed(steps))])
     logits = LinkModel(arrays, space).link(analysis, space.embed(analysis))
     said = logits[: Link.UNRELATED].argmax(axis=0)

@@ -151,13 +151,21 @@ def test_a_wrapper_with_the_headline_stays_beside_more_prose(kept, name):
 
 @pytest.mark.parametrize("form", ["<section id={}><h2>{}</h2>", "<section><h2 id={}>{}</h2>"])
 @pytest.mark.parametrize("heading", ["The GDPR modal", "The CMP Dialog"])
-def test_the_rule_spares_a_manual_s_section_on_such_dialogs(kept, form, heading):
+def test_a_manual_s_section_on_such_dialogs_stays(kept, form, heading):
     section = form.format(heading.lower().replace(" ", "-"), heading) + f"<p>{MORE}</p></section>"
     opening = "<h1>The manual</h1>" + "".join(f"<p>{each}</p>" for each in PARAGRAPHS)
     text = kept(f"<main>{opening}{section}</main>", "html")
     assert (heading in text, MORE in text) == (True, True)
     renamed = section.replace(heading, "Your choices")
     assert "Your choices" not in kept(f"<main>{opening}{renamed}</main>", "html")
+
+
+@pytest.mark.parametrize("form", ["<section id={}><h2>{}</h2>", "<section><h2 id={}>{}</h2>"])
+@pytest.mark.parametrize("heading", ["The cookie banner", "Footer options", "Writing comments"])
+def test_a_manual_s_section_on_furniture_stays(kept, form, heading):
+    section = form.format(heading.lower().replace(" ", "-"), heading) + f"<p>{MORE}</p></section>"
+    opening = "<h1>The manual</h1>" + "".join(f"<p>{each}</p>" for each in PARAGRAPHS)
+    assert f"{heading}\n\n{MORE}" in kept(f"<main>{opening}{section}</main>", "html")
 
 
 def test_a_dialog_goes_although_it_has_a_headline_of_its_own(kept):

@@ -15,7 +15,7 @@ FORMS = {
     "a narrow column": lambda text: fill(text, 24),
     "a wide column": lambda text: fill(text, 100),
 }
-MISSES = ("Scots", "planted keyword", "spun crudely")
+MISSES = ("Scots", "planted keyword")
 
 
 def named(section):

@@ -16,6 +16,7 @@ ENCODING: int
 COMMON_WORDS: int
 WORD_SLOTS: int
 CUE_BITS: int
+CUES: int
 
 class Link(IntEnum):
     NEXT = ...

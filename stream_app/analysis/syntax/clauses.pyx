@@ -49,7 +49,7 @@ TABLES = (
 
 
 cdef enum Column:
-    # Each is a log odds: against the same clause, and against the role OTHER.
+    # Each is a margin: against the same clause, and against the role OTHER.
     STARTS_CLAUSE, IS_OBJECT, IS_SUBJECT
 
 
