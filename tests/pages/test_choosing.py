@@ -149,23 +149,29 @@ def test_a_wrapper_with_the_headline_stays_beside_more_prose(kept, name):
     assert MORE in kept(f"<article class={name}>{story}</article><p>{comments}</p>", "html")
 
 
-@pytest.mark.parametrize("form", ["<section id={}><h2>{}</h2>", "<section><h2 id={}>{}</h2>"])
+SECTIONS = ["<section id={}><h2>{}</h2>", "<section><h2 id={}>{}</h2>"]
+
+
+def manual(form, heading):
+    """It ends with a section whose id is made from its heading."""
+    section = form.format(heading.lower().replace(" ", "-"), heading) + f"<p>{MORE}</p></section>"
+    opening = "<h1>The manual</h1>" + "".join(f"<p>{each}</p>" for each in PARAGRAPHS)
+    return f"<main>{opening}{section}</main>"
+
+
+@pytest.mark.parametrize("form", SECTIONS)
 @pytest.mark.parametrize("heading", ["The GDPR modal", "The CMP Dialog"])
 def test_a_manual_s_section_on_such_dialogs_stays(kept, form, heading):
-    section = form.format(heading.lower().replace(" ", "-"), heading) + f"<p>{MORE}</p></section>"
-    opening = "<h1>The manual</h1>" + "".join(f"<p>{each}</p>" for each in PARAGRAPHS)
-    text = kept(f"<main>{opening}{section}</main>", "html")
+    page = manual(form, heading)
+    text = kept(page, "html")
     assert (heading in text, MORE in text) == (True, True)
-    renamed = section.replace(heading, "Your choices")
-    assert "Your choices" not in kept(f"<main>{opening}{renamed}</main>", "html")
+    assert "Your choices" not in kept(page.replace(heading, "Your choices"), "html")
 
 
-@pytest.mark.parametrize("form", ["<section id={}><h2>{}</h2>", "<section><h2 id={}>{}</h2>"])
+@pytest.mark.parametrize("form", SECTIONS)
 @pytest.mark.parametrize("heading", ["The cookie banner", "Footer options", "Writing comments"])
 def test_a_manual_s_section_on_furniture_stays(kept, form, heading):
-    section = form.format(heading.lower().replace(" ", "-"), heading) + f"<p>{MORE}</p></section>"
-    opening = "<h1>The manual</h1>" + "".join(f"<p>{each}</p>" for each in PARAGRAPHS)
-    assert f"{heading}\n\n{MORE}" in kept(f"<main>{opening}{section}</main>", "html")
+    assert f"{heading}\n\n{MORE}" in kept(manual(form, heading), "html")
 
 
 def test_a_dialog_goes_although_it_has_a_headline_of_its_own(kept):
