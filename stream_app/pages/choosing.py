@@ -9,7 +9,8 @@ from itertools import islice
 from stream_app.documents import Document
 from stream_app.pages.block import PARAGRAPH_BREAK, Block, length_of, size_of
 from stream_app.pages.blocks import MAX_BLOCKS
-from stream_app.pages.classifier import BlockModel, Choice, Reason
+from stream_app.pages.boilerplate import Reason
+from stream_app.pages.classifier import BlockModel, Choice
 from stream_app.pages.copies import second_copies
 from stream_app.pages.html.tree import MAX_NODES
 from stream_app.pages.markdown import MAX_MARKS

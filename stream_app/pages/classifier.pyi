@@ -1,4 +1,3 @@
-from enum import IntEnum
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,12 +7,6 @@ from typing_extensions import disjoint_base
 from stream_app.pages.blocks import Blocks
 
 SIZES: tuple[int, int, int, int]
-
-class Reason(IntEnum):
-    SHOWN = 0
-    BOILERPLATE = 1
-    NOTICE = 2
-    SITE_RULE = 3
 
 class Choice(NamedTuple):
     reasons: bytes

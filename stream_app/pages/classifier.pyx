@@ -8,7 +8,7 @@ from libcpp.vector cimport vector
 cimport stream_app.pages.blocks as b
 cimport stream_app.pages.traits as t
 from stream_app.pages.blocks cimport Blocks
-from stream_app.pages.consent cimport cut_consent_dialogs
+from stream_app.pages.boilerplate cimport BOILERPLATE, NOTICE, SHOWN, SITE_RULE, cut_long_boilerplate
 from stream_app.pages.features.context cimport add_context
 from stream_app.pages.features.description cimport Description, Row, check_tables
 
@@ -35,10 +35,6 @@ cdef extern from "stream_app/pages/network.h" nogil:
 cdef enum:  # in a run of lines that counts as a list
     FEWEST_LINES = 8
     MOST_WORDS_A_LINE = 12  # on average
-
-
-cpdef enum Reason:  # why a block is cut
-    SHOWN, BOILERPLATE, NOTICE, SITE_RULE
 
 
 cdef struct Tuning:  # turns probabilities into choices
@@ -139,7 +135,7 @@ cdef int _decide(Description page, float* probabilities, Tuning* tuning, uint8_t
         is_notice = page.rows[at].local.notice_score > tuning.notice_score
         reasons[at] = NOTICE if is_notice and page.tallies[at].words > tuning.notice_words else BOILERPLATE
     if page.form != b.PLAIN:
-        cut_consent_dialogs(page, reasons, NOTICE, tuning.whole_prose)
+        cut_long_boilerplate(page, reasons, tuning.whole_prose)
     for at in range(page.count if _is_walled(page, reasons, tuning) else 0):
         reasons[at] = reasons[at] or BOILERPLATE
     return 0

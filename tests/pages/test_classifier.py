@@ -54,12 +54,7 @@ TUNING = {
     "teaser_words": 30,
     "list_weight": 0.6,
 }
-SWITCHED_OFF = {
-    "PAYWALL": "no such words",
-    "ABOUT_DIALOGS": "no such words",
-    "CONSENT_NAMES": set(),
-    "MOST_WORDS_A_LINE": 0,
-}
+SWITCHED_OFF = {"PAYWALL": "no such words", "MOST_WORDS_A_LINE": 0}
 MODEL = BlockModel(WORDS, MARKUP, AS_LISTS, TUNING)
 
 

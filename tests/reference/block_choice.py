@@ -5,19 +5,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from stream_app.pages.classifier import Reason
+from stream_app.pages.boilerplate import Reason
 from stream_app.pages.features.context import NAMES
 from stream_app.pages.page import KINDS
-from tests.reference.block_inputs import SEED, hashed
+from tests.reference import boilerplate
 
 PAYWALL = r"(?i)subscri(ber|ption)|unlimited|(continue|keep) reading|to (read|unlock)"
 LINE_GAP, FEWEST_LINES, MOST_WORDS_A_LINE = 1, 8, 12
-ABOUT_DIALOGS = "dialog|modal"
-CONSENT_NAMES = {
-    hashed(hashed(SEED, *subject), ord("-"), hashed(SEED, *box))
-    for subject in (b"cmp", b"consent", b"cookie", b"gdpr")
-    for box in (b"modal", b"dialog")
-}
 
 
 def logistic(values):
@@ -69,15 +63,6 @@ def lines_pooled(chances, blocks, words):
     return result
 
 
-def in_consent_dialogs(blocks):
-    records, named = blocks.as_records(), []
-    for element in records["elements"]:
-        names = records["names"][element["first_name"] : element["end_name"]]
-        is_inside = element["parent"] >= 0 and named[element["parent"]]
-        named.append(is_inside or not CONSENT_NAMES.isdisjoint(names))
-    return np.array([named[block["setting"]["element"]] for block in records["blocks"]], bool)
-
-
 def reasons(blocks, rows, words, chances, tuning):
     column = dict(zip(NAMES, rows.T, strict=True))
     kinds, groups, _ = blocks.settings()
@@ -95,13 +80,11 @@ def reasons(blocks, rows, words, chances, tuning):
     if is_plain and words[kept | is_prose].sum() > tuning["whole_share"] * words.sum():
         kept = is_prose | (chances >= tuning["whole_threshold"])
     is_notice &= (words > tuning["notice_words"]) & ~kept
-    consent = kept & in_consent_dialogs(blocks)
-    headings = np.array(blocks.texts())[consent & (kinds == "heading")]
-    consent &= not any(re.search(ABOUT_DIALOGS, each.lower()) for each in headings)
-    rest, is_headline = kept & ~consent, column["is_title"] != 0
-    has_more_prose = words[has_prose & rest].sum() > words[has_prose & consent].sum()
-    if has_more_prose and (is_headline[rest].any() or not is_headline[consent].any()):
-        kept, is_notice = rest, is_notice | consent
+    if not is_plain:
+        dialogs = boilerplate.dialogs(blocks, column, words * has_prose, kept)
+        kept, is_notice = kept & ~dialogs, is_notice | dialogs
+        kept &= ~boilerplate.captions(blocks, column, words * has_prose, kept)
+        kept &= ~boilerplate.menus(blocks, column, words, words * has_prose, kept)
     if words[kept].sum() < min(tuning["teaser_words"], words[is_notice].sum()):
         asks_to_pay = any(re.search(PAYWALL, each) for each in np.array(blocks.texts())[is_notice])
         if all(kinds[kept] == "heading") or (asks_to_pay and column["ends_ellipsis"][kept].any()):

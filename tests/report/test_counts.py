@@ -2,8 +2,8 @@ from itertools import pairwise
 
 from stream_app import Scorer, Verdict
 from stream_app.documents import MessageReader, read_files
+from stream_app.pages.boilerplate import Reason
 from stream_app.pages.choosing import SECOND_COPY
-from stream_app.pages.classifier import Reason
 from stream_app.pages.source import FURNITURE
 from stream_app.report import examples, hosts
 from stream_app.report.cleaned_page import ROOM, kept_and_cut

@@ -6,7 +6,9 @@ from libc.stdint cimport uint32_t
 from libc.string cimport memcpy
 from libcpp.vector cimport vector
 
-from stream_app.pages.features.description cimport GROUPS, LONG_WORD, SIGNALS, Node, Row, log_count
+from stream_app.pages.features.description cimport (
+    GROUPS, LONG_WORD, SIGNALS, Node, Row, is_short_link, log_count,
+)
 from stream_app.pages.text cimport hashed, slot_of
 
 from collections import namedtuple
@@ -20,7 +22,6 @@ cdef enum:
     TOPIC_BITS = 12
     PATH_BITS = 10
     SHORTEST_STORY = 50  # words between a page's headline and that of another story
-    LONGEST_MENU_ITEM = 8  # words
     # A block is routine if its scores for its words and its markup add up to less.
     PLAIN_BOILERPLATE = -3
     PLAIN_MENU_ITEM = -1
@@ -89,7 +90,7 @@ cdef int _choose_judged(Description page) except -1 nogil:
 
 cdef inline bint _is_routine(Description page, int index) noexcept nogil:
     row = &page.rows[index].local
-    cdef bint is_link = row.link_share > <float>0.8 and page.tallies[index].words <= LONGEST_MENU_ITEM
+    cdef bint is_link = is_short_link(page, index)
     return row.word_score + row.markup_score < (PLAIN_MENU_ITEM if is_link else PLAIN_BOILERPLATE)
 
 

@@ -9,6 +9,7 @@ cdef enum:
     ROLES = 16  # kinds of element that markup names by convention, such as captions and comments
     GROUPS = 3  # ancestors, each at least half as large again as the one before
     LARGEST_COUNT = 4000  # A larger one than any in training counts as this.
+    LONGEST_MENU_ITEM = 8  # words
     LONG_WORD = 1  # the low bit of a word's hash
 
 
@@ -97,3 +98,7 @@ cdef class Description:
 
     cdef int read(self, size_t number) except -1 nogil
     cdef void score(self) noexcept nogil
+
+
+cdef inline bint is_short_link(Description page, int at) noexcept nogil:
+    return page.rows[at].local.link_share > <float>0.8 and page.tallies[at].words <= LONGEST_MENU_ITEM

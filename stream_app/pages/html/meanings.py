@@ -216,8 +216,10 @@ WORD_STYLES = _by_name(
         Style.FRACTION: "den denom denominator frac fraction sfrac",
     }
 )
-# Pairs of words in a class or an id. A CMP is a consent management platform.
-CONSENT_DIALOGS = _each("{}-{}", "cmp consent cookie gdpr", "dialog modal").split()
+# Tags, and words or pairs of them in a class or an id. A CMP is a consent management platform.
+CONSENT_DIALOGS = _each("{}-{}", "cmp consent cookie cookiebot gdpr", "dialog modal").split()
+GALLERIES = ["carousel", "gallery", "lightbox", "slider", "slideshow"]
+CAPTIONS = ["<figcaption", "caption"]
 # Attributes that mean the same whatever their value. Webflow fades in what has `data-w-id`.
 ATTRIBUTE_STYLES = _by_name(
     {

@@ -1,0 +1,155 @@
+# distutils: language = c++
+"""Cuts consent dialogs, galleries and menus by their markup.
+
+The network takes the bulk of a page for its content, so it may keep one that outweighs the article.
+"""
+
+from libcpp.vector cimport vector
+
+from stream_app.pages.features.description cimport is_short_link
+from stream_app.pages.html.styles cimport hash_of_name
+from stream_app.pages.text cimport NameTable, Slice
+
+from stream_app.pages.html import meanings
+
+
+cdef enum:  # what an element's names call it
+    DIALOG = 1
+    GALLERY = 2
+    CAPTION = 4
+
+cdef enum:
+    PROSE_BESIDE_GALLERY = 300  # words; fewer may only introduce the pictures
+    FEWEST_SLIDE_HEADINGS = 3  # of an article that is told in slides
+    PROSE_BESIDE_MENU = 100  # words; fewer may only introduce an index
+    FEWEST_LINKS = 50  # of a menu
+
+cdef float NOTICE_SCORE = 1.5  # One page in 300 has content with a higher mean.
+
+
+cdef struct Ancestry:  # of an element
+    bint is_known
+    int parts  # what it and its ancestors are called
+    int gallery  # the outermost that it is in, or 0
+
+
+cdef struct Kept:  # a block
+    int at, prose_words
+    Ancestry ancestry
+
+
+cdef NameTable[int] _parts
+for _names, _part in (
+    (meanings.CONSENT_DIALOGS, DIALOG), (meanings.GALLERIES, GALLERY), (meanings.CAPTIONS, CAPTION)
+):
+    for _name in _names:
+        _parts.add(hash_of_name(_name), _part)
+
+
+cdef int cut_long_boilerplate(Description page, uint8_t* reasons, float least_prose) except -1 nogil:
+    cdef vector[Ancestry] known = vector[Ancestry](page.nodes.size())
+    cdef vector[Kept] kept
+    cdef int at, words
+    for at in range(page.count):
+        if reasons[at] == SHOWN:
+            words = page.tallies[at].words if page.rows[at].local.prose > least_prose else 0
+            kept.push_back(Kept(at, words, _ancestry(page, page.tallies[at].node, known.data())))
+    _cut_dialogs(page, kept, reasons)
+    _forget_cut(kept, reasons)
+    _cut_captions(page, kept, reasons)
+    _forget_cut(kept, reasons)
+    return _cut_menus(page, kept, reasons)
+
+
+cdef int _forget_cut(vector[Kept]& kept, const uint8_t* reasons) except -1 nogil:
+    cdef int count = 0
+    for block in kept:
+        kept[count], count = block, count + (reasons[block.at] == SHOWN)
+    kept.resize(count)
+    return 0
+
+
+cdef Ancestry _ancestry(Description page, int node, Ancestry* known) noexcept nogil:
+    element, ancestry = &page.batch.elements[page.root + node], known + node
+    cdef int at
+    if node and not ancestry.is_known:
+        ancestry[0] = _ancestry(page, page.nodes[node].parent, known)
+        ancestry.is_known = True
+        for at in range(element.first_name, element.end_name):
+            ancestry.parts |= _parts.get(page.batch.names[at])
+        if ancestry.parts & GALLERY and not ancestry.gallery:
+            ancestry.gallery = node
+    return ancestry[0]
+
+
+cdef void _cut_dialogs(Description page, vector[Kept]& kept, uint8_t* reasons) noexcept nogil:
+    """What wraps an article may have a dialog's name too, and so may a manual's section on dialogs."""
+    cdef int words_inside = 0, words_outside = 0
+    cdef bint has_headline_inside = False, has_headline_outside = False
+    cdef double notice_total = 0
+    for block in kept:
+        row = &page.rows[block.at].local
+        if not block.ancestry.parts & DIALOG:
+            words_outside += block.prose_words
+            has_headline_outside |= row.is_title != 0
+        elif row.heading and _text(page, block.at).contains_any("dialog modal"):
+            return
+        else:
+            words_inside += block.prose_words
+            has_headline_inside |= row.is_title != 0
+            notice_total += <double>block.prose_words * row.notice_score
+    if has_headline_inside and not has_headline_outside:
+        return
+    if words_outside > words_inside or notice_total > NOTICE_SCORE * words_inside:
+        for block in kept:
+            if block.ancestry.parts & DIALOG:
+                reasons[block.at] = NOTICE
+
+
+cdef inline Slice _text(Description page, int at) noexcept nogil:
+    return Slice(page.text + page.blocks[at].start, page.blocks[at].end - page.blocks[at].start)
+
+
+cdef int _cut_captions(Description page, vector[Kept]& kept, uint8_t* reasons) except -1 nogil:
+    """Beside an article, a gallery's captions go, unless its slides have headings of their own."""
+    cdef vector[int] headings = vector[int](page.nodes.size())
+    cdef int article_words = 0
+    for block in kept:
+        row = &page.rows[block.at].local
+        article_words += 0 if block.ancestry.gallery else block.prose_words
+        headings[block.ancestry.gallery] += row.heading > 0 and row.repeated == 0
+    if article_words < PROSE_BESIDE_GALLERY:
+        return 0
+    for block in kept:
+        gallery = block.ancestry.gallery
+        if gallery and block.ancestry.parts & CAPTION and headings[gallery] < FEWEST_SLIDE_HEADINGS:
+            reasons[block.at] = BOILERPLATE
+    return 0
+
+
+cdef int _cut_menus(Description page, vector[Kept]& kept, uint8_t* reasons) except -1 nogil:
+    """A long run of links goes if it stands apart from the prose, as the filters of a search do."""
+    cdef vector[uint8_t] is_by_prose = vector[uint8_t](page.nodes.size())
+    cdef int at, end, first = 0, links = 0, prose_words = 0
+    for block in kept:
+        prose_words += block.prose_words
+        # A list in an article is often in another section than the paragraphs.
+        at = page.nodes[page.nodes[page.tallies[block.at].node].parent].parent
+        is_by_prose[at] |= block.prose_words > 0
+    if prose_words < PROSE_BESIDE_MENU:
+        return 0
+    for at in range(<int>page.nodes.size()):
+        is_by_prose[at] |= is_by_prose[page.nodes[at].parent]
+    for end in range(page.count + 1):
+        if end < page.count and _is_menu_item(page, end) and not is_by_prose[page.tallies[end].node]:
+            links += reasons[end] == SHOWN
+            continue
+        for at in range(first, end if links >= FEWEST_LINKS else first):
+            reasons[at] = reasons[at] or BOILERPLATE
+        first, links = end + 1, 0
+    return 0
+
+
+cdef inline bint _is_menu_item(Description page, int at) noexcept nogil:
+    """Links with pictures are products, and those in a table's rows are data."""
+    return is_short_link(page, at) and not (page.rows[at].local.images or page.rows[at].local.is_row)
