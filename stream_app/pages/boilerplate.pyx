@@ -4,6 +4,8 @@
 The network takes the bulk of a page for its content, so it may keep one that outweighs the article.
 """
 
+from libc.stdint cimport uint32_t
+from libcpp.unordered_map cimport unordered_map
 from libcpp.vector cimport vector
 
 from stream_app.pages.features.description cimport is_short_link
@@ -19,12 +21,14 @@ cdef enum:  # what an element's names call it
     CAPTION = 4
 
 cdef enum:
-    PROSE_BESIDE_GALLERY = 300  # words; fewer may only introduce the pictures
-    FEWEST_SLIDE_HEADINGS = 3  # of an article that is told in slides
+    LONG_GALLERY = 300  # words of captions
+    PROSE_BESIDE_GALLERY = 300  # words
+    PROSE_AFTER_GALLERY = 50  # of those words; a photo essay has only an introduction
+    FEWEST_SLIDE_TITLES = 3  # of an article that is told in slides
     PROSE_BESIDE_MENU = 100  # words; fewer may only introduce an index
     FEWEST_LINKS = 50  # of a menu
 
-cdef float NOTICE_SCORE = 1.5  # One page in 300 has content with a higher mean.
+cdef float DIALOG_SCORE = 1.5  # The content of one page in 300 has a higher mean notice score.
 
 
 cdef struct Ancestry:  # of an element
@@ -36,6 +40,11 @@ cdef struct Ancestry:  # of an element
 cdef struct Kept:  # a block
     int at, prose_words
     Ancestry ancestry
+
+
+cdef struct Gallery:
+    int caption_words, article_words_before, titles
+    uint32_t last_title  # as a hash
 
 
 cdef NameTable[int] _parts
@@ -100,7 +109,8 @@ cdef void _cut_dialogs(Description page, vector[Kept]& kept, uint8_t* reasons) n
             notice_total += <double>block.prose_words * row.notice_score
     if has_headline_inside and not has_headline_outside:
         return
-    if words_outside > words_inside or notice_total > NOTICE_SCORE * words_inside:
+    # With no prose beside it, what reads like a notice may be the site's policy on cookies.
+    if words_outside > words_inside or (words_outside and notice_total > DIALOG_SCORE * words_inside):
         for block in kept:
             if block.ancestry.parts & DIALOG:
                 reasons[block.at] = NOTICE
@@ -111,43 +121,72 @@ cdef inline Slice _text(Description page, int at) noexcept nogil:
 
 
 cdef int _cut_captions(Description page, vector[Kept]& kept, uint8_t* reasons) except -1 nogil:
-    """Beside an article, a gallery's captions go, unless its slides have headings of their own."""
-    cdef vector[int] headings = vector[int](page.nodes.size())
+    """A long gallery that interrupts an article loses its captions, unless its slides have titles."""
+    cdef unordered_map[int, Gallery] galleries
     cdef int article_words = 0
     for block in kept:
-        row = &page.rows[block.at].local
-        article_words += 0 if block.ancestry.gallery else block.prose_words
-        headings[block.ancestry.gallery] += row.heading > 0 and row.repeated == 0
+        if not block.ancestry.gallery:
+            article_words += block.prose_words
+            continue
+        gallery, row = &galleries[block.ancestry.gallery], &page.rows[block.at].local
+        gallery.article_words_before = article_words
+        gallery.caption_words += page.tallies[block.at].words * _is_caption(page, block)
+        if row.heading or row.emphasis_share > <float>0.9:
+            title = _text(page, block.at).hash()
+            gallery.titles, gallery.last_title = gallery.titles + (title != gallery.last_title), title
     if article_words < PROSE_BESIDE_GALLERY:
         return 0
     for block in kept:
-        gallery = block.ancestry.gallery
-        if gallery and block.ancestry.parts & CAPTION and headings[gallery] < FEWEST_SLIDE_HEADINGS:
-            reasons[block.at] = BOILERPLATE
+        if _is_caption(page, block):
+            gallery = &galleries[block.ancestry.gallery]
+            if gallery.caption_words >= LONG_GALLERY and gallery.titles < FEWEST_SLIDE_TITLES:
+                if article_words - gallery.article_words_before >= PROSE_AFTER_GALLERY:
+                    reasons[block.at] = BOILERPLATE
     return 0
 
 
+cdef inline bint _is_caption(Description page, Kept block) noexcept nogil:
+    """A table may have a class such as `caption-top`, and scroll in a slider."""
+    if not block.ancestry.gallery or page.rows[block.at].local.is_row:
+        return False
+    return block.ancestry.parts & CAPTION != 0
+
+
 cdef int _cut_menus(Description page, vector[Kept]& kept, uint8_t* reasons) except -1 nogil:
-    """A long run of links goes if it stands apart from the prose, as the filters of a search do."""
-    cdef vector[uint8_t] is_by_prose = vector[uint8_t](page.nodes.size())
+    """A long run of links goes if it stands outside the article, as the filters of a search do."""
     cdef int at, end, first = 0, links = 0, prose_words = 0
     for block in kept:
         prose_words += block.prose_words
-        # A list in an article is often in another section than the paragraphs.
-        at = page.nodes[page.nodes[page.tallies[block.at].node].parent].parent
-        is_by_prose[at] |= block.prose_words > 0
     if prose_words < PROSE_BESIDE_MENU:
         return 0
+    cdef vector[uint8_t] in_article = vector[uint8_t](page.nodes.size())
+    in_article[_article(page, kept)] = True
     for at in range(<int>page.nodes.size()):
-        is_by_prose[at] |= is_by_prose[page.nodes[at].parent]
+        in_article[at] |= in_article[page.nodes[at].parent]
     for end in range(page.count + 1):
-        if end < page.count and _is_menu_item(page, end) and not is_by_prose[page.tallies[end].node]:
+        if end < page.count and _is_menu_item(page, end) and not in_article[page.tallies[end].node]:
             links += reasons[end] == SHOWN
             continue
         for at in range(first, end if links >= FEWEST_LINKS else first):
             reasons[at] = reasons[at] or BOILERPLATE
         first, links = end + 1, 0
     return 0
+
+
+cdef int _article(Description page, vector[Kept]& kept) noexcept nogil:
+    """Gives the innermost element that holds the grandparents of all the prose and headlines.
+
+    Parents would not do, since a list often has a section of its own.
+    """
+    cdef int node, first = page.nodes.size(), last = 0
+    for block in kept:
+        if block.prose_words or page.rows[block.at].local.is_title:
+            node = page.nodes[page.nodes[page.tallies[block.at].node].parent].parent
+            first, last = min(first, node), max(last, node)
+    # Elements are numbered as they open, so an ancestor of the last that is early enough holds all.
+    while last > first:
+        last = page.nodes[last].parent
+    return last
 
 
 cdef inline bint _is_menu_item(Description page, int at) noexcept nogil:

@@ -1,4 +1,4 @@
-"""The rules for long boilerplate, behind a network that keeps every block."""
+"""The rules for long boilerplate, behind a network that cuts only sidebars."""
 
 from random import Random
 
@@ -9,12 +9,12 @@ import pytest
 from model_export.content.example import blocks_of
 from stream_app.documents import Document
 from stream_app.pages.boilerplate import Reason
-from stream_app.pages.classifier import BlockModel
-from stream_app.pages.features.context import inputs
+from stream_app.pages.classifier import BlockModel, page_probabilities
+from stream_app.pages.features.context import NAMES, inputs
 from stream_app.pages.features.description import Description
 from stream_app.scoring.block_model import SETTINGS, WEIGHTS
 from stream_app.scoring.bundle import Bundle
-from tests.pages.test_classifier import NETWORK
+from tests.pages.test_classifier import HEAD, NETWORK
 from tests.pages.texts import NOTICES
 from tests.reference import block_choice
 from tests.reference import boilerplate as reference
@@ -23,8 +23,11 @@ from tests.scoring.prose import MORE, PARAGRAPHS
 BUNDLE = Bundle.open()
 TABLES = [BUNDLE.arrays(WEIGHTS)[name] for name in ("words", "names")]
 TUNING = orjson.loads(BUNDLE.read(SETTINGS))["tuning"]
-KEEPS_ALL = {name: np.zeros_like(array).tolist() for name, array in NETWORK.items()}
-MODEL = BlockModel(*TABLES, KEEPS_ALL | {"output_bias": [9]}, TUNING)
+LAYERS = {name: np.zeros_like(array) for name, array in NETWORK.items()}
+LAYERS["dense"][NAMES.index("in_sidebar"), 0] = LAYERS["encoder"][0, -HEAD] = 1
+LAYERS["output"][0], LAYERS["output_bias"][0] = -1000, 9
+AS_LISTS = {name: array.tolist() for name, array in LAYERS.items()}
+MODEL = BlockModel(*TABLES, AS_LISTS, TUNING)
 
 PROSE = "".join(f"<p>{each}</p>" for each in PARAGRAPHS)
 ARTICLE, INTRODUCTION = PROSE * 3, f"<p>{PARAGRAPHS[0]}</p>"
@@ -32,11 +35,11 @@ CONSENT = f"<p>{NOTICES['cookies']}</p>" * 30 + "<ul><li>Adverts Ltd</ul>"
 CAPTION = "Ann Lee opens the new bridge over the gorge, with the mayor and the town's band."
 SLIDE = f"<figure><img><figcaption>{CAPTION}</figcaption></figure>"
 LINK = "<li><a href=/>Afghan Hound</a>"
+ROW = "<tr><td><a href=/>Oslo</a><td><a href=/>Norway</a>"
 
 
-def repeated(form, times):
-    """No two copies are alike, if the form has a place for letters."""
-    return "".join(form.format("x" * number) for number in range(1, times + 1))
+def numbered(form, times):
+    return "".join(map(form.format, range(times)))
 
 
 def column(markup):
@@ -64,29 +67,45 @@ def test_content_with_a_dialog_s_name_stays(inside):
     assert not cuts(f"{INTRODUCTION}<div id=cookie-modal>{inside}</div>")
 
 
-@pytest.mark.parametrize("name", ["photo-gallery", "owlCarousel", "slideshow"])
+def test_a_policy_that_reuses_the_dialog_s_markup_stays():
+    assert not cuts(f"<h1>Cookie policy</h1><div class=cookie-modal-content>{CONSENT}</div>")
+
+
+def in_an_article(markup):
+    return f"{PROSE}{markup}{ARTICLE}"
+
+
+def gallery(slides):
+    return f"<div class=gallery>{slides}</div>"
+
+
+@pytest.mark.parametrize("name", ["gallery", "owlCarousel", "slideshow", "slider", "js-lightbox"])
 @pytest.mark.parametrize("slide", [SLIDE, f"<img><p class=media__caption>{CAPTION}</p>"])
-def test_a_gallery_s_captions_go_from_an_article(name, slide):
-    cut = cuts(f"{PROSE}<div class={name}>{slide * 80}</div>{ARTICLE}")
+def test_a_long_gallery_s_captions_go_from_an_article(name, slide):
+    cut = cuts(in_an_article(f"<div class={name}>{slide * 80}</div>"))
     assert cut == {CAPTION: Reason.BOILERPLATE}
 
 
 def test_a_title_that_each_slide_repeats_does_not_make_a_gallery_an_article():
-    assert CAPTION in cuts(f"{ARTICLE}<div class=gallery>{('<h3>Photos</h3>' + SLIDE) * 9}</div>")
+    assert CAPTION in cuts(in_an_article(gallery(f"<h3>Photos</h3>{SLIDE}" * 30)))
 
 
-@pytest.mark.parametrize(
-    "page",
-    [
-        f"{INTRODUCTION}<div class=gallery>{SLIDE * 80}</div>",
-        f"{ARTICLE}<div class=gallery>{repeated('<h2>Bridge {}</h2>' + SLIDE, 9)}</div>",
-        f"{ARTICLE}<div class=slideshow>{f'<img><p>{MORE}</p>' * 9}</div>",
-        f"<article class=has-gallery>{ARTICLE}{SLIDE * 9}</article>",
-    ],
-    ids=["a photo essay", "slides with headings", "slides of prose", "a wrapper"],
-)
-def test_a_story_that_is_told_in_slides_stays(page):
-    assert not cuts(page)
+GALLERIES_OF_CONTENT = {
+    "a photo essay": ARTICLE + gallery(SLIDE * 80),
+    "a short story after pictures": gallery(SLIDE * 80) + PROSE,
+    "a banner": in_an_article(gallery(f"<div class=carousel-caption><h1>Tides</h1>{MORE}</div>")),
+    "steps": in_an_article(gallery(numbered("<h2>Step {}</h2>" + SLIDE, 30))),
+    "bold titles": in_an_article(gallery(numbered("<p><b>Step {}</b></p>" + SLIDE, 30))),
+    "a gallery for each slide": in_an_article(gallery(SLIDE) * 30),
+    "slides of prose": in_an_article(gallery(f"<img><p>{MORE}</p>" * 9)),
+    "a table": in_an_article(gallery(f"<table class=caption-top>{ROW * 200}</table>")),
+    "a wrapper": f"<article class=has-gallery>{in_an_article(SLIDE * 30)}</article>",
+}
+
+
+@pytest.mark.parametrize("kind", GALLERIES_OF_CONTENT)
+def test_a_gallery_that_may_be_content_stays(kind):
+    assert not cuts(GALLERIES_OF_CONTENT[kind])
 
 
 def test_a_long_menu_beside_the_prose_goes():
@@ -101,22 +120,33 @@ def test_a_long_menu_beside_the_prose_goes():
         f"{column(INTRODUCTION)}<ul>{LINK * 200}</ul>",
         f"{column(PROSE)}<ul>{LINK * 20}</ul>",
         f"{column(PROSE)}<ul>{LINK.replace('>A', '><img>A') * 200}</ul>",
-        f"{column(PROSE)}<table>{'<tr><td><a href=/>Oslo</a><td><a href=/>Norway</a>' * 200}",
+        f"{column(PROSE)}<table>{ROW * 200}</table>",
+        "".join(column(column(each)) for each in ("<h1>Dogs</h1>", PROSE, f"<ol>{LINK * 60}</ol>")),
     ],
-    ids=["a ranking", "a section", "an index", "a short list", "products", "a table"],
+    ids=["a ranking", "a section", "an index", "a short list", "products", "a table", "wrappers"],
 )
 def test_links_that_may_be_content_stay(page):
     assert not cuts(page)
 
 
 def some_page(random):
-    slides = [SLIDE, f"<h3>Photos</h3>{SLIDE}", "<h3>Bridge {}</h3>" + SLIDE]
-    links = [LINK, LINK, LINK.replace(">A", "><img>A"), LINK.replace("Hound", "Hound " * 8)]
+    """The network cuts each `<aside>`, so the rules meet blocks that are already gone."""
+
+    def several(form, *counts):
+        count = random.choice(counts)
+        aside = f"<aside>{numbered(form, 3)}</aside>" if random.random() < 0.4 else ""
+        return numbered(form, count) + aside
+
+    titles = ["", "<h3>Photos</h3>", "<h3>Step {}</h3>", "<p><b>Step {}</b></p>"]
+    links = [LINK.replace("Afghan ", "Afghan " * count) for count in (1, 7, 8)]
+    notices = f"<p>{NOTICES['cookies']}</p>" * random.randint(1, 9)
     parts = [
-        *(INTRODUCTION, PROSE, ARTICLE, CONSENT, "<h1>Tides</h1>", "<h2>The modal</h2>"),
-        *(f"<div class=gallery>{repeated(each, random.randint(2, 4))}</div>" for each in slides),
-        f"<ul>{random.choice(links) * random.choice([30, 49, 50, 70])}</ul>",
-        f"<table>{'<tr><td><a href=/>Oslo</a><td><a href=/>Norway</a>' * 60}</table>",
+        *(INTRODUCTION, PROSE, ARTICLE, ARTICLE, "<h1>Tides</h1>", "<h2>The modal</h2>"),
+        *(CONSENT, f"{INTRODUCTION}<div id=consent-dialog>{notices}{PROSE}</div>"),
+        *(gallery(several(title + SLIDE * 7, 2, 3)) for title in titles),
+        *(f"<ul>{several(link, 49, 50)}</ul>" for link in [*links, LINK.replace(">A", "><img>A")]),
+        *(f"<aside>{PROSE}</aside>", column(INTRODUCTION), column(PROSE)),
+        f"<table>{ROW * 60}</table>",
     ]
     names = ["a", "b", "c", "d", "cookie-modal", "gallery", "caption"]
 
@@ -126,17 +156,19 @@ def some_page(random):
         inside = "".join(nested(depth - 1) for _ in range(random.choice([1, 1, 2])))
         return f"<div class={random.choice(names)}>{inside}</div>"
 
-    return blocks_of(Document(None, "".join(nested(3) for _ in range(3)), form="html"))
+    markup = "".join(nested(3) for _ in range(random.randint(2, 4)))
+    return blocks_of(Document(None, markup, form="html"))
 
 
 def expected_reasons(blocks):
-    rows, words, _ = inputs(Description(blocks, *TABLES))
-    return block_choice.reasons(blocks, rows, words, np.ones(len(words)), TUNING)
+    rows, words, is_judged = inputs(Description(blocks, *TABLES))
+    chances = np.array(page_probabilities(AS_LISTS, rows[is_judged]))[np.cumsum(is_judged) - 1]
+    return block_choice.reasons(blocks, rows, words, chances, TUNING)
 
 
 @pytest.fixture(scope="module")
 def pages():
-    return [some_page(Random(seed)) for seed in range(300)]
+    return [some_page(Random(seed)) for seed in range(600)]
 
 
 def test_the_rules_are_those_of_the_reference(pages):
@@ -146,21 +178,26 @@ def test_the_rules_are_those_of_the_reference(pages):
 
 
 @pytest.mark.parametrize(
-    ("rule", "switched_off"),
+    ("rule", "value"),
     [
         ("ABOUT_DIALOGS", "no such words"),
-        ("NOTICE_SCORE", 99),
+        ("DIALOG_SCORE", 0.5),
+        ("DIALOG_SCORE", 2.5),
+        ("TITLE_EMPHASIS", 1),
+        ("LONG_GALLERY", 0),
         ("PROSE_BESIDE_GALLERY", 0),
-        ("FEWEST_SLIDE_HEADINGS", 99),
+        ("PROSE_AFTER_GALLERY", 0),
+        ("FEWEST_SLIDE_TITLES", 4),
         ("PROSE_BESIDE_MENU", 0),
         ("FEWEST_LINKS", 49),
-        ("LONGEST_LINK", 99),
+        ("LONGEST_MENU_ITEM", 7),
+        ("LONGEST_MENU_ITEM", 9),
     ],
 )
-def test_each_rule_changes_one_of_those_pages(pages, rule, switched_off, monkeypatch):
+def test_each_rule_changes_one_of_those_pages(pages, rule, value, monkeypatch):
     def changes(blocks):
         with monkeypatch.context() as patch:
-            patch.setattr(reference, rule, switched_off)
+            patch.setattr(reference, rule, value)
             without = expected_reasons(blocks)
         return (without != expected_reasons(blocks)).any()
 

@@ -83,7 +83,7 @@ def reasons(blocks, rows, words, chances, tuning):
     if not is_plain:
         dialogs = boilerplate.dialogs(blocks, column, words * has_prose, kept)
         kept, is_notice = kept & ~dialogs, is_notice | dialogs
-        kept &= ~boilerplate.captions(blocks, column, words * has_prose, kept)
+        kept &= ~boilerplate.captions(blocks, column, words, words * has_prose, kept)
         kept &= ~boilerplate.menus(blocks, column, words, words * has_prose, kept)
     if words[kept].sum() < min(tuning["teaser_words"], words[is_notice].sum()):
         asks_to_pay = any(re.search(PAYWALL, each) for each in np.array(blocks.texts())[is_notice])

@@ -15,8 +15,9 @@ DIALOGS = {
 }
 GALLERIES = {hashed(SEED, *name) for name in b"carousel gallery lightbox slider slideshow".split()}
 CAPTIONS = {hashed(SEED, *b"caption"), hashed(SEED, *b"figcaption<")}
-NOTICE_SCORE, PROSE_BESIDE_GALLERY, FEWEST_SLIDE_HEADINGS = 1.5, 300, 3
-PROSE_BESIDE_MENU, FEWEST_LINKS, LONGEST_LINK = 100, 50, 8
+DIALOG_SCORE, TITLE_EMPHASIS = 1.5, 0.9
+LONG_GALLERY, PROSE_BESIDE_GALLERY, PROSE_AFTER_GALLERY, FEWEST_SLIDE_TITLES = 300, 300, 50, 3
+PROSE_BESIDE_MENU, FEWEST_LINKS, LONGEST_MENU_ITEM = 100, 50, 8
 
 
 def paths_of(records):
@@ -44,25 +45,38 @@ def dialogs(blocks, column, prose_words, kept):
     is_manual = any(re.search(ABOUT_DIALOGS, each.lower()) for each in headings)
     is_wrapper = is_headline[inside].any() and not is_headline[outside].any()
     is_smaller = prose_words[inside].sum() < prose_words[outside].sum()
-    is_notice = prose_words[inside] @ (column["notice_score"][inside] - NOTICE_SCORE) > 0
+    is_notice = prose_words[inside] @ (column["notice_score"][inside] - DIALOG_SCORE) > 0
+    is_notice &= prose_words[outside].any()
     return inside & ((is_smaller or is_notice) and not (is_manual or is_wrapper))
 
 
-def captions(blocks, column, prose_words, kept):
-    records = blocks.as_records()
-    gallery, is_caption = outermost(records, GALLERIES), outermost(records, CAPTIONS) > 0
-    headed = gallery[kept & (column["heading"] > 0) & (column["repeated"] == 0)]
-    headings = (gallery[:, None] == headed).sum(axis=1)
-    has_article = prose_words[kept & (gallery == 0)].sum() >= PROSE_BESIDE_GALLERY
-    return has_article & is_caption & (gallery > 0) & (headings < FEWEST_SLIDE_HEADINGS)
+def captions(blocks, column, words, prose_words, kept):
+    records, cut = blocks.as_records(), np.zeros(len(words), bool)
+    gallery = outermost(records, GALLERIES)
+    is_caption = (outermost(records, CAPTIONS) > 0) & (column["is_row"] == 0)
+    is_title = (column["heading"] > 0) | (column["emphasis_share"] > np.float32(TITLE_EMPHASIS))
+    article_words = prose_words * (kept & (gallery == 0))
+    for number in set(gallery[kept]) - {0}:
+        inside = kept & (gallery == number)
+        titles = list(groupby(np.array(blocks.texts())[inside & is_title]))
+        cut[inside & is_caption] = (
+            words[inside & is_caption].sum() >= LONG_GALLERY
+            and len(titles) < FEWEST_SLIDE_TITLES
+            and article_words.sum() >= PROSE_BESIDE_GALLERY
+            and article_words[np.flatnonzero(inside)[-1] :].sum() >= PROSE_AFTER_GALLERY
+        )
+    return cut
 
 
 def menus(blocks, column, words, prose_words, kept):
     paths, cut = paths_of(blocks.as_records()), np.zeros(len(words), bool)
-    grandparents = {paths[at][-3:][0] for at in np.flatnonzero(kept * prose_words)}
-    is_item = (column["link_share"] > np.float32(0.8)) & (words <= LONGEST_LINK)
+    if not prose_words[kept].any():
+        return cut
+    story = np.flatnonzero(kept * (prose_words + column["is_title"]))
+    article = max(set.intersection(*(set(paths[at][:-2]) for at in story)), default=0)
+    is_item = (column["link_share"] > np.float32(0.8)) & (words <= LONGEST_MENU_ITEM)
     is_item &= column["images"] + column["is_row"] == 0
-    is_item &= np.array([grandparents.isdisjoint(path) for path in paths])
+    is_item &= np.array([article not in path for path in paths])
     for is_menu, run in groupby(range(len(words)), is_item.__getitem__):
         members = list(run)
         cut[members] = is_menu and kept[members].sum() >= FEWEST_LINKS
