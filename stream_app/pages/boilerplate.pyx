@@ -6,6 +6,7 @@ The network takes the bulk of a page for its content, so it may keep one that ou
 
 from libc.stdint cimport uint32_t
 from libcpp.unordered_map cimport unordered_map
+from libcpp.unordered_set cimport unordered_set
 from libcpp.vector cimport vector
 
 from stream_app.pages.features.description cimport is_short_link
@@ -19,6 +20,9 @@ cdef enum:  # what an element's names call it
     DIALOG = 1
     GALLERY = 2
     CAPTION = 4
+    TITLE = 8
+    PRODUCT = 16
+    ARTICLE = 32
 
 cdef enum:
     LONG_GALLERY = 300  # words of captions
@@ -43,13 +47,14 @@ cdef struct Kept:  # a block
 
 
 cdef struct Gallery:
-    int caption_words, article_words_before, titles
-    uint32_t last_title  # as a hash
+    int caption_words, article_words_before
+    bint has_headline
 
 
 cdef NameTable[int] _parts
 for _names, _part in (
-    (meanings.CONSENT_DIALOGS, DIALOG), (meanings.GALLERIES, GALLERY), (meanings.CAPTIONS, CAPTION)
+    (meanings.CONSENT_DIALOGS, DIALOG), (meanings.GALLERIES, GALLERY), (meanings.CAPTIONS, CAPTION),
+    (["title"], TITLE), (["product", "products"], PRODUCT), (["<article"], ARTICLE),
 ):
     for _name in _names:
         _parts.add(hash_of_name(_name), _part)
@@ -67,7 +72,7 @@ cdef int cut_long_boilerplate(Description page, uint8_t* reasons, float least_pr
     _forget_cut(kept, reasons)
     _cut_captions(page, kept, reasons)
     _forget_cut(kept, reasons)
-    return _cut_menus(page, kept, reasons)
+    return _cut_menus(page, kept, known.data(), reasons)
 
 
 cdef int _forget_cut(vector[Kept]& kept, const uint8_t* reasons) except -1 nogil:
@@ -123,23 +128,24 @@ cdef inline Slice _text(Description page, int at) noexcept nogil:
 cdef int _cut_captions(Description page, vector[Kept]& kept, uint8_t* reasons) except -1 nogil:
     """A long gallery that interrupts an article loses its captions, unless its slides have titles."""
     cdef unordered_map[int, Gallery] galleries
+    cdef unordered_map[int, unordered_set[uint32_t]] titles
     cdef int article_words = 0
     for block in kept:
         if not block.ancestry.gallery:
             article_words += block.prose_words
             continue
-        gallery, row = &galleries[block.ancestry.gallery], &page.rows[block.at].local
+        gallery = &galleries[block.ancestry.gallery]
         gallery.article_words_before = article_words
         gallery.caption_words += page.tallies[block.at].words * _is_caption(page, block)
-        if row.heading or row.emphasis_share > <float>0.9:
-            title = _text(page, block.at).hash()
-            gallery.titles, gallery.last_title = gallery.titles + (title != gallery.last_title), title
+        gallery.has_headline |= page.rows[block.at].local.is_title != 0
+        if _is_slide_title(page, block):
+            titles[block.ancestry.gallery].insert(_text(page, block.at).hash())
     if article_words < PROSE_BESIDE_GALLERY:
         return 0
     for block in kept:
-        if _is_caption(page, block):
+        if _is_caption(page, block) and titles[block.ancestry.gallery].size() < FEWEST_SLIDE_TITLES:
             gallery = &galleries[block.ancestry.gallery]
-            if gallery.caption_words >= LONG_GALLERY and gallery.titles < FEWEST_SLIDE_TITLES:
+            if gallery.caption_words >= LONG_GALLERY and not gallery.has_headline:
                 if article_words - gallery.article_words_before >= PROSE_AFTER_GALLERY:
                     reasons[block.at] = BOILERPLATE
     return 0
@@ -149,10 +155,17 @@ cdef inline bint _is_caption(Description page, Kept block) noexcept nogil:
     """A table may have a class such as `caption-top`, and scroll in a slider."""
     if not block.ancestry.gallery or page.rows[block.at].local.is_row:
         return False
-    return block.ancestry.parts & CAPTION != 0
+    return block.ancestry.parts & (CAPTION | PRODUCT) == CAPTION
 
 
-cdef int _cut_menus(Description page, vector[Kept]& kept, uint8_t* reasons) except -1 nogil:
+cdef inline bint _is_slide_title(Description page, Kept block) noexcept nogil:
+    row = &page.rows[block.at].local
+    if row.heading or row.emphasis_share > <float>0.9:
+        return True
+    return block.ancestry.parts & (TITLE | CAPTION) == TITLE
+
+
+cdef int _cut_menus(Description page, vector[Kept]& kept, Ancestry* known, uint8_t* reasons) except -1 nogil:
     """A long run of links goes if it stands outside the article, as the filters of a search do."""
     cdef int at, end, first = 0, links = 0, prose_words = 0
     for block in kept:
@@ -165,10 +178,12 @@ cdef int _cut_menus(Description page, vector[Kept]& kept, uint8_t* reasons) exce
         in_article[at] |= in_article[page.nodes[at].parent]
     for end in range(page.count + 1):
         if end < page.count and _is_menu_item(page, end) and not in_article[page.tallies[end].node]:
-            links += reasons[end] == SHOWN
+            if reasons[end] == SHOWN:
+                links += not _ancestry(page, page.tallies[end].node, known).parts & ARTICLE
             continue
-        for at in range(first, end if links >= FEWEST_LINKS else first):
-            reasons[at] = reasons[at] or BOILERPLATE
+        if links >= FEWEST_LINKS and not _follows_kept_heading(page, first, reasons):
+            for at in range(first, end):
+                reasons[at] = reasons[at] or BOILERPLATE
         first, links = end + 1, 0
     return 0
 
@@ -187,6 +202,10 @@ cdef int _article(Description page, vector[Kept]& kept) noexcept nogil:
     while last > first:
         last = page.nodes[last].parent
     return last
+
+
+cdef inline bint _follows_kept_heading(Description page, int at, const uint8_t* reasons) noexcept nogil:
+    return at > 0 and reasons[at - 1] == SHOWN and page.rows[at - 1].local.heading > 0
 
 
 cdef inline bint _is_menu_item(Description page, int at) noexcept nogil:

@@ -87,7 +87,26 @@ def test_a_long_gallery_s_captions_go_from_an_article(name, slide):
 
 
 def test_a_title_that_each_slide_repeats_does_not_make_a_gallery_an_article():
-    assert CAPTION in cuts(in_an_article(gallery(f"<h3>Photos</h3>{SLIDE}" * 30)))
+    slide = f"<h3>Photos</h3>{SLIDE}<p><b>The agency</b></p>"
+    assert CAPTION in cuts(in_an_article(gallery(slide * 30)))
+
+
+def prose_of(words):
+    return f"<p>{'word ' * (words - 1)}word.</p>"
+
+
+@pytest.mark.parametrize(
+    ("form", "least"),
+    [
+        (ARTICLE + gallery(SLIDE * 30) + "{}", 50),
+        (gallery(SLIDE * 30) + "{}", 300),
+        (column("{}") + f"<ul>{LINK * 50}</ul>", 100),
+    ],
+    ids=["after a gallery", "beside a gallery", "beside a menu"],
+)
+def test_a_rule_needs_enough_prose(form, least):
+    assert cuts(form.format(prose_of(least)))
+    assert not cuts(form.format(prose_of(least - 1)))
 
 
 GALLERIES_OF_CONTENT = {
@@ -96,6 +115,9 @@ GALLERIES_OF_CONTENT = {
     "a banner": in_an_article(gallery(f"<div class=carousel-caption><h1>Tides</h1>{MORE}</div>")),
     "steps": in_an_article(gallery(numbered("<h2>Step {}</h2>" + SLIDE, 30))),
     "bold titles": in_an_article(gallery(numbered("<p><b>Step {}</b></p>" + SLIDE, 30))),
+    "named titles": in_an_article(gallery(numbered("<p class=title>Step {}</p>" + SLIDE, 30))),
+    "products": in_an_article(f"<div class=product-gallery>{SLIDE * 30}</div>"),
+    "a post with comments": gallery(f"<h1>Tides</h1>{SLIDE * 30}") + ARTICLE,
     "a gallery for each slide": in_an_article(gallery(SLIDE) * 30),
     "slides of prose": in_an_article(gallery(f"<img><p>{MORE}</p>" * 9)),
     "a table": in_an_article(gallery(f"<table class=caption-top>{ROW * 200}</table>")),
@@ -112,21 +134,23 @@ def test_a_long_menu_beside_the_prose_goes():
     assert cuts(f"{column(PROSE)}<ul>{LINK * 200}</ul>") == {"Afghan Hound": Reason.BOILERPLATE}
 
 
-@pytest.mark.parametrize(
-    "page",
-    [
-        column(f"{PROSE}<ol>{LINK * 200}</ol>"),
-        f"<main><section>{PROSE}</section><section><ul>{LINK * 200}</ul></section></main>",
-        f"{column(INTRODUCTION)}<ul>{LINK * 200}</ul>",
-        f"{column(PROSE)}<ul>{LINK * 20}</ul>",
-        f"{column(PROSE)}<ul>{LINK.replace('>A', '><img>A') * 200}</ul>",
-        f"{column(PROSE)}<table>{ROW * 200}</table>",
-        "".join(column(column(each)) for each in ("<h1>Dogs</h1>", PROSE, f"<ol>{LINK * 60}</ol>")),
-    ],
-    ids=["a ranking", "a section", "an index", "a short list", "products", "a table", "wrappers"],
-)
-def test_links_that_may_be_content_stay(page):
-    assert not cuts(page)
+LINKS = f"<ul>{LINK * 60}</ul>"
+LINKS_OF_CONTENT = {
+    "a ranking": column(PROSE + LINKS),
+    "a section": f"<main><section>{PROSE}</section><section>{LINKS}</section></main>",
+    "wrappers": "".join(column(column(each)) for each in ("<h1>Dogs</h1>", PROSE, LINKS)),
+    "an article's body": f"<article><header>{column(PROSE)}</header>{LINKS}</article>",
+    "under a heading": f"{column(PROSE)}<h2>Breeds</h2>{LINKS}",
+    "an index": column(INTRODUCTION) + LINKS,
+    "a short list": f"{column(PROSE)}<ul>{LINK * 20}</ul>",
+    "products": column(PROSE) + LINKS.replace(">A", "><img>A"),
+    "a table": f"{column(PROSE)}<table>{ROW * 200}</table>",
+}
+
+
+@pytest.mark.parametrize("kind", LINKS_OF_CONTENT)
+def test_links_that_may_be_content_stay(kind):
+    assert not cuts(LINKS_OF_CONTENT[kind])
 
 
 def some_page(random):
@@ -137,7 +161,13 @@ def some_page(random):
         aside = f"<aside>{numbered(form, 3)}</aside>" if random.random() < 0.4 else ""
         return numbered(form, count) + aside
 
-    titles = ["", "<h3>Photos</h3>", "<h3>Step {}</h3>", "<p><b>Step {}</b></p>"]
+    titles = [
+        "",
+        "<h3>Photos</h3>",
+        "<h3>Step {}</h3>",
+        "<p><b>Step {}</b></p>",
+        "<p id=title>{}</p>",
+    ]
     links = [LINK.replace("Afghan ", "Afghan " * count) for count in (1, 7, 8)]
     notices = f"<p>{NOTICES['cookies']}</p>" * random.randint(1, 9)
     parts = [
@@ -148,13 +178,14 @@ def some_page(random):
         *(f"<aside>{PROSE}</aside>", column(INTRODUCTION), column(PROSE)),
         f"<table>{ROW * 60}</table>",
     ]
-    names = ["a", "b", "c", "d", "cookie-modal", "gallery", "caption"]
+    names = ["a", "b", "c", "d", "cookie-modal", "gallery", "caption", "product"]
 
     def nested(depth):
         if not depth or random.random() < 0.2:
             return random.choice(parts)
         inside = "".join(nested(depth - 1) for _ in range(random.choice([1, 1, 2])))
-        return f"<div class={random.choice(names)}>{inside}</div>"
+        tag = "article" if random.random() < 0.1 else "div"
+        return f"<{tag} class={random.choice(names)}>{inside}</{tag}>"
 
     markup = "".join(nested(3) for _ in range(random.randint(2, 4)))
     return blocks_of(Document(None, markup, form="html"))
@@ -184,6 +215,9 @@ def test_the_rules_are_those_of_the_reference(pages):
         ("DIALOG_SCORE", 0.5),
         ("DIALOG_SCORE", 2.5),
         ("TITLE_EMPHASIS", 1),
+        ("TITLES", set()),
+        ("PRODUCTS", set()),
+        ("ARTICLES", set()),
         ("LONG_GALLERY", 0),
         ("PROSE_BESIDE_GALLERY", 0),
         ("PROSE_AFTER_GALLERY", 0),

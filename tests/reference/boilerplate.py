@@ -15,6 +15,8 @@ DIALOGS = {
 }
 GALLERIES = {hashed(SEED, *name) for name in b"carousel gallery lightbox slider slideshow".split()}
 CAPTIONS = {hashed(SEED, *b"caption"), hashed(SEED, *b"figcaption<")}
+TITLES, ARTICLES = {hashed(SEED, *b"title")}, {hashed(SEED, *b"article<")}
+PRODUCTS = {hashed(SEED, *name) for name in (b"product", b"products")}
 DIALOG_SCORE, TITLE_EMPHASIS = 1.5, 0.9
 LONG_GALLERY, PROSE_BESIDE_GALLERY, PROSE_AFTER_GALLERY, FEWEST_SLIDE_TITLES = 300, 300, 50, 3
 PROSE_BESIDE_MENU, FEWEST_LINKS, LONGEST_MENU_ITEM = 100, 50, 8
@@ -53,14 +55,17 @@ def dialogs(blocks, column, prose_words, kept):
 def captions(blocks, column, words, prose_words, kept):
     records, cut = blocks.as_records(), np.zeros(len(words), bool)
     gallery = outermost(records, GALLERIES)
-    is_caption = (outermost(records, CAPTIONS) > 0) & (column["is_row"] == 0)
+    in_caption = outermost(records, CAPTIONS) > 0
+    is_caption = in_caption & (column["is_row"] == 0) & (outermost(records, PRODUCTS) == 0)
     is_title = (column["heading"] > 0) | (column["emphasis_share"] > np.float32(TITLE_EMPHASIS))
+    is_title |= (outermost(records, TITLES) > 0) & ~in_caption
     article_words = prose_words * (kept & (gallery == 0))
     for number in set(gallery[kept]) - {0}:
         inside = kept & (gallery == number)
-        titles = list(groupby(np.array(blocks.texts())[inside & is_title]))
+        titles = set(np.array(blocks.texts())[inside & is_title])
         cut[inside & is_caption] = (
             words[inside & is_caption].sum() >= LONG_GALLERY
+            and not column["is_title"][inside].any()
             and len(titles) < FEWEST_SLIDE_TITLES
             and article_words.sum() >= PROSE_BESIDE_GALLERY
             and article_words[np.flatnonzero(inside)[-1] :].sum() >= PROSE_AFTER_GALLERY
@@ -77,7 +82,10 @@ def menus(blocks, column, words, prose_words, kept):
     is_item = (column["link_share"] > np.float32(0.8)) & (words <= LONGEST_MENU_ITEM)
     is_item &= column["images"] + column["is_row"] == 0
     is_item &= np.array([article not in path for path in paths])
+    is_counted = kept & (outermost(blocks.as_records(), ARTICLES) == 0)
+    follows_heading = np.r_[False, kept & (column["heading"] > 0)]
     for is_menu, run in groupby(range(len(words)), is_item.__getitem__):
         members = list(run)
-        cut[members] = is_menu and kept[members].sum() >= FEWEST_LINKS
+        cut[members] = is_menu and is_counted[members].sum() >= FEWEST_LINKS
+        cut[members] &= ~follows_heading[members[0]]
     return cut & (prose_words[kept].sum() >= PROSE_BESIDE_MENU)
