@@ -30,13 +30,12 @@ def _word_features(words: WordVectors) -> sparse.csr_array:
     return sparse.hstack([words.spelling, vectors], format="csr")
 
 
-def _tag_profiles(words: WordVectors, counts: Integers) -> Floats:
+def _tag_profiles(features: sparse.csr_array, counts: Integers) -> Floats:
     """How often each entry takes each tag: counted if it is frequent, and guessed otherwise."""
     entry, tag = np.nonzero(counts)
     totals = counts.sum(axis=1, keepdims=True)
     copies = np.rint(counts / np.sqrt(totals.clip(1)) / totals.clip(1) ** 0.25).astype(int)
     entry, tag = (np.repeat(each, copies[entry, tag]) for each in (entry, tag))
-    features = _word_features(words)
     weights, _ = fit_linear(features[entry], tag, _PROFILE_COST, classes=TAG_COUNT)
     guessed = softmax(features @ weights, axis=1)
     profiles = np.where(totals >= _TRUSTED_COUNT, (counts + guessed) / (totals + 1), guessed)
@@ -49,8 +48,8 @@ def _clusters(points: Floats, weights: Floats, count: int) -> Integers:
     return model.fit(points[heaviest], sample_weight=weights[heaviest]).predict(points)
 
 
-def _word_classes(words: WordVectors, counts: Integers) -> Arrays:
-    profiles = np.sqrt(_tag_profiles(words, counts))
+def _word_classes(words: WordVectors, features: sparse.csr_array, counts: Integers) -> Arrays:
+    profiles = np.sqrt(_tag_profiles(features, counts))
     weights = (words.counts + 1.0) ** 0.75
     kinds = 1 + _clusters(profiles, weights, WORD_KINDS - 1)
     commonest = np.argsort(-words.counts, kind="stable")[: min(_SINGLETONS, len(kinds) // 2)]
@@ -73,13 +72,14 @@ def train_tagger(analysis: Analysis, tags: Integers, words: WordVectors, vocabul
     counts = np.zeros((size, TAG_COUNT), np.int64)
     np.add.at(counts, (entry, tags), 1)
     counts[:, Tag.NO_TAG] = 0
-    arrays = _word_classes(words, counts)
+    features = _word_features(words)
+    arrays = _word_classes(words, features, counts)
     arrays["entry_weights"] = np.zeros((size, TAG_COUNT), np.int8)
     arrays["tag_weights"] = np.zeros((basis.shape[0], TAG_COUNT), np.int8)
     analysis.tokens["tag"] = tags
     tagged = tags != Tag.NO_TAG
     rows, entry = tagger.Tagger(arrays, vocabulary).features(analysis)[tagged], entry[tagged]
-    of_entry = sparse.hstack([sparse.eye_array(size), _word_features(words)], format="csr")
+    of_entry = sparse.hstack([sparse.eye_array(size), features], format="csr")
     design = sparse.hstack([of_entry[entry], one_hot(rows, basis.shape[0]) @ basis], format="csr")
     weights, _ = fit_linear(design, tags[tagged], _TAG_COST, classes=TAG_COUNT)
     alone = of_entry @ weights[: of_entry.shape[1]]

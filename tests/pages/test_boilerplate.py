@@ -9,14 +9,12 @@ import pytest
 from model_export.content.example import blocks_of
 from stream_app.documents import Document
 from stream_app.pages.boilerplate import Reason
-from stream_app.pages.classifier import BlockModel, page_probabilities
-from stream_app.pages.features.context import NAMES, inputs
-from stream_app.pages.features.description import Description
+from stream_app.pages.classifier import BlockModel
+from stream_app.pages.features.context import NAMES
 from stream_app.scoring.block_model import SETTINGS, WEIGHTS
 from stream_app.scoring.bundle import Bundle
-from tests.pages.test_classifier import HEAD, NETWORK
+from tests.pages.test_classifier import HEAD, NETWORK, reference_reasons
 from tests.pages.texts import NOTICES
-from tests.reference import block_choice
 from tests.reference import boilerplate as reference
 from tests.scoring.prose import MORE, PARAGRAPHS
 
@@ -192,9 +190,7 @@ def some_page(random):
 
 
 def expected_reasons(blocks):
-    rows, words, is_judged = inputs(Description(blocks, *TABLES))
-    chances = np.array(page_probabilities(AS_LISTS, rows[is_judged]))[np.cumsum(is_judged) - 1]
-    return block_choice.reasons(blocks, rows, words, chances, TUNING)
+    return reference_reasons(blocks, TABLES, AS_LISTS, TUNING)
 
 
 @pytest.fixture(scope="module")

@@ -113,12 +113,15 @@ def some_page(random):
     return Document(None, markup, form="html")
 
 
-def expected_reasons(page, tuning=TUNING, reads_all=False):
-    blocks = blocks_of(page)
-    rows, words, is_judged = inputs(Description(blocks, WORDS, MARKUP))
+def reference_reasons(blocks, tables, network, tuning, reads_all=False):
+    rows, words, is_judged = inputs(Description(blocks, *tables))
     is_judged |= reads_all
-    chances = np.array(page_probabilities(AS_LISTS, rows[is_judged]))[np.cumsum(is_judged) - 1]
+    chances = np.array(page_probabilities(network, rows[is_judged]))[np.cumsum(is_judged) - 1]
     return reference.reasons(blocks, rows, words, chances, tuning)
+
+
+def expected_reasons(page, tuning=TUNING, reads_all=False):
+    return reference_reasons(blocks_of(page), (WORDS, MARKUP), AS_LISTS, tuning, reads_all)
 
 
 def check_last_page(batch):
