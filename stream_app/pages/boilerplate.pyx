@@ -9,6 +9,7 @@ from libcpp.unordered_map cimport unordered_map
 from libcpp.unordered_set cimport unordered_set
 from libcpp.vector cimport vector
 
+cimport stream_app.pages.traits as t
 from stream_app.pages.features.description cimport is_short_link
 from stream_app.pages.html.styles cimport hash_of_name
 from stream_app.pages.text cimport NameTable, Slice
@@ -22,7 +23,6 @@ cdef enum:  # what an element's names call it
     CAPTION = 4
     TITLE = 8
     PRODUCT = 16
-    ARTICLE = 32
 
 cdef enum:
     LONG_GALLERY = 300  # words of captions
@@ -54,7 +54,7 @@ cdef struct Gallery:
 cdef NameTable[int] _parts
 for _names, _part in (
     (meanings.CONSENT_DIALOGS, DIALOG), (meanings.GALLERIES, GALLERY), (meanings.CAPTIONS, CAPTION),
-    (["title"], TITLE), (["product", "products"], PRODUCT), (["<article"], ARTICLE),
+    (["title"], TITLE), (["product", "products"], PRODUCT),
 ):
     for _name in _names:
         _parts.add(hash_of_name(_name), _part)
@@ -72,7 +72,7 @@ cdef int cut_long_boilerplate(Description page, uint8_t* reasons, float least_pr
     _forget_cut(kept, reasons)
     _cut_captions(page, kept, reasons)
     _forget_cut(kept, reasons)
-    return _cut_menus(page, kept, known.data(), reasons)
+    return _cut_menus(page, kept, reasons)
 
 
 cdef int _forget_cut(vector[Kept]& kept, const uint8_t* reasons) except -1 nogil:
@@ -130,6 +130,7 @@ cdef int _cut_captions(Description page, vector[Kept]& kept, uint8_t* reasons) e
     cdef unordered_map[int, Gallery] galleries
     cdef unordered_map[int, unordered_set[uint32_t]] titles
     cdef int article_words = 0
+    cdef bint is_story, interrupts
     for block in kept:
         if not block.ancestry.gallery:
             article_words += block.prose_words
@@ -143,11 +144,13 @@ cdef int _cut_captions(Description page, vector[Kept]& kept, uint8_t* reasons) e
     if article_words < PROSE_BESIDE_GALLERY:
         return 0
     for block in kept:
-        if _is_caption(page, block) and titles[block.ancestry.gallery].size() < FEWEST_SLIDE_TITLES:
-            gallery = &galleries[block.ancestry.gallery]
-            if gallery.caption_words >= LONG_GALLERY and not gallery.has_headline:
-                if article_words - gallery.article_words_before >= PROSE_AFTER_GALLERY:
-                    reasons[block.at] = BOILERPLATE
+        if not _is_caption(page, block):
+            continue
+        gallery = &galleries[block.ancestry.gallery]
+        is_story = gallery.has_headline or titles[block.ancestry.gallery].size() >= FEWEST_SLIDE_TITLES
+        interrupts = article_words - gallery.article_words_before >= PROSE_AFTER_GALLERY
+        if gallery.caption_words >= LONG_GALLERY and interrupts and not is_story:
+            reasons[block.at] = BOILERPLATE
     return 0
 
 
@@ -165,7 +168,7 @@ cdef inline bint _is_slide_title(Description page, Kept block) noexcept nogil:
     return block.ancestry.parts & (TITLE | CAPTION) == TITLE
 
 
-cdef int _cut_menus(Description page, vector[Kept]& kept, Ancestry* known, uint8_t* reasons) except -1 nogil:
+cdef int _cut_menus(Description page, vector[Kept]& kept, uint8_t* reasons) except -1 nogil:
     """A long run of links goes if it stands outside the article, as the filters of a search do."""
     cdef int at, end, first = 0, links = 0, prose_words = 0
     for block in kept:
@@ -178,8 +181,7 @@ cdef int _cut_menus(Description page, vector[Kept]& kept, Ancestry* known, uint8
         in_article[at] |= in_article[page.nodes[at].parent]
     for end in range(page.count + 1):
         if end < page.count and _is_menu_item(page, end) and not in_article[page.tallies[end].node]:
-            if reasons[end] == SHOWN:
-                links += not _ancestry(page, page.tallies[end].node, known).parts & ARTICLE
+            links += reasons[end] == SHOWN
             continue
         if links >= FEWEST_LINKS and not _follows_kept_heading(page, first, reasons):
             for at in range(first, end):
@@ -210,4 +212,7 @@ cdef inline bint _follows_kept_heading(Description page, int at, const uint8_t* 
 
 cdef inline bint _is_menu_item(Description page, int at) noexcept nogil:
     """Links with pictures are products, and those in a table's rows are data."""
-    return is_short_link(page, at) and not (page.rows[at].local.images or page.rows[at].local.is_row)
+    row = &page.rows[at].local
+    if row.images or row.is_row or row.heading or page.blocks[at].setting.traits & t.ARTICLE:
+        return False
+    return is_short_link(page, at)

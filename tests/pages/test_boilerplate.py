@@ -115,6 +115,7 @@ GALLERIES_OF_CONTENT = {
     "bold titles": in_an_article(gallery(numbered("<p><b>Step {}</b></p>" + SLIDE, 30))),
     "named titles": in_an_article(gallery(numbered("<p class=title>Step {}</p>" + SLIDE, 30))),
     "products": in_an_article(f"<div class=product-gallery>{SLIDE * 30}</div>"),
+    "a range": in_an_article(f"<div class=products>{gallery(SLIDE * 30)}</div>"),
     "a post with comments": gallery(f"<h1>Tides</h1>{SLIDE * 30}") + ARTICLE,
     "a gallery for each slide": in_an_article(gallery(SLIDE) * 30),
     "slides of prose": in_an_article(gallery(f"<img><p>{MORE}</p>" * 9)),
@@ -139,6 +140,7 @@ LINKS_OF_CONTENT = {
     "wrappers": "".join(column(column(each)) for each in ("<h1>Dogs</h1>", PROSE, LINKS)),
     "an article's body": f"<article><header>{column(PROSE)}</header>{LINKS}</article>",
     "under a heading": f"{column(PROSE)}<h2>Breeds</h2>{LINKS}",
+    "under a linked heading": f"{column(PROSE)}<h2><a href=/>Breeds</a></h2>{LINKS}",
     "an index": column(INTRODUCTION) + LINKS,
     "a short list": f"{column(PROSE)}<ul>{LINK * 20}</ul>",
     "products": column(PROSE) + LINKS.replace(">A", "><img>A"),
@@ -149,6 +151,15 @@ LINKS_OF_CONTENT = {
 @pytest.mark.parametrize("kind", LINKS_OF_CONTENT)
 def test_links_that_may_be_content_stay(kind):
     assert not cuts(LINKS_OF_CONTENT[kind])
+
+
+def test_a_menu_does_not_take_an_article_s_links_with_it():
+    poems = LINKS.replace("Afghan Hound", "Ode to Autumn")
+    assert [*cuts(f"{column(PROSE)}<article>{poems}</article>{LINKS}")] == ["Afghan Hound"]
+
+
+def test_a_heading_that_is_cut_does_not_spare_a_menu():
+    assert "Afghan Hound" in cuts(f"{column(PROSE)}<aside><h2>Breeds</h2></aside>{LINKS}")
 
 
 def some_page(random):
@@ -213,7 +224,7 @@ def test_the_rules_are_those_of_the_reference(pages):
         ("TITLE_EMPHASIS", 1),
         ("TITLES", set()),
         ("PRODUCTS", set()),
-        ("ARTICLES", set()),
+        ("ARTICLE", 0),
         ("LONG_GALLERY", 0),
         ("PROSE_BESIDE_GALLERY", 0),
         ("PROSE_AFTER_GALLERY", 0),

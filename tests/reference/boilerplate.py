@@ -5,6 +5,7 @@ from itertools import groupby
 
 import numpy as np
 
+from stream_app.pages.traits import Trait
 from tests.reference.block_inputs import SEED, hashed
 
 ABOUT_DIALOGS = "dialog|modal"
@@ -15,7 +16,7 @@ DIALOGS = {
 }
 GALLERIES = {hashed(SEED, *name) for name in b"carousel gallery lightbox slider slideshow".split()}
 CAPTIONS = {hashed(SEED, *b"caption"), hashed(SEED, *b"figcaption<")}
-TITLES, ARTICLES = {hashed(SEED, *b"title")}, {hashed(SEED, *b"article<")}
+TITLES, ARTICLE = {hashed(SEED, *b"title")}, Trait.ARTICLE
 PRODUCTS = {hashed(SEED, *name) for name in (b"product", b"products")}
 DIALOG_SCORE, TITLE_EMPHASIS = 1.5, 0.9
 LONG_GALLERY, PROSE_BESIDE_GALLERY, PROSE_AFTER_GALLERY, FEWEST_SLIDE_TITLES = 300, 300, 50, 3
@@ -80,12 +81,12 @@ def menus(blocks, column, words, prose_words, kept):
     story = np.flatnonzero(kept * (prose_words + column["is_title"]))
     article = max(set.intersection(*(set(paths[at][:-2]) for at in story)), default=0)
     is_item = (column["link_share"] > np.float32(0.8)) & (words <= LONGEST_MENU_ITEM)
-    is_item &= column["images"] + column["is_row"] == 0
+    is_item &= column["images"] + column["is_row"] + column["heading"] == 0
     is_item &= np.array([article not in path for path in paths])
-    is_counted = kept & (outermost(blocks.as_records(), ARTICLES) == 0)
+    is_item &= [not each["setting"]["traits"] & ARTICLE for each in blocks.as_records()["blocks"]]
     follows_heading = np.r_[False, kept & (column["heading"] > 0)]
     for is_menu, run in groupby(range(len(words)), is_item.__getitem__):
         members = list(run)
-        cut[members] = is_menu and is_counted[members].sum() >= FEWEST_LINKS
+        cut[members] = is_menu and kept[members].sum() >= FEWEST_LINKS
         cut[members] &= ~follows_heading[members[0]]
     return cut & (prose_words[kept].sum() >= PROSE_BESIDE_MENU)

@@ -26,6 +26,7 @@ cdef enum:
     LONGEST_HEADING = 400  # bytes; more is a heading that was left open
     INHERITED_TRAITS = (
         t.PARAGRAPH | t.HEADING | t.ITEM | t.CELL | t.LINK | t.EMPHASIS | t.QUOTE | t.CODE | t.INLINE_CODE
+        | t.ARTICLE
     )
     KIND_TRAITS = t.ITEM | t.CODE | t.INLINE_CODE | t.TABLE | t.LIST | t.HEADING | t.CAPTION | t.QUOTE
     INHERITED_STYLES = t.HIDDEN | t.KEEPS_LINES | t.PULL_QUOTE | t.KEEP | t.DROP
